@@ -1,0 +1,256 @@
+// The op table: all that a model can ask of a device. backend/reference defines each op's result.
+//
+// Every pointer in an op's arguments is device memory. Ops run in the order called, may return before they
+// finish, allocate nothing once warm, and sum in a fixed order, so runs repeat. They cannot fail one by
+// one: a device remembers its first failure for `wait`. Any op accepts 0 rows.
+//
+// A matrix is in the device's compute type unless its comment says f32. Arithmetic is always f32.
+#pragma once
+
+#include "base/error.h"
+#include "base/random.h"
+
+enum {
+    GEC_OPS_VERSION = 1,     // raise it with any change here: modules are checked against it
+    GEC_MAX_SEQUENCE = 1024, // keys that one query can attend to
+    GEC_MAX_HEAD_WIDTH = 128,
+    GEC_MAX_TOP = 160, // of GecTopPieces
+};
+
+typedef struct GecDevice GecDevice;
+
+typedef enum { GEC_F32, GEC_BF16 } GecDtype;
+
+// A row-major view. With `data` NULL it stands for an optional argument that is absent.
+typedef struct {
+    void *data;
+    int n_rows, n_cols;
+    int row_stride; // in elements
+    GecDtype dtype;
+} GecMatrix;
+
+// The rows of one sentence in a packed matrix.
+typedef struct {
+    int32_t start, length;
+} GecSpan;
+
+// Element i is zeroed if gec_random_uniform(gec_random_key(*step_key, site), i) < rate, else scaled by
+// 1 / (1 - rate). In a matrix i = row * n_cols + column. With rate 0, `step_key` may be NULL.
+typedef struct {
+    float rate;
+    uint32_t site;
+    const uint64_t *step_key;
+} GecDropout;
+
+// out (+)= relu?(op(a) op(b) + bias). `accumulate` excludes `bias` and `relu`.
+typedef struct {
+    GecMatrix a, b;
+    GecMatrix bias; // [1, out.n_cols], optional
+    GecMatrix out;  // the compute type or f32
+    bool transpose_a, transpose_b, accumulate, relu;
+} GecMatmul;
+
+// out[i] (+)= Drop(in[in_rows[i]]), stored at row out_rows[i]. Either list may be NULL for 0, 1, 2...;
+// `out_rows` has no repeats. Each matrix may have either type, and without lists they may be the same.
+typedef struct {
+    GecMatrix in, out;
+    const int32_t *in_rows, *out_rows;
+    int n_rows;
+    GecDropout dropout; // its row is i
+    bool accumulate;
+} GecCopyRows;
+
+// out[i] = Drop(scale * pieces[ids[i]] + places[positions[i]] + shift).
+// Backward takes the gradients in the same fields: it reads `out` and adds to each table that is present.
+typedef struct {
+    GecMatrix pieces, places; // f32
+    GecMatrix shift;          // f32 [1, width], optional
+    const int32_t *ids, *positions;
+    float scale;
+    GecDropout dropout;
+    GecMatrix out;
+} GecEmbed;
+
+typedef enum { GEC_RELU, GEC_GELU } GecActivation; // GELU in its erf form
+
+// gradient *= activation'(x). For ReLU, `x` may as well be the activation's output.
+typedef struct {
+    GecActivation activation;
+    GecMatrix x, gradient;
+} GecActivateBackward;
+
+typedef struct {
+    GecMatrix x; // optional
+    float weight;
+    GecDropout dropout;
+} GecBranch;
+
+// out = LayerNorm(residual + sum of weight * Drop(branch)), with biased variance and epsilon inside the root.
+typedef struct {
+    GecMatrix residual;
+    GecBranch branches[2];
+    GecMatrix gain, bias; // f32 [1, width]
+    float epsilon;
+    GecMatrix out;
+    // Kept for backward, both or neither. `normalised` may be the same memory as a branch.
+    GecMatrix normalised;  // before gain and bias
+    float *inverse_spread; // [rows]: 1 / sqrt(variance + epsilon)
+} GecAddNorm;
+
+typedef struct {
+    GecMatrix d_out, normalised;
+    const float *inverse_spread;
+    GecMatrix gain;           // f32
+    GecMatrix d_residual;     // overwritten, unless `accumulate`; no output overlaps an input
+    GecBranch d_branches[2];  // overwritten
+    GecMatrix d_gain, d_bias; // f32, added to
+    bool accumulate;
+} GecAddNormBackward;
+
+// Per sentence and head: out = Drop(softmax(q k' / sqrt(head width))) v. Rows outside the spans are left
+// alone. A sentence may have no queries; if it has any, it has a key. The dropout index of a weight is
+// (row in q * n_heads + head) * GEC_MAX_SEQUENCE + the key's place in its span.
+typedef struct {
+    GecMatrix q, k, v, out;
+    const GecSpan *queries, *keys; // [n_sentences]
+    int n_sentences, n_heads;
+    int max_queries, max_keys; // no span is longer
+    bool causal;               // query i of a sentence sees keys 0..i
+    GecDropout dropout;
+} GecAttention;
+
+// Recomputes the weights, and overwrites the three gradients within the spans, which must not overlap.
+typedef struct {
+    GecAttention forward; // `out` still holds the result
+    GecMatrix d_out, d_q, d_k, d_v;
+} GecAttentionBackward;
+
+// Decoding over a prefix tree: query i attends to the rows of k and v that are listed in
+// slots[paths[i].start...], paths[i].length of them.
+typedef struct {
+    GecMatrix q, k, v, out;
+    const GecSpan *paths; // [q.n_rows]
+    const int32_t *slots;
+    int n_heads, max_keys;
+} GecPathAttention;
+
+// Running sums that stay on the device until someone logs them.
+typedef struct {
+    double loss; // with smoothing
+    double nll;  // without
+} GecLossSums;
+
+// Label-smoothed cross-entropy, summed over rows. A negative label has no loss and a zero gradient.
+typedef struct {
+    GecMatrix logits; // overwritten by the gradient of the summed loss, if `want_gradient`
+    const int32_t *labels;
+    float smoothing;
+    bool want_gradient;
+    GecLossSums *sums; // added to
+} GecCrossEntropy;
+
+// Per row, log-probabilities of the likeliest pieces, best first (ties: the lower id), and of some that are
+// asked for. With several members, their probabilities are averaged first.
+typedef struct {
+    GecMatrix logits; // f32 [n_members * rows, vocabulary], member after member; may be overwritten
+    int n_members;
+    int n_top;            // at most the vocabulary's size
+    int32_t *top_ids;     // [rows, n_top]
+    float *top_log_probs; // [rows, n_top]
+    int n_asked;
+    const int32_t *asked_ids; // [rows, n_asked]
+    float *asked_log_probs;   // [rows, n_asked]
+} GecTopPieces;
+
+// What changes from one update to the next; it lives on the device so that a step can be replayed.
+typedef struct {
+    float gradient_scale; // 1 / the labels that the gradient was summed over
+    float step_size;      // lr * sqrt(1 - beta2^t) / (1 - beta1^t)
+    float decay;          // lr * weight decay
+} GecAdamStep;
+
+typedef struct {
+    float gradient_norm; // of the last update: scaled, not yet clipped
+    int32_t n_refused;   // counts updates whose gradient was not finite
+} GecAdamOutcome;
+
+// g = gradients * gradient_scale, times min(1, clip_norm / (|g| + 1e-6)) unless clip_norm is 0;
+// m = beta1 m + (1 - beta1) g; v = beta2 v + (1 - beta2) g^2; w -= decay w + step_size m / (sqrt(v) +
+// epsilon). If |g| is not finite, weights and moments stay as they are. Either way the gradients end as
+// zeros.
+typedef struct {
+    float *weights, *gradients, *m, *v;
+    void *compute_copy; // the weights in the compute type, rewritten; NULL where that is f32
+    size_t count;
+    float beta1, beta2, epsilon, clip_norm;
+    const GecAdamStep *step;
+    GecAdamOutcome *outcome;
+} GecAdam;
+
+typedef struct {
+    void (*close)(GecDevice *);
+    // Aligned to 256 bytes and not cleared; NULL if there is no room. `release` accepts NULL.
+    void *(*allocate)(GecDevice *, size_t size_bytes);
+    void (*release)(GecDevice *, void *memory);
+    size_t (*free_bytes)(GecDevice *);
+    void (*clear)(GecDevice *, void *memory, size_t size_bytes);
+    // The host's memory may be reused as soon as `upload` returns; `download` waits for earlier ops.
+    void (*upload)(GecDevice *, void *memory, const void *host, size_t size_bytes);
+    void (*download)(GecDevice *, void *host, const void *memory, size_t size_bytes);
+    bool (*wait)(GecDevice *, GecError *err);
+
+    void (*matmul)(GecDevice *, const GecMatmul *);
+    void (*add_column_sums)(GecDevice *, GecMatrix x, GecMatrix sums); // sums is f32 [1, x.n_cols]
+    void (*copy_rows)(GecDevice *, const GecCopyRows *);
+    void (*embed)(GecDevice *, const GecEmbed *);
+    void (*embed_backward)(GecDevice *, const GecEmbed *);
+    void (*gelu)(GecDevice *, GecMatrix x, GecMatrix out); // may be in place
+    void (*activate_backward)(GecDevice *, const GecActivateBackward *);
+    void (*add_norm)(GecDevice *, const GecAddNorm *);
+    void (*add_norm_backward)(GecDevice *, const GecAddNormBackward *);
+    void (*attention)(GecDevice *, const GecAttention *);
+    void (*attention_backward)(GecDevice *, const GecAttentionBackward *);
+    void (*path_attention)(GecDevice *, const GecPathAttention *);
+    void (*cross_entropy)(GecDevice *, const GecCrossEntropy *);
+    void (*top_pieces)(GecDevice *, const GecTopPieces *);
+    void (*adam)(GecDevice *, const GecAdam *);
+} GecOps;
+
+// A back end's own state follows this in a larger struct. A device serves one thread at a time.
+struct GecDevice {
+    GecOps ops;
+    GecDtype compute_type;
+    bool is_gpu;
+    char description[160]; // "cpu x2 (AVX2)", "NVIDIA H100 (sm_90)"
+};
+
+// The one symbol that the CUDA module exports, as "gec_cuda_open". It refuses another `ops_version`.
+typedef GecDevice *GecCudaOpen(int ops_version, int index, GecError *err);
+
+GEC_PORTABLE size_t gec_dtype_bytes(GecDtype dtype)
+{
+    return dtype == GEC_F32 ? 4 : 2;
+}
+
+GEC_PORTABLE GecMatrix gec_matrix(void *data, int n_rows, int n_cols, GecDtype dtype)
+{
+    GecMatrix matrix = {data, n_rows, n_cols, n_cols, dtype};
+    return matrix;
+}
+
+// A part of an absent matrix is absent.
+GEC_PORTABLE GecMatrix gec_matrix_rows(GecMatrix matrix, int first, int count)
+{
+    if (matrix.data)
+        matrix.data = (char *)matrix.data + (size_t)first * matrix.row_stride * gec_dtype_bytes(matrix.dtype);
+    matrix.n_rows = count;
+    return matrix;
+}
+
+GEC_PORTABLE GecMatrix gec_matrix_cols(GecMatrix matrix, int first, int count)
+{
+    if (matrix.data)
+        matrix.data = (char *)matrix.data + (size_t)first * gec_dtype_bytes(matrix.dtype);
+    matrix.n_cols = count;
+    return matrix;
+}

@@ -1,0 +1,29 @@
+// Reads UTF-8 text by lines, gzipped or not; "-" is standard input. Every text input comes through here.
+#pragma once
+
+#include "base/arena.h"
+
+enum { GEC_MAX_LINE_BYTES = 1 << 20 };
+
+typedef struct {
+    char *text; // valid UTF-8 without BOM or line end; NULL at the end of the file
+    size_t length;
+    size_t number;      // from 1
+    const char *bom;    // what stood before `text`: "" or the byte-order mark
+    const char *ending; // what stood after it: "\n", "\r\n" or ""
+} GecLine;
+
+typedef struct GecLineReader GecLineReader;
+
+GecLineReader *gec_line_reader_open(const char *path, GecError *err);
+void gec_line_reader_close(GecLineReader *reader);
+
+// The line's text may be changed in place, and lasts until the next call.
+bool gec_line_reader_next(GecLineReader *reader, GecLine *line, GecError *err);
+
+// A whole file: items[i] is line i + 1.
+typedef GEC_LIST(char *) GecLines;
+bool gec_lines_read(const char *path, GecArena *arena, GecLines *lines, GecError *err);
+
+// The path as messages should name it.
+const char *gec_input_name(const char *path);

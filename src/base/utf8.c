@@ -1,0 +1,79 @@
+#include "base/utf8.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+bool gec_utf8_is_text(const char *text, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        int32_t code_point = (uint8_t)text[at];
+        utf8proc_ssize_t n_bytes =
+            code_point < 0x80 ? 1 : utf8proc_iterate((const uint8_t *)text + at, length - at, &code_point);
+        if (n_bytes < 0 || code_point == 0)
+            return false;
+        at += n_bytes;
+    }
+    return true;
+}
+
+int32_t gec_utf8_next(const char **cursor)
+{
+    int32_t code_point = (uint8_t)(*cursor)[0];
+    if (code_point < 0x80) {
+        *cursor += code_point != 0;
+        return code_point;
+    }
+    utf8proc_ssize_t n_bytes = utf8proc_iterate((const uint8_t *)*cursor, strnlen(*cursor, 4), &code_point);
+    *cursor += n_bytes > 0 ? n_bytes : 1;
+    return n_bytes > 0 ? code_point : 0xFFFD;
+}
+
+bool gec_is_space(int32_t code_point)
+{
+    if (code_point <= 0x85)
+        return (code_point >= '\t' && code_point <= '\r') || (code_point >= 0x1C && code_point <= ' ') ||
+               code_point == 0x85;
+    utf8proc_category_t category = utf8proc_category(code_point);
+    return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP;
+}
+
+// Finds the next word at or after *cursor, and leaves the cursor at its end.
+static const char *next_word(const char **cursor)
+{
+    const char *start = NULL;
+    for (const char *ahead = *cursor; *ahead; *cursor = ahead) {
+        bool is_space = gec_is_space(gec_utf8_next(&ahead));
+        if (is_space && start)
+            break;
+        if (!is_space && !start)
+            start = *cursor;
+    }
+    return start;
+}
+
+bool gec_words_split(const char *text, GecArena *arena, GecWords *words, GecError *err)
+{
+    *words = (GecWords){0};
+    for (const char *cursor = text; next_word(&cursor);)
+        words->count++;
+    char *copy = gec_arena_strndup(arena, text, strlen(text), err);
+    if (!copy || !(words->items = GEC_NEW(arena, const char *, words->count, err)))
+        return false;
+    const char *cursor = text;
+    for (size_t i = 0; i < words->count; i++) {
+        words->items[i] = copy + (next_word(&cursor) - text);
+        copy[cursor - text] = '\0';
+    }
+    return true;
+}
+
+char *gec_words_join(GecWords words, GecArena *arena, GecError *err)
+{
+    size_t size_bytes = 1;
+    for (size_t i = 0; i < words.count; i++)
+        size_bytes += strlen(words.items[i]) + 1;
+    char *text = GEC_NEW(arena, char, size_bytes, err), *end = text;
+    for (size_t i = 0; text && i < words.count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), words.items[i]);
+    return text;
+}

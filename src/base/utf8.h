@@ -1,0 +1,24 @@
+// Code points and words of UTF-8 text.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+// Valid UTF-8 without NUL bytes.
+bool gec_utf8_is_text(const char *text, size_t length);
+
+// Returns the code point at *cursor and moves past it; at the end, returns 0 and stays.
+// An invalid byte gives U+FFFD.
+int32_t gec_utf8_next(const char **cursor);
+
+// White space as Python's str.split() has it, which is how the field's tools cut tokens.
+bool gec_is_space(int32_t code_point);
+
+typedef struct {
+    const char **items;
+    size_t count;
+} GecWords;
+
+bool gec_words_split(const char *text, GecArena *arena, GecWords *words, GecError *err);
+char *gec_words_join(GecWords words, GecArena *arena, GecError *err); // with single spaces

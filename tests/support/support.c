@@ -1,0 +1,120 @@
+#include "support/support.h"
+
+#include <ftw.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "base/files.h"
+
+static GecArena *arena;
+static char scratch_folder[] = "/tmp/gectrain-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static void clean_up(void)
+{
+    nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    gec_arena_free(arena);
+}
+
+GecArena *test_arena(void)
+{
+    GecError err;
+    if (!arena) {
+        assert_ok(arena = gec_arena_new(&err));
+        assert_non_null(mkdtemp(scratch_folder));
+        atexit(clean_up);
+    }
+    return arena;
+}
+
+void assert_contains(const char *text, const char *part)
+{
+    if (!strstr(text, part))
+        fail_msg("'%s' is not in:\n%s", part, text);
+}
+
+void assert_near(double actual, double expected, double tolerance)
+{
+    if (!(fabs(actual - expected) <= tolerance))
+        fail_msg("%.9g is not within %g of %.9g", actual, tolerance, expected);
+}
+
+static char *format_list(const char *pattern, va_list args)
+{
+    GecError err;
+    char *text;
+    assert_true(vasprintf(&text, pattern, args) >= 0);
+    char *copy = gec_arena_strndup(test_arena(), text, strlen(text), &err);
+    free(text);
+    assert_ok(copy);
+    return copy;
+}
+
+char *format(const char *pattern, ...)
+{
+    va_list args;
+    va_start(args, pattern);
+    char *text = format_list(pattern, args);
+    va_end(args);
+    return text;
+}
+
+const char *scratch_path(const char *name)
+{
+    test_arena();
+    return format("%s/%s", scratch_folder, name);
+}
+
+const char *scratch_file(const char *name, const char *text)
+{
+    const char *path = scratch_path(name);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
+char *read_file(const char *path)
+{
+    GecError err;
+    FILE *file = fopen(path, "r");
+    assert_non_null(file);
+    fseek(file, 0, SEEK_END);
+    size_t size = (size_t)ftell(file);
+    rewind(file);
+    char *text = GEC_NEW(test_arena(), char, size + 1, &err);
+    assert_ok(text);
+    assert_int_equal(fread(text, 1, size, file), size);
+    fclose(file);
+    return text;
+}
+
+const char *corpus_path(const char *name)
+{
+    const char *root = getenv("GECTRAIN_DATA");
+    const char *path = format("%s/%s", root ? root : "data", name);
+    if (!gec_file_exists(path)) {
+        print_message("%s is not here; set GECTRAIN_DATA to the corpora's folder\n", path);
+        skip();
+    }
+    return path;
+}
+
+Outcome run(const char *pattern, ...)
+{
+    va_list args;
+    va_start(args, pattern);
+    const char *command = format_list(pattern, args);
+    va_end(args);
+    const char *out = scratch_path("stdout"), *err = scratch_path("stderr");
+    int status = system(format("(%s) </dev/null >%s 2>%s", command, out, err));
+    return (Outcome){WEXITSTATUS(status), read_file(out), read_file(err)};
+}
