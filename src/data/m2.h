@@ -1,0 +1,54 @@
+// M2 files: blocks of one tokenised sentence and its annotators' edits.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/utf8.h"
+
+typedef struct {
+    int start, end;         // source words, end exclusive; as read, they may lie outside the sentence
+    const char *type;       // "R:VERB:SVA"; "noop" only says that the annotator changed nothing
+    const char *correction; // the field as scorers see it: words between spaces, "" to delete
+    int annotator;
+    // The reader alone sets these.
+    const char *replacement; // the words meant: the first of "a||b", and "" for "-NONE-"
+    size_t line;
+} GecM2Edit;
+
+typedef struct {
+    GecWords source;
+    GEC_LIST(GecM2Edit) edits; // of all annotators, in file order, noops included
+    size_t line;               // of its "S" line
+} GecM2Block;
+
+typedef struct {
+    const char *name; // for messages
+    GEC_LIST(GecM2Block) blocks;
+} GecM2;
+
+bool gec_m2_read(const char *path, GecArena *arena, GecM2 *m2, GecError *err);
+
+// For files too large to hold. After the last block, `block->line` is 0.
+typedef struct GecM2Reader GecM2Reader;
+GecM2Reader *gec_m2_reader_open(const char *path, GecError *err);
+bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block, GecError *err);
+void gec_m2_reader_close(GecM2Reader *reader);
+
+bool gec_m2_is_noop(const GecM2Edit *edit);
+bool gec_m2_is_uncorrected(const GecM2Edit *edit); // UNK or Um: an error that was only marked
+bool gec_m2_span_fits(const GecM2Block *block, const GecM2Edit *edit);
+
+// Those with a line in the block, in order of appearance. A block without edit lines has one, number 0.
+typedef GEC_LIST(int) GecM2Annotators;
+bool gec_m2_annotators(const GecM2Block *block, GecArena *arena, GecM2Annotators *annotators, GecError *err);
+bool gec_m2_has_annotator(const GecM2Block *block, int annotator);
+int gec_m2_first_annotator(const GecM2Block *block); // the lowest number
+
+// The sentence as one annotator corrected it: the source, if they have no line in the block. Uncorrected
+// errors stay. A span outside the sentence, or across another, fails with `name` and the line.
+bool gec_m2_apply(const GecM2Block *block, int annotator, const char *name, GecArena *arena,
+                  GecWords *corrected, GecError *err);
+
+// With the empty line that ends it; a block without edits gets a noop. A correction whose own words look
+// like markup ("||", "-NONE-") is flagged in the comment field, so that it reads back as it was.
+void gec_m2_write_block(FILE *stream, const GecM2Block *block);
