@@ -1,0 +1,19 @@
+// The CPU back end: OpenMP, OpenBLAS, and kernels chosen for the processor at run time.
+#pragma once
+
+#include "backend/ops.h"
+
+typedef enum { GEC_CPU_PORTABLE, GEC_CPU_AVX2, GEC_CPU_AVX512 } GecCpuLevel;
+
+// The highest level that this processor runs; it runs the lower ones too.
+GecCpuLevel gec_cpu_best_level(void);
+
+// `n_threads` 0 takes every core.
+GecDevice *gec_cpu_open(GecCpuLevel level, int n_threads, GecError *err);
+
+typedef struct {
+    char processor[160]; // "2 cores; AVX2 FMA AVX-512"
+    char blas[256];      // "OpenBLAS 0.3.21, Haswell kernels, OpenMP threads"
+} GecCpuDescription;
+
+GecCpuDescription gec_cpu_describe(void);

@@ -1,0 +1,73 @@
+#include "backend/device.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "backend/cpu/cpu.h"
+#include "backend/reference/reference.h"
+
+#define CUDA_MODULE "libgectrain-cuda.so"
+
+// The module is never unloaded: the CUDA runtime leaves threads and exit handlers behind.
+static void *load_cuda_module(void)
+{
+    char path[PATH_MAX + sizeof CUDA_MODULE] = "";
+    char *slash = readlink("/proc/self/exe", path, PATH_MAX - 1) > 0 ? strrchr(path, '/') : NULL;
+    if (slash)
+        memcpy(slash + 1, CUDA_MODULE, sizeof CUDA_MODULE);
+    return dlopen(slash && access(path, F_OK) == 0 ? path : CUDA_MODULE, RTLD_NOW | RTLD_LOCAL);
+}
+
+static GecDevice *open_cuda(int index, GecError *err)
+{
+    void *module = load_cuda_module();
+    GecCudaOpen *open_device = module ? (GecCudaOpen *)dlsym(module, "gec_cuda_open") : NULL;
+    if (open_device)
+        return open_device(GEC_OPS_VERSION, index, err);
+    gec_error_set(err, "cannot load the CUDA module (%s); it is built when nvcc is found", dlerror());
+    return NULL;
+}
+
+// Negative unless `name` is cuda or cuda:N.
+static int cuda_index(const char *name)
+{
+    if (strcmp(name, "cuda") == 0)
+        return 0;
+    if (strncmp(name, "cuda:", 5) != 0)
+        return -1;
+    const char *digits = name + 5;
+    size_t n_digits = strspn(digits, "0123456789");
+    return n_digits > 0 && n_digits <= 4 && !digits[n_digits] ? (int)strtol(digits, NULL, 10) : -1;
+}
+
+GecDevice *gec_device_open(const char *name, int n_threads, GecError *err)
+{
+    if (strcmp(name, "reference") == 0)
+        return gec_reference_open(err);
+    if (strcmp(name, "cpu") == 0)
+        return gec_cpu_open(gec_cpu_best_level(), n_threads, err);
+    if (strcmp(name, "auto") == 0) {
+        GecError why_no_gpu = {0};
+        GecDevice *gpu = open_cuda(0, &why_no_gpu);
+        return gpu ? gpu : gec_cpu_open(gec_cpu_best_level(), n_threads, err);
+    }
+    int index = cuda_index(name);
+    if (index < 0) {
+        (void)gec_fail_usage(err, "unknown device '%s'; choose auto, cpu, cuda, cuda:N or reference", name);
+        return NULL;
+    }
+    GecDevice *gpu = open_cuda(index, err);
+    if (!gpu)
+        gec_error_prefix(err, "device %s", name);
+    return gpu;
+}
+
+void gec_device_close(GecDevice *device)
+{
+    if (device)
+        device->ops.close(device);
+}
