@@ -189,16 +189,15 @@ bool gec_m2_span_fits(const GecM2Block *block, const GecM2Edit *edit)
 bool gec_m2_annotators(const GecM2Block *block, GecArena *arena, GecM2Annotators *annotators, GecError *err)
 {
     *annotators = (GecM2Annotators){0};
-    if (!block->edits.count)
-        return GEC_PUSH(arena, annotators, err);
-    for (size_t i = 0; i < block->edits.count; i++) {
-        int annotator = block->edits.items[i].annotator;
+    for (size_t i = 0; i < GEC_MAX(block->edits.count, 1); i++) {
+        int annotator = block->edits.count ? block->edits.items[i].annotator : 0;
         size_t at = 0;
         while (at < annotators->count && annotators->items[at] != annotator)
             at++;
-        if (at == annotators->count && !GEC_PUSH(arena, annotators, err))
+        int *slot = at < annotators->count ? &annotators->items[at] : GEC_PUSH(arena, annotators, err);
+        if (!slot)
             return false;
-        annotators->items[at] = annotator;
+        *slot = annotator;
     }
     return true;
 }

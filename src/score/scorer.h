@@ -1,0 +1,35 @@
+// Scores corrected sentences against gold edits. It remembers each sentence it has judged, so a sweep
+// pays only for the lines that change.
+#pragma once
+
+#include "score/compare.h"
+#include "score/errant/annotator.h"
+#include "score/maxmatch.h"
+
+typedef enum { GEC_METRIC_ERRANT, GEC_METRIC_M2 } GecEditMetric;
+
+#define GEC_EDIT_METRIC_CHOICES "errant|m2" // in that order
+
+// Zeroed, these are ERRANT on English, as the official tools have it by default.
+typedef struct {
+    GecEditMetric metric;
+    GecLanguage language;
+    size_t n_sentences;                 // the gold's first so many; 0 is all
+    GecCompareOptions compare;          // for ERRANT
+    const GecMaxMatchOptions *maxmatch; // for M2; NULL is the standard
+} GecScorerOptions;
+
+typedef struct GecScorer GecScorer;
+
+// `gold` must outlive the scorer. ERRANT on English fails here if its word lists are missing.
+GecScorer *gec_scorer_open(const GecM2 *gold, const GecScorerOptions *options, GecError *err);
+void gec_scorer_close(GecScorer *scorer);
+
+// `lines` are tokenised, one for each gold sentence. `beta` only decides between a sentence's annotators:
+// published figures use GEC_STANDARD_BETA.
+bool gec_scorer_count(GecScorer *scorer, const char *const *lines, size_t n_lines, double beta,
+                      GecCounts *counts, GecError *err);
+
+// The same, sentence by sentence. The list comes from `arena`; its edits last as long as the scorer.
+bool gec_scorer_judge(GecScorer *scorer, const char *const *lines, size_t n_lines, double beta,
+                      GecArena *arena, GecJudgements *sentences, GecError *err);
