@@ -116,6 +116,7 @@ typedef struct {
 GecConfig *gec_config_read(const char *path, const char *const *overrides, size_t n_overrides,
                            GecArena *arena, GecError *err);
 
-// The effective settings, {section: {key: value}}, for the caller to release. Every section is there, with
-// its "enabled". Choices, "unlimited" and corpus lists are text as a config has them; unset text is null.
+// The effective settings, {section: {key: value}}, for the caller to release. Every section is there, a
+// stage's with its "enabled". Choices, "unlimited" and corpus lists are text as a config has them; unset
+// text is null.
 json_t *gec_config_to_json(const GecConfig *config, GecError *err);

@@ -1,0 +1,120 @@
+// Stacks a config's layers, then settles what depends on several keys.
+#include "train/config/config.h"
+
+#include <string.h>
+
+#include "train/config/layers.h"
+
+static const struct {
+    int layers, width, heads, ffn;
+} ARCHS[] = {
+    [CONFIG_ARCH_SMALL] = {3, 256, 4, 1024},
+    [CONFIG_ARCH_BASE] = {6, 512, 8, 2048},
+    [CONFIG_ARCH_BIG] = {6, 1024, 16, 4096},
+};
+
+static void fill_gap(int *field, int value)
+{
+    if (!*field)
+        *field = value;
+}
+
+static bool settle_model(GecModelSection *model, GecError *err)
+{
+    fill_gap(&model->encoder_layers, ARCHS[model->arch].layers);
+    fill_gap(&model->decoder_layers, ARCHS[model->arch].layers);
+    fill_gap(&model->width, ARCHS[model->arch].width);
+    fill_gap(&model->heads, ARCHS[model->arch].heads);
+    fill_gap(&model->ffn, ARCHS[model->arch].ffn);
+    if (model->width < 4 || model->width % 2) // positions are half sines, half cosines
+        return gec_fail(err, "model.width (%d) must be even and at least 4", model->width);
+    if (model->width % model->heads)
+        return gec_fail(err, "model.width (%d) must be a multiple of model.heads (%d)", model->width,
+                        model->heads);
+    return true;
+}
+
+static bool settle_bert(const GecLayers *layers, GecError *err)
+{
+    GecConfig *config = layers->config;
+    const GecSection *section = gec_section_find("bert", err);
+    if (config->mlm.enabled || config->ged.enabled) {
+        const char *stage = config->mlm.enabled ? "mlm" : "ged";
+        if (layers->is_switched_off[section - gec_sections])
+            return gec_fail(err, "[%s] needs [bert], which is switched off; set %s.enabled = false too",
+                            stage, stage);
+        config->bert.enabled = true;
+    }
+    if (!config->mlm.train.count)
+        config->mlm.train = config->data.train;
+    if (!config->ged.train.count)
+        config->ged.train = config->data.train;
+    if (config->bert.width % config->bert.heads)
+        return gec_fail(err, "bert.width (%d) must be a multiple of bert.heads (%d)", config->bert.width,
+                        config->bert.heads);
+    return true;
+}
+
+static bool check_corpora(const GecConfig *config, GecError *err)
+{
+    if (!config->data.train.count)
+        return gec_fail(err, "data.train is missing: name the training corpora in [data]");
+    if (!config->data.dev.count)
+        return gec_fail(err, "data.dev is missing: name the development corpora in [data]");
+    if (config->eval.enabled && !config->eval.test.path)
+        return gec_fail(err, "eval.test is missing: name an M2 file in [eval]");
+    return true;
+}
+
+static bool settle_names(GecConfig *config, const char *path, GecArena *arena, GecError *err)
+{
+    const char *file = strcmp(path, "-") == 0 ? "stdin" : basename(path), *dot = strrchr(file, '.');
+    size_t length = dot && dot > file ? (size_t)(dot - file) : strlen(file);
+    if (!(config->path = gec_arena_strndup(arena, path, strlen(path), err)) ||
+        !(config->name = gec_arena_strndup(arena, file, length, err)))
+        return false;
+    return config->run.dir || (config->run.dir = gec_arena_printf(arena, err, "runs/%s", config->name));
+}
+
+GecConfig *gec_config_read(const char *path, const char *const *overrides, size_t n_overrides,
+                           GecArena *arena, GecError *err)
+{
+    GecConfig *config = GEC_NEW(arena, GecConfig, 1, err);
+    GecLayers layers = {.config = config, .arena = arena};
+    if (!config || !gec_layers_add_defaults(&layers, err) || !gec_layers_add_file(&layers, path, err) ||
+        !gec_layers_add_overrides(&layers, overrides, n_overrides, err))
+        return NULL;
+    if (check_corpora(config, err) && settle_model(&config->model, err) && settle_bert(&layers, err) &&
+        settle_names(config, path, arena, err))
+        return config;
+    gec_error_prefix(err, "%s", path);
+    return NULL;
+}
+
+static json_t *section_to_json(const GecSection *section, const char *fields)
+{
+    json_t *keys = json_object();
+    for (size_t i = 0; keys && i < section->n_options; i++) {
+        const GecOption *option = &section->options[i];
+        if (json_object_set_new(keys, option->key, gec_option_to_json(option, fields + option->offset))) {
+            json_decref(keys);
+            return NULL;
+        }
+    }
+    return keys;
+}
+
+json_t *gec_config_to_json(const GecConfig *config, GecError *err)
+{
+    json_t *settings = json_object();
+    for (const GecSection *section = gec_sections; section < gec_sections + GEC_N_SECTIONS; section++) {
+        json_t *keys = section_to_json(section, (const char *)config + section->offset);
+        if (json_object_set_new(settings, section->name, keys)) {
+            gec_error_set(err, "cannot record the settings of [%s]: a path is not UTF-8, or memory ran out",
+                          section->name);
+            json_decref(settings);
+            return NULL;
+        }
+    }
+    return settings;
+}

@@ -1,0 +1,15 @@
+// A config is layers of settings, each over the last: defaults, included files, the file, the command line.
+#pragma once
+
+#include "train/config/options.h"
+
+typedef struct {
+    GecConfig *config;
+    GecArena *arena;
+    bool is_switched_off[GEC_N_SECTIONS]; // by "enabled = false", rather than by being absent
+    int n_files;
+} GecLayers;
+
+bool gec_layers_add_defaults(GecLayers *layers, GecError *err);
+bool gec_layers_add_file(GecLayers *layers, const char *path, GecError *err);
+bool gec_layers_add_overrides(GecLayers *layers, const char *const *overrides, size_t count, GecError *err);
