@@ -12,6 +12,8 @@ typedef struct {
 
 // `text` is a vocab.txt: a piece's id is its line, from 0.
 GecWordPiece *gec_wordpiece_from_text(const char *text, bool lower_case, GecError *err);
+GecWordPiece *gec_wordpiece_from_pieces(const char *const *pieces, size_t count, bool lower_case,
+                                        GecError *err);
 GecWordPiece *gec_wordpiece_read(const char *path, bool lower_case, GecError *err);
 
 // A cased vocabulary for a BERT trained from scratch: the special pieces, characters with and without "##",

@@ -1,0 +1,224 @@
+#include "data/wordpiece.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/lines.h"
+#include "base/utf8.h"
+#include "data/bert_words.h"
+
+struct GecWordPiece {
+    GecArena *arena;
+    const char *text;
+    bool lower_case;
+    int size;
+    GecSpecialPieces specials;
+    struct hsearch_data *ids; // from a piece to its id
+};
+
+// -1 if there is no such piece.
+static int32_t find_piece(const GecWordPiece *wordpiece, const char *piece)
+{
+    ENTRY *entry;
+    return hsearch_r((ENTRY){.key = (char *)piece}, FIND, &entry, wordpiece->ids) ? *(int32_t *)entry->data
+                                                                                  : -1;
+}
+
+static bool index_pieces(GecWordPiece *wordpiece, GecError *err)
+{
+    size_t length = strlen(wordpiece->text);
+    while (length && strchr("\r\n", wordpiece->text[length - 1]))
+        length--;
+    char *rest = gec_arena_strndup(wordpiece->arena, wordpiece->text, length, err);
+    if (!rest)
+        return false;
+    wordpiece->size = 1;
+    for (size_t i = 0; i < length; i++)
+        wordpiece->size += rest[i] == '\n';
+
+    int32_t *ids = GEC_NEW(wordpiece->arena, int32_t, wordpiece->size, err);
+    wordpiece->ids = GEC_NEW(wordpiece->arena, struct hsearch_data, 1, err);
+    if (!ids || !wordpiece->ids || !hcreate_r(2 * (size_t)wordpiece->size, wordpiece->ids))
+        return gec_fail(err, "out of memory");
+    for (int32_t id = 0; rest; id++) {
+        char *piece = strsep(&rest, "\n");
+        piece[strcspn(piece, "\r")] = '\0';
+        ENTRY *entry;
+        hsearch_r((ENTRY){.key = piece}, ENTER, &entry, wordpiece->ids);
+        ids[id] = id;
+        entry->data = &ids[id]; // of two equal lines the later counts, as with Hugging Face
+    }
+    return true;
+}
+
+static bool find_special(const GecWordPiece *wordpiece, const char *piece, int32_t *id, GecError *err)
+{
+    *id = find_piece(wordpiece, piece);
+    return *id >= 0 || gec_fail(err, "no line holds %s, so this is not a BERT vocabulary", piece);
+}
+
+GecWordPiece *gec_wordpiece_from_text(const char *text, bool lower_case, GecError *err)
+{
+    GecArena *arena = gec_arena_new(err);
+    GecWordPiece *wordpiece = arena ? GEC_NEW(arena, GecWordPiece, 1, err) : NULL;
+    if (!wordpiece) {
+        gec_arena_free(arena);
+        return NULL;
+    }
+    *wordpiece = (GecWordPiece){.arena = arena, .lower_case = lower_case};
+    GecSpecialPieces *specials = &wordpiece->specials;
+    if ((wordpiece->text = gec_arena_strndup(arena, text, strlen(text), err)) &&
+        index_pieces(wordpiece, err) && find_special(wordpiece, "[UNK]", &specials->unknown, err) &&
+        find_special(wordpiece, "[CLS]", &specials->cls, err) &&
+        find_special(wordpiece, "[SEP]", &specials->sep, err) &&
+        find_special(wordpiece, "[MASK]", &specials->mask, err))
+        return wordpiece;
+    gec_wordpiece_free(wordpiece);
+    return NULL;
+}
+
+GecWordPiece *gec_wordpiece_from_pieces(const char *const *pieces, size_t count, bool lower_case,
+                                        GecError *err)
+{
+    size_t size_bytes = 1;
+    for (size_t i = 0; i < count; i++)
+        size_bytes += strlen(pieces[i]) + 1;
+    char *text = calloc(size_bytes, 1), *end = text;
+    if (!text) {
+        gec_error_set(err, "out of memory");
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, pieces[i]), "\n");
+    GecWordPiece *wordpiece = gec_wordpiece_from_text(text, lower_case, err);
+    free(text);
+    return wordpiece;
+}
+
+GecWordPiece *gec_wordpiece_read(const char *path, bool lower_case, GecError *err)
+{
+    GecArena *arena = gec_arena_new(err);
+    GecWordPiece *wordpiece = NULL;
+    GecLines lines;
+    if (arena && gec_lines_read(path, arena, &lines, err)) {
+        wordpiece = gec_wordpiece_from_pieces((const char *const *)lines.items, lines.count, lower_case, err);
+        if (!wordpiece)
+            gec_error_prefix(err, "%s", path);
+    }
+    gec_arena_free(arena);
+    return wordpiece;
+}
+
+void gec_wordpiece_free(GecWordPiece *wordpiece)
+{
+    if (!wordpiece)
+        return;
+    if (wordpiece->ids)
+        hdestroy_r(wordpiece->ids);
+    gec_arena_free(wordpiece->arena);
+}
+
+const char *gec_wordpiece_text(const GecWordPiece *wordpiece)
+{
+    return wordpiece->text;
+}
+
+bool gec_wordpiece_is_lower_case(const GecWordPiece *wordpiece)
+{
+    return wordpiece->lower_case;
+}
+
+int gec_wordpiece_size(const GecWordPiece *wordpiece)
+{
+    return wordpiece->size;
+}
+
+GecSpecialPieces gec_wordpiece_specials(const GecWordPiece *wordpiece)
+{
+    return wordpiece->specials;
+}
+
+// The longest piece that starts at *at, which moves past it; -1 if there is none.
+static int32_t take_longest_piece(const GecWordPiece *wordpiece, const GecBertWord *word, size_t *at)
+{
+    char piece[sizeof "##" + sizeof word->text];
+    char *start = stpcpy(piece, *at ? "##" : "");
+    for (char *end = stpcpy(start, word->text + *at); end > start; end--) {
+        if ((*end & 0xC0) == 0x80) // inside a character
+            continue;
+        *end = '\0';
+        int32_t id = find_piece(wordpiece, piece);
+        if (id >= 0) {
+            *at += end - start;
+            return id;
+        }
+    }
+    return -1;
+}
+
+static int cut_word(const GecWordPiece *wordpiece, const GecBertWord *word,
+                    int32_t pieces[GEC_MAX_BERT_WORD_CHARS])
+{
+    int count = 0;
+    bool is_known = word->n_chars <= GEC_MAX_BERT_WORD_CHARS;
+    for (size_t at = 0; is_known && at < word->length; count++)
+        is_known = (pieces[count] = take_longest_piece(wordpiece, word, &at)) >= 0;
+    if (is_known)
+        return count;
+    pieces[0] = wordpiece->specials.unknown;
+    return 1;
+}
+
+// Appends until `ids` holds `limit` pieces.
+static void append_pieces(const GecWordPiece *wordpiece, const char *text, int limit, GecIds *ids)
+{
+    GecBertWordReader reader = {.cursor = text, .lower_case = wordpiece->lower_case};
+    GecBertWord word;
+    while (ids->count < limit && gec_bert_word_next(&reader, &word)) {
+        int32_t pieces[GEC_MAX_BERT_WORD_CHARS];
+        int count = cut_word(wordpiece, &word, pieces);
+        for (int i = 0; i < count && ids->count < limit; i++)
+            ids->items[ids->count++] = pieces[i];
+    }
+}
+
+// Starts a sentence with room for all that may follow: no text has more pieces than bytes.
+static bool start_sentence(const GecWordPiece *wordpiece, const char *text, int max_pieces, GecArena *arena,
+                           GecIds *ids, GecError *err)
+{
+    *ids = (GecIds){GEC_NEW(arena, int32_t, strnlen(text, max_pieces) + 2, err), 0};
+    if (ids->items)
+        ids->items[ids->count++] = wordpiece->specials.cls;
+    return ids->items;
+}
+
+bool gec_wordpiece_encode(const GecWordPiece *wordpiece, const char *text, int max_pieces, GecArena *arena,
+                          GecIds *ids, GecError *err)
+{
+    if (!start_sentence(wordpiece, text, max_pieces, arena, ids, err))
+        return false;
+    append_pieces(wordpiece, text, max_pieces - 1, ids);
+    ids->items[ids->count++] = wordpiece->specials.sep;
+    return true;
+}
+
+bool gec_wordpiece_encode_words(const GecWordPiece *wordpiece, const char *text, int max_pieces,
+                                GecArena *arena, GecWordPieces *pieces, GecError *err)
+{
+    GecWords words;
+    GecIds *ids = &pieces->ids;
+    if (!gec_words_split(text, arena, &words, err) ||
+        !(pieces->first_piece = GEC_NEW(arena, int, words.count, err)) ||
+        !start_sentence(wordpiece, text, max_pieces, arena, ids, err))
+        return false;
+    pieces->n_words = (int)words.count;
+    for (size_t i = 0; i < words.count; i++) {
+        pieces->first_piece[i] = ids->count < max_pieces - 1 ? ids->count : -1;
+        append_pieces(wordpiece, words.items[i], max_pieces - 1, ids);
+        if (ids->count == pieces->first_piece[i])
+            ids->items[ids->count++] = wordpiece->specials.unknown;
+    }
+    ids->items[ids->count++] = wordpiece->specials.sep;
+    return true;
+}
