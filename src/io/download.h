@@ -1,0 +1,21 @@
+// Downloads over HTTP or HTTPS.
+#pragma once
+
+#include "base/error.h"
+#include "base/progress.h"
+
+typedef struct {
+    const char *name;
+    char value[128]; // the first seen along the redirects, without quotes; "" if there was none
+} GecHeader;
+
+typedef struct {
+    const char *url;
+    const char *token;     // a bearer token for the first host alone; may be NULL
+    GecProgress *progress; // counts megabytes; may be NULL
+    GecHeader *headers;    // those to record, ending in a NULL name; may be NULL
+    long status;           // the last HTTP status, also after a failure; 0 if nothing answered
+} GecDownload;
+
+// Writes the whole body to `path`, or fails and leaves nothing there.
+bool gec_download(GecDownload *download, const char *path, GecError *err);
