@@ -1,6 +1,10 @@
 // The flags of every command that runs a model.
 #pragma once
 
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/device.h"
 #include "cli/args.h"
 
 // Two rows of a flag table, for an options struct with `const char *device` and `int threads`.
@@ -11,3 +15,12 @@
     {"--threads", FLAG_INT, offsetof(Options, threads), "N", .initial = "0", .min = 0, .max = 1024,          \
      .help = "CPU threads; 0 takes every core"}
 // clang-format on
+
+// Opens the device that those flags name. A GPU that nobody asked for by name is announced.
+static inline GecDevice *gec_open_flagged_device(const char *name, int n_threads, GecError *err)
+{
+    GecDevice *device = gec_device_open(name, n_threads, err);
+    if (device && device->is_gpu && strcmp(name, "auto") == 0)
+        fprintf(stderr, "gectrain: running on %s\n", device->description);
+    return device;
+}

@@ -8,17 +8,24 @@ typedef struct {
     float first, whole;
 } GecWordLogProbs;
 
+// The words of a part before and after correction.
+typedef struct {
+    size_t n_source, n_corrected;
+} GecPartSize;
+
 typedef struct {
     const char *text; // words with single spaces between them
-    double score;     // as a hypothesis has it, averaged over the line's parts; NaN if none was decoded
-    const GecWordLogProbs *words; // one for each word, then one for the end
+    size_t n_words;
+    double score; // as a hypothesis has it, averaged over the line's parts; NaN unless all were decoded
+    const GecWordLogProbs *log_probs; // if the search wants them: [n_words + 1], the last for the end
+    const GecPartSize *parts;         // of a line that was too long for the model; else NULL
+    size_t n_parts;
 } GecCorrection;
 
 typedef struct {
-    GecCorrection *items; // best first; a line corrected in parts has only one
+    GecCorrection *items; // best first, each text once; a line corrected in parts has only one
     int count;            // at least 1
-    bool was_split;       // too long for the model, so corrected in parts
-    bool was_abandoned;   // the line, or a part, stayed as it was because decoding did not end
+    bool was_abandoned;   // the line, or a part, stayed as it was for want of a whole hypothesis
 } GecCorrections;
 
 // Returns [n_lines, search->n_lambdas]. A blank line's correction is empty.

@@ -10,9 +10,10 @@ typedef struct {
     GecDecodeSettings decode;
     const double *lambdas; // each above 0; 1 is plain beam search
     int n_lambdas;
-    int n_best;            // hypotheses to return; 0 means 1
-    int batch;             // the most sentences searched together; 0 leaves it to memory
-    GecProgress *progress; // optional; its total is set, and counts source pieces
+    int n_best;                // hypotheses to return; 0 means 1
+    int batch;                 // the most sentences searched together; 0 leaves it to memory
+    GecProgress *progress;     // optional; its total is set, and counts source pieces
+    bool wants_word_log_probs; // from gec_correct_lines, which spells each prefix to get them
 } GecSearch;
 
 typedef struct {

@@ -1,0 +1,101 @@
+#include "infer/parts.h"
+
+#include <string.h>
+
+enum { MAX_PART_PIECES = 200 }; // correctors learn from sentences, and lose their place in longer text
+
+static const char *const SENTENCE_ENDS[] = {".", "!", "?", "。", "！", "？", NULL};
+static const char *const CLAUSE_ENDS[] = {",", ";", ":", "，", "；", "：", NULL};
+
+typedef struct {
+    GecParts *parts;
+    GecPredictor *predictor;
+    const GecDecodeSettings *decode;
+    GecArena *arena;
+} Cutter;
+
+static bool is_among(const char *word, const char *const *marks)
+{
+    while (*marks && strcmp(word, *marks) != 0)
+        marks++;
+    return *marks;
+}
+
+static GecWords between(GecWords words, size_t start, size_t end)
+{
+    return (GecWords){words.items + start, end - start};
+}
+
+// The length cap must leave room for a copy and some insertions.
+static bool fits(const Cutter *cutter, GecIds source)
+{
+    int n_pieces = source.count - 1;
+    return n_pieces <= MAX_PART_PIECES && n_pieces + n_pieces / 16 < gec_length_cap(cutter->decode, n_pieces);
+}
+
+// A single word is always added, since it cannot be cut.
+static bool try_add(const Cutter *cutter, GecWords words, bool *was_added, GecError *err)
+{
+    *was_added = false;
+    if (words.count > MAX_PART_PIECES)
+        return true;
+    GecPredictor *predictor = cutter->predictor;
+    const char *text = gec_words_join(words, cutter->arena, err);
+    GecExample *source = GEC_NEW(cutter->arena, GecExample, predictor->n_members, err);
+    if (!text || !source || !predictor->encode(predictor, text, cutter->arena, source, err))
+        return false;
+    bool is_fit = fits(cutter, source->source);
+    if (!is_fit && words.count > 1)
+        return true;
+    GecPart *part = GEC_PUSH(cutter->arena, cutter->parts, err);
+    if (!part)
+        return false;
+    *part = (GecPart){text, words.count, is_fit ? source : NULL};
+    *was_added = true;
+    return true;
+}
+
+// Stays within the middle half, so that the depth of halving is logarithmic.
+static size_t find_cut(GecWords words)
+{
+    size_t middle = words.count / 2;
+    for (size_t distance = 0; distance < words.count / 4; distance++) {
+        if (is_among(words.items[middle - distance - 1], CLAUSE_ENDS))
+            return middle - distance;
+        if (is_among(words.items[middle + distance], CLAUSE_ENDS))
+            return middle + distance + 1;
+    }
+    return middle;
+}
+
+static bool add_sentence(const Cutter *cutter, GecWords words, GecError *err)
+{
+    bool was_added;
+    if (!try_add(cutter, words, &was_added, err))
+        return false;
+    if (was_added)
+        return true;
+    size_t cut = find_cut(words);
+    return add_sentence(cutter, between(words, 0, cut), err) &&
+           add_sentence(cutter, between(words, cut, words.count), err);
+}
+
+bool gec_parts_add(GecParts *parts, const char *line, GecPredictor *predictor,
+                   const GecDecodeSettings *decode, GecArena *arena, GecError *err)
+{
+    Cutter cutter = {parts, predictor, decode, arena};
+    GecWords words;
+    bool was_added = false;
+    if (!gec_words_split(line, arena, &words, err) ||
+        (words.count && !try_add(&cutter, words, &was_added, err)))
+        return false;
+    for (size_t start = 0, end = 1; !was_added && end <= words.count; end++) {
+        if (end == words.count ||
+            (is_among(words.items[end - 1], SENTENCE_ENDS) && !is_among(words.items[end], SENTENCE_ENDS))) {
+            if (!add_sentence(&cutter, between(words, start, end), err))
+                return false;
+            start = end;
+        }
+    }
+    return true;
+}

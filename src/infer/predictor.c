@@ -1,0 +1,183 @@
+#include "infer/predictor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "data/vocab.h"
+
+enum { CPU_MAX_ROWS = 512, GPU_MAX_ROWS = 4096 };
+static const size_t CPU_SLOT_BUDGET_BYTES = (size_t)1 << 30, GPU_SLOT_BUDGET_BYTES = (size_t)8 << 30;
+
+typedef struct {
+    void *memory;
+    size_t size_bytes;
+} Buffer;
+
+typedef struct {
+    const GecCorrector *corrector;
+    GecDecoder *decoder;
+} Member;
+
+typedef struct {
+    GecPredictor base;
+    GecDevice *device;
+    GecArena *group_memory;
+    Buffer logits, answers;
+    Member members[];
+} Ensemble;
+
+static bool encode(GecPredictor *predictor, const char *text, GecArena *arena, GecExample *source,
+                   GecError *err)
+{
+    const Ensemble *ensemble = (Ensemble *)predictor;
+    for (int m = 0; m < predictor->n_members; m++)
+        if (!gec_corrector_encode(ensemble->members[m].corrector, text, arena, &source[m], err))
+            return false;
+    return true;
+}
+
+static char *spell(GecPredictor *predictor, GecIds pieces, GecArena *arena, GecError *err)
+{
+    return gec_vocab_decode(((Ensemble *)predictor)->members[0].corrector->vocab, pieces, arena, err);
+}
+
+static bool start(GecPredictor *predictor, const GecExample *sources, int n_sources, GecError *err)
+{
+    Ensemble *ensemble = (Ensemble *)predictor;
+    gec_arena_reset(ensemble->group_memory);
+    for (int m = 0; m < predictor->n_members; m++) {
+        GecExample *own = GEC_NEW(ensemble->group_memory, GecExample, n_sources, err);
+        if (!own)
+            return false;
+        for (int s = 0; s < n_sources; s++)
+            own[s] = sources[s * predictor->n_members + m];
+        if (!gec_decoder_start(ensemble->members[m].decoder, own, n_sources, err))
+            return false;
+    }
+    return true;
+}
+
+static bool reserve(GecDevice *device, Buffer *buffer, size_t size_bytes, GecError *err)
+{
+    if (size_bytes <= buffer->size_bytes)
+        return true;
+    device->ops.release(device, buffer->memory);
+    buffer->memory = device->ops.allocate(device, size_bytes);
+    buffer->size_bytes = buffer->memory ? size_bytes : 0;
+    return buffer->memory || gec_fail(err, "out of memory on %s: could not get %.0f MB for decoding",
+                                      device->description, 1e-6 * (double)size_bytes);
+}
+
+static bool predict(GecPredictor *predictor, const GecPrediction *prediction, GecError *err)
+{
+    Ensemble *ensemble = (Ensemble *)predictor;
+    GecDevice *device = ensemble->device;
+    int n_rows = prediction->step.n_rows, n_members = predictor->n_members;
+    size_t top_bytes = sizeof(float) * n_rows * prediction->n_top; // of ids too
+    size_t asked_bytes = sizeof(float) * n_rows * prediction->n_asked;
+    if (!reserve(device, &ensemble->logits, sizeof(float) * n_members * n_rows * predictor->vocab_size,
+                 err) ||
+        !reserve(device, &ensemble->answers, 2 * (top_bytes + asked_bytes), err))
+        return false;
+
+    char *answers = ensemble->answers.memory;
+    int32_t *asked_ids = (int32_t *)(answers + 2 * top_bytes + asked_bytes);
+    GecTopPieces top = {
+        .logits = gec_matrix(ensemble->logits.memory, n_members * n_rows, predictor->vocab_size, GEC_F32),
+        .n_members = n_members,
+        .n_top = prediction->n_top,
+        .top_ids = (int32_t *)answers,
+        .top_log_probs = (float *)(answers + top_bytes),
+        .n_asked = prediction->n_asked,
+        .asked_ids = asked_ids,
+        .asked_log_probs = (float *)(answers + 2 * top_bytes),
+    };
+    device->ops.upload(device, asked_ids, prediction->asked_ids, asked_bytes);
+    for (int m = 0; m < n_members; m++)
+        if (!gec_decoder_step(ensemble->members[m].decoder, &prediction->step,
+                              gec_matrix_rows(top.logits, m * n_rows, n_rows), err))
+            return false;
+    device->ops.top_pieces(device, &top);
+    device->ops.download(device, prediction->top_ids, top.top_ids, top_bytes);
+    device->ops.download(device, prediction->top_log_probs, top.top_log_probs, top_bytes);
+    device->ops.download(device, prediction->asked_log_probs, top.asked_log_probs, asked_bytes);
+    return device->ops.wait(device, err);
+}
+
+static void free_ensemble(GecPredictor *predictor)
+{
+    Ensemble *ensemble = (Ensemble *)predictor;
+    for (int m = 0; m < predictor->n_members; m++)
+        gec_decoder_free(ensemble->members[m].decoder);
+    ensemble->device->ops.release(ensemble->device, ensemble->logits.memory);
+    ensemble->device->ops.release(ensemble->device, ensemble->answers.memory);
+    gec_arena_free(ensemble->group_memory);
+    free(ensemble);
+}
+
+static bool share_vocabulary(const GecCorrector *a, const GecCorrector *b)
+{
+    if (!a->vocab || !b->vocab)
+        return a->vocab == b->vocab && gec_corrector_vocab_size(a) == gec_corrector_vocab_size(b);
+    size_t a_size, b_size;
+    const void *a_bytes = gec_vocab_bytes(a->vocab, &a_size), *b_bytes = gec_vocab_bytes(b->vocab, &b_size);
+    return a_size == b_size && memcmp(a_bytes, b_bytes, a_size) == 0;
+}
+
+static size_t slot_bytes(const GecCorrector *corrector)
+{
+    (void)corrector;
+    return 48 << 10;
+}
+
+static bool add_members(Ensemble *ensemble, const GecCorrector *const *members, GecError *err)
+{
+    GecDevice *device = ensemble->device;
+    size_t bytes_per_slot = 0;
+    for (int m = 0; m < ensemble->base.n_members; m++) {
+        if (!share_vocabulary(members[0], members[m]))
+            return gec_fail(err,
+                            "models 1 and %d have different vocabularies; an ensemble must share one, "
+                            "as models do that were trained with the same [data] and [vocab]",
+                            m + 1);
+        ensemble->members[m] = (Member){members[m], gec_decoder_new(members[m], err)};
+        if (!ensemble->members[m].decoder)
+            return false;
+        bytes_per_slot += slot_bytes(members[m]);
+    }
+    // A quarter of what is free, since the slots are copied as they grow.
+    size_t budget_bytes = device->ops.free_bytes(device) / 4;
+    budget_bytes = GEC_MIN(budget_bytes, device->is_gpu ? GPU_SLOT_BUDGET_BYTES : CPU_SLOT_BUDGET_BYTES);
+    ensemble->base.max_slots = (int)(budget_bytes / GEC_MAX(bytes_per_slot, 4096));
+    return true;
+}
+
+GecPredictor *gec_predictor_new(const GecCorrector *const *members, int n_members, GecError *err)
+{
+    Ensemble *ensemble = calloc(1, sizeof *ensemble + n_members * sizeof(Member));
+    if (!ensemble) {
+        gec_error_set(err, "out of memory");
+        return NULL;
+    }
+    ensemble->device = members[0]->device;
+    ensemble->base = (GecPredictor){
+        .n_members = n_members,
+        .vocab_size = gec_corrector_vocab_size(members[0]),
+        .max_rows = ensemble->device->is_gpu ? GPU_MAX_ROWS : CPU_MAX_ROWS,
+        .encode = encode,
+        .spell = spell,
+        .start = start,
+        .predict = predict,
+        .free = free_ensemble,
+    };
+    if ((ensemble->group_memory = gec_arena_new(err)) && add_members(ensemble, members, err))
+        return &ensemble->base;
+    free_ensemble(&ensemble->base);
+    return NULL;
+}
+
+void gec_predictor_free(GecPredictor *predictor)
+{
+    if (predictor)
+        predictor->free(predictor);
+}

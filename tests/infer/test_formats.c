@@ -1,0 +1,117 @@
+#include <stdlib.h>
+
+#include "infer/formats.h"
+#include "infer/stub.h"
+
+static GecAnnotator *open_annotator(void)
+{
+    GecError err;
+    GecAnnotator *annotator = gec_annotator_open(GEC_LANGUAGE_NEUTRAL, &err);
+    assert_ok(annotator);
+    return annotator;
+}
+
+static const char *correct_file(StubRule *rule, GecFormat as, const char *text)
+{
+    GecError err;
+    char *written;
+    size_t size_bytes;
+    const double one = 1;
+    GecSearch search = {PAPER_DECODE, &one, 1, .n_best = 5, .wants_word_log_probs = true};
+    GecAnnotator *annotator = open_annotator();
+    GecOutput output = {open_memstream(&written, &size_bytes), as, annotator, false};
+    GecLineReader *reader = gec_line_reader_open(scratch_file("input.txt", text), &err);
+    assert_ok(reader);
+    for (;;) {
+        GecLine line;
+        assert_ok(gec_line_reader_next(reader, &line, &err));
+        if (!line.text)
+            break;
+        const char *lines[] = {line.text};
+        GecCorrections *corrections =
+            gec_correct_lines(&stub_new(rule)->base, &search, lines, 1, test_arena(), &err);
+        assert_ok(corrections && gec_output_write(&output, &line, corrections, test_arena(), &err));
+    }
+    gec_line_reader_close(reader);
+    gec_annotator_close(annotator);
+    fclose(output.stream);
+    const char *result = format("%s", written);
+    free(written);
+    return result;
+}
+
+static void text_keeps_all_but_the_edits(void **state)
+{
+    (void)state;
+    const char *text = "\xEF\xBB\xBFShe go .\r\n\n \t\n  two\tpear \xC2\xA0. \nType <unk> </s> [SEP]\nBye .";
+    assert_string_equal(correct_file(copy_rule, GEC_FORMAT_TEXT, text), text);
+    assert_string_equal(
+        correct_file(fix_rule, GEC_FORMAT_TEXT, text),
+        "\xEF\xBB\xBFShe goes .\r\n\n \t\n  two\tpears \xC2\xA0. \nType <unk> </s> [SEP]\nBye .");
+    assert_string_equal(correct_file(fix_rule, GEC_FORMAT_TEXT, ""), "");
+}
+
+static void json_lines_count_code_points(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        correct_file(fix_rule, GEC_FORMAT_JSONL, "🐙🐙 She go é pear\r\n \n"),
+        "{\"source\": \"🐙🐙 She go é pear\", \"corrected\": \"🐙🐙 She goes é pears\", \"edits\": ["
+        "{\"start\": 7, \"end\": 9, \"replacement\": \"goes\", \"type\": \"R\", \"confidence\": 0.8}, "
+        "{\"start\": 12, \"end\": 16, \"replacement\": \"pears\", \"type\": \"R\", \"confidence\": 0.6}]}\n"
+        "{\"source\": \" \", \"corrected\": \" \", \"edits\": []}\n");
+}
+
+static void the_other_formats_show_the_same_edit(void **state)
+{
+    (void)state;
+    assert_string_equal(correct_file(fix_rule, GEC_FORMAT_DIFF, "She go .\r\n"), "She [-go-]{+goes+} .\r\n");
+    assert_string_equal(correct_file(fix_rule, GEC_FORMAT_M2, "She go .\n"),
+                        "S She go .\nA 1 2|||R|||goes|||REQUIRED|||-NONE-|||0\n\n");
+    assert_string_equal(
+        correct_file(fix_rule, GEC_FORMAT_NBEST, "She go .\n\n"),
+        "{\"source\": \"She go .\", \"hypotheses\": [{\"text\": \"She goes .\", \"score\": -0.05579}, "
+        "{\"text\": \"She go .\", \"score\": -0.4024}]}\n"
+        "{\"source\": \"\", \"hypotheses\": [{\"text\": \"\", \"score\": null}]}\n");
+}
+
+static const char *random_words(GecRandom *random, size_t count)
+{
+    const char *text = "";
+    for (size_t i = 0; i < count; i++)
+        text = format("%s%s%c", text, i ? " " : "", (int)('a' + gec_draw_below(random, 4)));
+    return text;
+}
+
+// Parts make edits meet in ways that one alignment would merge, such as an insertion beside a deletion.
+static void edits_always_spell_the_correction(void **state)
+{
+    (void)state;
+    GecError err;
+    GecRandom random = {.key = 3};
+    GecAnnotator *annotator = open_annotator();
+    for (int round = 0; round < 3000; round++) {
+        GecPartSize parts[2];
+        for (int p = 0; p < 2; p++)
+            parts[p] = (GecPartSize){1 + gec_draw_below(&random, 3), 1 + gec_draw_below(&random, 3)};
+        const char *source = random_words(&random, parts[0].n_source + parts[1].n_source);
+        size_t n_words = parts[0].n_corrected + parts[1].n_corrected;
+        GecCorrection correction = {random_words(&random, n_words), n_words, .parts = parts, .n_parts = 2};
+        GecEditedLine edited;
+        assert_ok(
+            gec_line_edit(format("\t%s  ", source), &correction, annotator, test_arena(), &edited, &err));
+        assert_string_equal(edited.text, format("\t%s  ", correction.text));
+    }
+    gec_annotator_close(annotator);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(text_keeps_all_but_the_edits),
+        cmocka_unit_test(json_lines_count_code_points),
+        cmocka_unit_test(the_other_formats_show_the_same_edit),
+        cmocka_unit_test(edits_always_spell_the_correction),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
