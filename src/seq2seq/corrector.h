@@ -1,16 +1,14 @@
 // All that correcting needs, and the file that holds it: model.h5.
 #pragma once
 
-#include <jansson.h>
+#include "base/digest.h"
+#include "bert/bert.h"
+#include "data/vocab.h"
+#include "data/wordpiece.h"
+#include "io/store.h"
+#include "seq2seq/transformer.h"
 
-#include "backend/ops.h"
-#include "base/arena.h"
-#include "data/example.h"
-
-typedef struct GecTransformer GecTransformer;
-typedef struct GecBert GecBert;
-typedef struct GecVocab GecVocab;
-typedef struct GecWordPiece GecWordPiece;
+extern const GecStoreFormat gec_model_format;
 
 typedef struct {
     double precision, balance, recall;
@@ -45,3 +43,14 @@ int gec_corrector_vocab_size(const GecCorrector *corrector);
 // Fills the source side of `example` from tokenised text.
 bool gec_corrector_encode(const GecCorrector *corrector, const char *text, GecArena *arena,
                           GecExample *example, GecError *err);
+
+// Of every weight, BERT's too.
+bool gec_corrector_digest(const GecCorrector *corrector, GecDigest *digest, GecError *err);
+
+// The model file's "corrector" entry: {architecture, decode, lambdas, training}. NULL when out of memory.
+json_t *gec_corrector_describe(const GecCorrector *corrector);
+
+// Parts of a model file, for a run that starts from one.
+bool gec_stored_transformer_shape(const GecStore *store, GecTransformerShape *shape, GecError *err);
+GecVocab *gec_stored_vocab(const GecStore *store, GecError *err);
+bool gec_vocab_put(GecStoreWriter *writer, const GecVocab *vocab, GecError *err);

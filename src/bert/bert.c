@@ -1,0 +1,181 @@
+#include "bert/bert.h"
+
+#include <stdlib.h>
+
+#include "base/arena.h"
+#include "nn/attention.h"
+#include "nn/norm.h"
+#include "nn/rows.h"
+#include "nn/sizes.h"
+
+static const float INIT_DEVIATION = 0.02f;
+
+const GecBertShape gec_bert_base_cased = {.n_layers = 12,
+                                          .width = 768,
+                                          .n_heads = 12,
+                                          .ffn_width = 3072,
+                                          .n_positions = 512,
+                                          .n_pieces = 28996,
+                                          .n_types = 2,
+                                          .epsilon = 1e-12};
+
+typedef struct {
+    GecSelfAttention self;
+    GecFeedForward ffn;
+    GecNorm self_norm, ffn_norm;
+} Layer;
+
+struct GecBert {
+    GecBertShape shape;
+    GecWeights *weights;
+    GecEmbedding embedding;
+    GecNorm embedding_norm;
+    GecBertHead head;
+    GecLinear transform; // of the MLM head
+    GecNorm transform_norm;
+    GecLinear output;
+    Layer layers[];
+};
+
+bool gec_bert_shape_check(const GecBertShape *shape, GecError *err)
+{
+    if (shape->n_positions < 3 || shape->n_positions > GEC_MAX_WIDTH || shape->n_types < 1 ||
+        shape->n_types > GEC_MAX_WIDTH || !(shape->epsilon > 0 && shape->epsilon < 1))
+        return gec_fail(err, "BERT cannot have %d positions, %d token types and a norm epsilon of %g",
+                        shape->n_positions, shape->n_types, shape->epsilon);
+    return gec_stack_check(
+        (GecStackSizes){shape->n_layers, shape->width, shape->n_heads, shape->ffn_width, shape->n_pieces},
+        err);
+}
+
+int gec_bert_max_pieces(const GecBertShape *shape)
+{
+    return GEC_MIN(shape->n_positions, GEC_MAX_SEQUENCE);
+}
+
+static void declare_embeddings(GecBert *bert)
+{
+    const GecBertShape *shape = &bert->shape;
+    const char *scope = "bert.embedding";
+    GecInit init = {GEC_INIT_NORMAL, INIT_DEVIATION};
+    GecEmbedding *embedding = &bert->embedding;
+    embedding->scale = 1;
+    embedding->pieces =
+        gec_weights_declare(bert->weights, scope, "pieces", shape->n_pieces, shape->width, init);
+    embedding->places =
+        gec_weights_declare(bert->weights, scope, "places", shape->n_positions, shape->width, init);
+    embedding->types = gec_weights_declare(bert->weights, scope, "types", shape->n_types, shape->width, init);
+    bert->embedding_norm =
+        gec_norm_declare(bert->weights, gec_scope("%s.norm", scope), shape->width, shape->epsilon);
+}
+
+static void declare_layer(GecBert *bert, int n)
+{
+    GecWeights *weights = bert->weights;
+    int width = bert->shape.width, ffn_width = bert->shape.ffn_width;
+    float epsilon = bert->shape.epsilon;
+    Layer *layer = &bert->layers[n];
+    layer->self = gec_self_attention_declare(weights, gec_scope("bert.%d.self", n), width,
+                                             bert->shape.n_heads, INIT_DEVIATION);
+    layer->self_norm = gec_norm_declare(weights, gec_scope("bert.%d.self_norm", n), width, epsilon);
+    layer->ffn.activation = GEC_GELU;
+    layer->ffn.up = gec_linear_declare(weights, gec_scope("bert.%d.up", n), width, ffn_width, INIT_DEVIATION);
+    layer->ffn.down =
+        gec_linear_declare(weights, gec_scope("bert.%d.down", n), ffn_width, width, INIT_DEVIATION);
+    layer->ffn_norm = gec_norm_declare(weights, gec_scope("bert.%d.ffn_norm", n), width, epsilon);
+}
+
+static void declare_head(GecBert *bert)
+{
+    GecWeights *weights = bert->weights;
+    int width = bert->shape.width;
+    if (bert->head == GEC_BERT_GED_HEAD)
+        bert->output = gec_linear_declare(weights, gec_scope("ged"), width, 2, INIT_DEVIATION);
+    if (bert->head == GEC_BERT_MLM_HEAD) {
+        bert->transform =
+            gec_linear_declare(weights, gec_scope("mlm.transform"), width, width, INIT_DEVIATION);
+        bert->transform_norm = gec_norm_declare(weights, gec_scope("mlm.norm"), width, bert->shape.epsilon);
+        bert->output.weight = gec_weights_first(weights); // the piece embeddings
+        bert->output.bias =
+            gec_weights_declare(weights, "mlm", "bias", 1, bert->shape.n_pieces, (GecInit){0});
+    }
+}
+
+GecBert *gec_bert_new(GecDevice *device, const GecBertShape *shape, GecBertHead head, GecError *err)
+{
+    if (!gec_bert_shape_check(shape, err))
+        return NULL;
+    GecBert *bert = calloc(1, sizeof *bert + shape->n_layers * sizeof(Layer));
+    if (!bert) {
+        gec_error_set(err, "out of memory");
+        return NULL;
+    }
+    bert->shape = *shape;
+    bert->head = head;
+    if ((bert->weights = gec_weights_new(device, err))) {
+        declare_embeddings(bert);
+        for (int n = 0; n < shape->n_layers; n++)
+            declare_layer(bert, n);
+        declare_head(bert);
+        if (gec_weights_allocate(bert->weights, err))
+            return bert;
+    }
+    gec_bert_free(bert);
+    return NULL;
+}
+
+void gec_bert_free(GecBert *bert)
+{
+    if (bert)
+        gec_weights_free(bert->weights);
+    free(bert);
+}
+
+const GecBertShape *gec_bert_shape(const GecBert *bert)
+{
+    return &bert->shape;
+}
+
+GecWeights *gec_bert_weights(const GecBert *bert)
+{
+    return bert->weights;
+}
+
+GecParam *gec_bert_first_of_head(const GecBert *bert)
+{
+    return bert->layers[bert->shape.n_layers - 1].ffn_norm.bias->next;
+}
+
+GecParam *gec_bert_first_trained(const GecBert *bert, int n_frozen_layers)
+{
+    if (n_frozen_layers == 0)
+        return gec_weights_first(bert->weights);
+    return bert->layers[GEC_MIN(n_frozen_layers, bert->shape.n_layers) - 1].ffn_norm.bias->next;
+}
+
+GecTensor *gec_bert_encode(GecTape *tape, const GecBert *bert, const GecPacked *input, float dropout)
+{
+    size_t mark = gec_tape_mark(tape);
+    GecSelfView view = {.layout = input->layout, .dropout = dropout};
+    GecTensor *x = gec_embed(tape, &bert->embedding, input, 0);
+    x = gec_dropout(tape, gec_add_norm(tape, bert->embedding_norm, x, (GecBranches){0}), dropout);
+    for (int n = 0; n < bert->shape.n_layers; n++) {
+        const Layer *layer = &bert->layers[n];
+        GecTensor *attended = gec_self_attend(tape, &layer->self, x, view);
+        x = gec_add_norm(tape, layer->self_norm, x, (GecBranches){attended, .dropout = dropout});
+        GecTensor *fed = gec_feed_forward(tape, &layer->ffn, gec_tape_tidy(tape, mark, x));
+        x = gec_tape_tidy(tape, mark,
+                          gec_add_norm(tape, layer->ffn_norm, x, (GecBranches){fed, .dropout = dropout}));
+    }
+    return x;
+}
+
+GecTensor *gec_bert_predict(GecTape *tape, const GecBert *bert, GecTensor *states, const int32_t *rows,
+                            int n_rows, float dropout)
+{
+    GecTensor *x = gec_pick_rows(tape, states, rows, n_rows);
+    if (bert->head == GEC_BERT_GED_HEAD)
+        return gec_linear(tape, bert->output, gec_dropout(tape, x, dropout));
+    x = gec_linear_activated(tape, bert->transform, GEC_GELU, x);
+    return gec_linear(tape, bert->output, gec_add_norm(tape, bert->transform_norm, x, (GecBranches){0}));
+}

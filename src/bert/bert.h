@@ -1,0 +1,38 @@
+// BERT's encoder (Devlin et al. 2019), with a head for masked words or for error detection.
+#pragma once
+
+#include "nn/packed.h"
+#include "tensor/weights.h"
+
+typedef struct {
+    int n_layers, width, n_heads, ffn_width;
+    int n_positions, n_pieces, n_types;
+    double epsilon;
+} GecBertShape;
+
+typedef enum { GEC_BERT_NO_HEAD, GEC_BERT_MLM_HEAD, GEC_BERT_GED_HEAD } GecBertHead;
+
+typedef struct GecBert GecBert;
+
+extern const GecBertShape gec_bert_base_cased;
+
+bool gec_bert_shape_check(const GecBertShape *shape, GecError *err);
+int gec_bert_max_pieces(const GecBertShape *shape);
+
+// Its weights start as zeros: randomise or load them.
+GecBert *gec_bert_new(GecDevice *device, const GecBertShape *shape, GecBertHead head, GecError *err);
+void gec_bert_free(GecBert *bert);
+
+const GecBertShape *gec_bert_shape(const GecBert *bert);
+GecWeights *gec_bert_weights(const GecBert *bert);
+GecParam *gec_bert_first_of_head(const GecBert *bert); // NULL without a head
+
+// The first parameter that trains when the embeddings and `n_frozen_layers` layers do not; 0 freezes nothing.
+GecParam *gec_bert_first_trained(const GecBert *bert, int n_frozen_layers);
+
+// The last layer's states, [pieces, width].
+GecTensor *gec_bert_encode(GecTape *tape, const GecBert *bert, const GecPacked *input, float dropout);
+
+// The head's logits at the listed rows (host memory): over the vocabulary, or {correct, wrong}.
+GecTensor *gec_bert_predict(GecTape *tape, const GecBert *bert, GecTensor *states, const int32_t *rows,
+                            int n_rows, float dropout);

@@ -1,0 +1,23 @@
+// BERT from a Hugging Face folder, and in our own stores.
+#pragma once
+
+#include "bert/bert.h"
+#include "data/wordpiece.h"
+#include "io/hub.h"
+#include "io/store.h"
+
+// The files that a BERT needs from a folder or from the hub.
+GecHubRequest gec_bert_hub_request(const char *model);
+
+// Each gives the shape and the tokeniser, checked against each other.
+GecWordPiece *gec_bert_folder_describe(const char *folder, GecBertShape *shape, GecError *err);
+GecWordPiece *gec_bert_store_describe(const GecStore *store, GecBertShape *shape, GecError *err);
+
+// Loads the encoder, and the MLM head if both the model and the folder have one.
+bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err);
+
+bool gec_bert_is_stored(const GecStore *store);
+bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecWordPiece *wordpiece, GecError *err);
+
+// The shape under the names that config.json has for it; NULL when out of memory.
+json_t *gec_bert_shape_json(const GecBertShape *shape);

@@ -1,0 +1,139 @@
+#include "nn/attention.h"
+
+#include <math.h>
+
+// The two are one tensor in self-attention. Either way queries are the first columns, values the last.
+typedef struct {
+    GecTensor *queries, *keys_values;
+    GecAttention forward;
+} AttentionStep;
+
+// Each stacked projection starts as it would alone. When q, k and v are all square, fairseq draws them
+// as one [3 * width, width] matrix.
+static GecLinear declare_projection(GecWeights *weights, GecScope scope, int n_in, int width, int n_stacked,
+                                    bool all_square)
+{
+    GecLinear linear = gec_linear_declare(weights, scope, n_in, n_stacked * width, 0);
+    if (linear.weight)
+        linear.weight->init.scale = sqrtf(6.0f / (float)(n_in + (all_square ? 3 : 1) * width));
+    return linear;
+}
+
+GecSelfAttention gec_self_attention_declare(GecWeights *weights, GecScope scope, int width, int n_heads,
+                                            float deviation)
+{
+    GecSelfAttention layer = {.n_heads = n_heads};
+    layer.query_key_value =
+        gec_linear_declare(weights, gec_scope("%s.query_key_value", scope.text), width, 3 * width, deviation);
+    layer.out = gec_linear_declare(weights, gec_scope("%s.out", scope.text), width, width, deviation);
+    return layer;
+}
+
+GecCrossAttention gec_cross_attention_declare(GecWeights *weights, GecScope scope, int width, int n_heads,
+                                              int memory_width)
+{
+    bool all_square = memory_width == width;
+    GecCrossAttention layer = {.n_heads = n_heads};
+    layer.query = declare_projection(weights, gec_scope("%s.query", scope.text), width, width, 1, all_square);
+    layer.key_value = declare_projection(weights, gec_scope("%s.key_value", scope.text), memory_width, width,
+                                         2, all_square);
+    layer.out = gec_linear_declare(weights, gec_scope("%s.out", scope.text), width, width, 0);
+    return layer;
+}
+
+static GecMatrix keys_of(GecMatrix keys_values, int width)
+{
+    return gec_matrix_cols(keys_values, keys_values.n_cols - 2 * width, width);
+}
+
+static GecMatrix values_of(GecMatrix keys_values, int width)
+{
+    return gec_matrix_cols(keys_values, keys_values.n_cols - width, width);
+}
+
+static void attend_backward(GecTape *tape, GecTensor *out, const void *context)
+{
+    const AttentionStep *step = context;
+    int width = out->value.n_cols;
+    bool holds_some; // never: nothing else reads a projection
+    GecMatrix d_queries = gec_tensor_gradient(tape, step->queries, &holds_some);
+    GecMatrix d_keys_values = gec_tensor_gradient(tape, step->keys_values, &holds_some);
+    if (d_queries.data && d_keys_values.data)
+        GEC_RUN(tape, attention_backward,
+                &(GecAttentionBackward){.forward = step->forward,
+                                        .d_out = out->gradient,
+                                        .d_q = gec_matrix_cols(d_queries, 0, width),
+                                        .d_k = keys_of(d_keys_values, width),
+                                        .d_v = values_of(d_keys_values, width)});
+}
+
+static GecTensor *attend(GecTape *tape, AttentionStep step, int width, GecLayout queries, GecLayout keys)
+{
+    if (!step.queries || !step.keys_values)
+        return NULL;
+    GecTensor *out = gec_tensor_new(tape, step.queries->value.n_rows, width, step.queries->needs_gradient);
+    if (!out)
+        return NULL;
+    GecAttention *op = &step.forward;
+    op->q = gec_matrix_cols(step.queries->value, 0, width);
+    op->k = keys_of(step.keys_values->value, width);
+    op->v = values_of(step.keys_values->value, width);
+    op->out = out->value;
+    op->queries = queries.spans;
+    op->keys = keys.spans;
+    op->n_sentences = queries.n_sentences;
+    op->max_queries = queries.max_length;
+    op->max_keys = keys.max_length;
+    GEC_RUN(tape, attention, op);
+    if (out->needs_gradient)
+        step.queries->is_saved = step.keys_values->is_saved = out->is_saved = true;
+    gec_tape_record(tape, out, attend_backward, &step, sizeof step);
+    return out;
+}
+
+GecTensor *gec_self_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecSelfView view)
+{
+    GecTensor *projected = gec_linear(tape, layer->query_key_value, x);
+    AttentionStep step = {
+        projected,
+        projected,
+        {.n_heads = layer->n_heads, .causal = view.causal, .dropout = gec_tape_dropout(tape, view.dropout)}};
+    int width = layer->out.weight->value.n_cols;
+    return gec_linear(tape, layer->out, attend(tape, step, width, view.layout, view.layout));
+}
+
+GecTensor *gec_cross_attend(GecTape *tape, const GecCrossAttention *layer, GecTensor *x, GecLayout layout,
+                            GecMemory memory)
+{
+    AttentionStep step = {.queries = gec_linear(tape, layer->query, x), .forward.n_heads = layer->n_heads};
+    step.keys_values =
+        memory.keys_values ? memory.keys_values : gec_linear(tape, layer->key_value, memory.states);
+    int width = layer->out.weight->value.n_cols;
+    return gec_linear(tape, layer->out, attend(tape, step, width, layout, memory.layout));
+}
+
+GecTensor *gec_prefix_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecPrefixView view)
+{
+    GecTensor *projected = gec_linear(tape, layer->query_key_value, x);
+    if (!projected)
+        return NULL;
+    int n_rows = x->value.n_rows, width = x->value.n_cols;
+    GecTensor *mixed = gec_tensor_new(tape, n_rows, width, false);
+    if (!mixed)
+        return NULL;
+    GEC_RUN(tape, copy_rows,
+            &(GecCopyRows){.in = gec_matrix_cols(projected->value, width, 2 * width),
+                           .out = view.keys_values,
+                           .out_rows = view.new_slots,
+                           .n_rows = n_rows});
+    GEC_RUN(tape, path_attention,
+            &(GecPathAttention){.q = gec_matrix_cols(projected->value, 0, width),
+                                .k = keys_of(view.keys_values, width),
+                                .v = values_of(view.keys_values, width),
+                                .out = mixed->value,
+                                .paths = view.paths,
+                                .slots = view.slots,
+                                .n_heads = layer->n_heads,
+                                .max_keys = view.max_length});
+    return gec_linear(tape, layer->out, mixed);
+}

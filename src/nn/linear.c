@@ -1,0 +1,110 @@
+#include "nn/linear.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct {
+    GecLinear linear;
+    GecTensor *x;
+    GecActivation activation;
+    GecTensor *activation_input; // NULL without an activation
+} LinearStep;
+
+GecScope gec_scope(const char *format, ...)
+{
+    GecScope scope;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(scope.text, sizeof scope.text, format, args);
+    va_end(args);
+    return scope;
+}
+
+GecLinear gec_linear_declare(GecWeights *weights, GecScope scope, int n_in, int n_out, float deviation)
+{
+    GecInit init = deviation > 0 ? (GecInit){GEC_INIT_NORMAL, deviation}
+                                 : (GecInit){GEC_INIT_UNIFORM, sqrtf(6.0f / (float)(n_in + n_out))};
+    GecLinear linear;
+    linear.weight = gec_weights_declare(weights, scope.text, "weight", n_out, n_in, init);
+    linear.bias = gec_weights_declare(weights, scope.text, "bias", 1, n_out, (GecInit){0});
+    return linear;
+}
+
+static void linear_backward(GecTape *tape, GecTensor *out, const void *context)
+{
+    const LinearStep *step = context;
+    const GecParam *weight = step->linear.weight, *bias = step->linear.bias;
+    GecMatrix d_out = out->gradient;
+    if (step->activation_input)
+        GEC_RUN(tape, activate_backward,
+                &(GecActivateBackward){step->activation, step->activation_input->value, d_out});
+    if (bias && bias->gradient.data)
+        GEC_RUN(tape, add_column_sums, d_out, bias->gradient);
+    if (weight->gradient.data)
+        GEC_RUN(tape, matmul,
+                &(GecMatmul){.a = d_out,
+                             .transpose_a = true,
+                             .b = step->x->value,
+                             .out = weight->gradient,
+                             .accumulate = true});
+
+    bool holds_some;
+    GecMatrix d_x = gec_tensor_gradient(tape, step->x, &holds_some);
+    if (d_x.data)
+        GEC_RUN(tape, matmul,
+                &(GecMatmul){.a = d_out, .b = weight->value, .out = d_x, .accumulate = holds_some});
+}
+
+static GecTensor *multiply(GecTape *tape, GecLinear linear, GecTensor *x, bool relu)
+{
+    if (!x)
+        return NULL;
+    bool trains = linear.weight->gradient.data;
+    bool needs_gradient = x->needs_gradient || trains || (linear.bias && linear.bias->gradient.data);
+    GecTensor *out = gec_tensor_new(tape, x->value.n_rows, linear.weight->value.n_rows, needs_gradient);
+    if (!out)
+        return NULL;
+    GEC_RUN(tape, matmul,
+            &(GecMatmul){.a = x->value,
+                         .b = linear.weight->value,
+                         .transpose_b = true,
+                         .bias = linear.bias ? linear.bias->value : (GecMatrix){0},
+                         .out = out->value,
+                         .relu = relu});
+    x->is_saved |= out->needs_gradient && trains;
+    return out;
+}
+
+GecTensor *gec_linear(GecTape *tape, GecLinear linear, GecTensor *x)
+{
+    GecTensor *out = multiply(tape, linear, x, false);
+    if (out)
+        gec_tape_record(tape, out, linear_backward, &(LinearStep){.linear = linear, .x = x},
+                        sizeof(LinearStep));
+    return out;
+}
+
+GecTensor *gec_linear_activated(GecTape *tape, GecLinear linear, GecActivation activation, GecTensor *x)
+{
+    GecTensor *product = multiply(tape, linear, x, activation == GEC_RELU), *out = product;
+    if (!product)
+        return NULL;
+    product->is_saved = product->needs_gradient;
+    if (activation == GEC_GELU) {
+        // ReLU's slope can be read from its output, but GELU's needs its input kept.
+        if (product->needs_gradient)
+            out = gec_tensor_new(tape, product->value.n_rows, product->value.n_cols, true);
+        if (!out)
+            return NULL;
+        GEC_RUN(tape, gelu, product->value, out->value);
+    }
+    gec_tape_record(tape, out, linear_backward, &(LinearStep){linear, x, activation, product},
+                    sizeof(LinearStep));
+    return out;
+}
+
+GecTensor *gec_feed_forward(GecTape *tape, const GecFeedForward *layer, GecTensor *x)
+{
+    return gec_linear(tape, layer->down, gec_linear_activated(tape, layer->up, layer->activation, x));
+}

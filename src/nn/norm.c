@@ -1,0 +1,71 @@
+#include "nn/norm.h"
+
+typedef struct {
+    GecNorm norm;
+    GecTensor *x, *branches[2];
+    GecAddNorm forward;
+} NormStep;
+
+GecNorm gec_norm_declare(GecWeights *weights, GecScope scope, int width, float epsilon)
+{
+    GecNorm norm = {.epsilon = epsilon};
+    norm.gain = gec_weights_declare(weights, scope.text, "gain", 1, width, (GecInit){GEC_INIT_CONSTANT, 1});
+    norm.bias = gec_weights_declare(weights, scope.text, "bias", 1, width, (GecInit){0});
+    return norm;
+}
+
+static void add_norm_backward(GecTape *tape, GecTensor *out, const void *context)
+{
+    const NormStep *step = context;
+    GecAddNormBackward op = {.d_out = out->gradient,
+                             .normalised = step->forward.normalised,
+                             .inverse_spread = step->forward.inverse_spread,
+                             .gain = step->norm.gain->master,
+                             .d_gain = step->norm.gain->gradient,
+                             .d_bias = step->norm.bias->gradient};
+    for (int i = 0; i < 2 && step->branches[i]; i++) {
+        bool holds_some;
+        op.d_branches[i] = step->forward.branches[i];
+        op.d_branches[i].x = gec_tensor_gradient(tape, step->branches[i], &holds_some);
+    }
+    step->x->needs_gradient = true; // the op always writes one, even above frozen layers
+    op.d_residual = gec_tensor_gradient(tape, step->x, &op.accumulate);
+    if (op.d_residual.data)
+        GEC_RUN(tape, add_norm_backward, &op);
+}
+
+GecTensor *gec_add_norm(GecTape *tape, GecNorm norm, GecTensor *x, GecBranches branches)
+{
+    if (!x)
+        return NULL;
+    NormStep step = {.norm = norm, .x = x};
+    GecAddNorm *op = &step.forward;
+    *op = (GecAddNorm){
+        .residual = x->value, .gain = norm.gain->master, .bias = norm.bias->master, .epsilon = norm.epsilon};
+    step.branches[0] = branches.first ? branches.first : branches.second;
+    step.branches[1] = branches.first ? branches.second : NULL;
+    for (int i = 0; i < 2 && step.branches[i]; i++)
+        op->branches[i] = (GecBranch){step.branches[i]->value, step.branches[1] ? 0.5f : 1,
+                                      gec_tape_dropout(tape, branches.dropout)};
+
+    // Models freeze from the bottom up, so a frozen norm has nothing below it that trains.
+    int n_rows = x->value.n_rows, width = x->value.n_cols;
+    bool trains = norm.gain->gradient.data && gec_tape_pass(tape).records;
+    if (trains) {
+        GecTensor *normalised =
+            step.branches[0] ? step.branches[0] : gec_tensor_new(tape, n_rows, width, false);
+        GecTensor *inverse_spread = gec_tensor_new_f32(tape, n_rows, 1);
+        if (!normalised || !inverse_spread)
+            return NULL;
+        normalised->is_saved = inverse_spread->is_saved = true;
+        op->normalised = normalised->value;
+        op->inverse_spread = inverse_spread->value.data;
+    }
+    GecTensor *out = gec_tensor_new(tape, n_rows, width, trains);
+    if (!out)
+        return NULL;
+    op->out = out->value;
+    GEC_RUN(tape, add_norm, op);
+    gec_tape_record(tape, out, add_norm_backward, &step, sizeof step);
+    return out;
+}

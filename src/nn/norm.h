@@ -1,0 +1,19 @@
+// The post-norm residual step, LayerNorm(x + Drop(f)), in one pass.
+#pragma once
+
+#include "nn/linear.h"
+
+typedef struct {
+    GecParam *gain, *bias;
+    float epsilon;
+} GecNorm;
+
+GecNorm gec_norm_declare(GecWeights *weights, GecScope scope, int width, float epsilon);
+
+// Up to two sublayer outputs, which nothing else may read. They count equally: one in full, two as halves.
+typedef struct {
+    GecTensor *first, *second; // either may be NULL
+    float dropout;
+} GecBranches;
+
+GecTensor *gec_add_norm(GecTape *tape, GecNorm norm, GecTensor *x, GecBranches branches);

@@ -1,0 +1,19 @@
+// Layers that look rows up: embeddings, a choice of rows, and dropout on its own.
+#pragma once
+
+#include "nn/packed.h"
+#include "tensor/weights.h"
+
+// Drop(scale * pieces[id] + places[position] + the first row of `types`).
+typedef struct {
+    const GecParam *pieces, *places;
+    const GecParam *types; // or NULL
+    float scale;
+} GecEmbedding;
+
+GecTensor *gec_embed(GecTape *tape, const GecEmbedding *embedding, const GecPacked *input, float dropout);
+
+// `rows` is host memory, without repeats.
+GecTensor *gec_pick_rows(GecTape *tape, GecTensor *x, const int32_t *rows, int n_rows);
+
+GecTensor *gec_dropout(GecTape *tape, GecTensor *x, float rate);

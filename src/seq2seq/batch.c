@@ -1,0 +1,59 @@
+#include "seq2seq/batch.h"
+
+#include <string.h>
+
+#include "nn/loss.h"
+
+// The decoder reads the end mark, then the target without its own.
+static GecIds shifted_right(GecTape *tape, GecIds target)
+{
+    int32_t *ids = gec_tape_scratch(tape, target.count, sizeof *ids);
+    if (ids) {
+        ids[0] = GEC_ID_END;
+        memcpy(ids + 1, target.items, (target.count - 1) * sizeof *ids);
+    }
+    return (GecIds){ids, target.count};
+}
+
+static GecIds side_of(GecTape *tape, const GecExample *example, GecSide side)
+{
+    switch (side) {
+    case GEC_SIDE_SOURCE:
+        return example->source;
+    case GEC_SIDE_BERT:
+        return example->bert;
+    case GEC_SIDE_TARGET:
+        return example->target;
+    default:
+        return shifted_right(tape, example->target);
+    }
+}
+
+GecPacked gec_pack_side(GecTape *tape, const GecExample *examples, int n_examples, GecSide side)
+{
+    GecIds *sentences = gec_tape_scratch(tape, n_examples, sizeof *sentences);
+    for (int i = 0; sentences && i < n_examples; i++)
+        sentences[i] = side_of(tape, &examples[i], side);
+    return gec_pack(tape, sentences, n_examples);
+}
+
+GecMemory gec_read_with_bert(GecTape *tape, const GecBert *bert, const GecExample *examples, int n_examples,
+                             float dropout)
+{
+    if (!bert)
+        return (GecMemory){0};
+    GecPacked pieces = gec_pack_side(tape, examples, n_examples, GEC_SIDE_BERT);
+    return (GecMemory){.states = gec_bert_encode(tape, bert, &pieces, dropout), .layout = pieces.layout};
+}
+
+int gec_transformer_loss(GecTape *tape, const GecTransformer *model, const GecPairBatch *batch,
+                         GecLossSums *sums)
+{
+    GecPacked source = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_SOURCE);
+    GecPacked input = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_DECODER_INPUT);
+    GecPacked target = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_TARGET);
+    GecMemory encoded = gec_transformer_encode(tape, model, &source, batch->bert, batch->noise);
+    GecTensor *logits = gec_transformer_logits(tape, model, &input, encoded, batch->bert, batch->noise);
+    gec_cross_entropy(tape, logits, target.ids, batch->smoothing, sums);
+    return target.n_rows;
+}

@@ -1,0 +1,25 @@
+// From examples to a corrector's loss.
+#pragma once
+
+#include "bert/bert.h"
+#include "seq2seq/transformer.h"
+
+typedef enum { GEC_SIDE_SOURCE, GEC_SIDE_BERT, GEC_SIDE_TARGET, GEC_SIDE_DECODER_INPUT } GecSide;
+
+GecPacked gec_pack_side(GecTape *tape, const GecExample *examples, int n_examples, GecSide side);
+
+// BERT's reading of the sources; zeroed if `bert` is NULL.
+GecMemory gec_read_with_bert(GecTape *tape, const GecBert *bert, const GecExample *examples, int n_examples,
+                             float dropout);
+
+typedef struct {
+    const GecExample *examples;
+    int n_examples;
+    GecMemory bert;
+    GecNoise noise;
+    float smoothing;
+} GecPairBatch;
+
+// Adds the batch's summed loss to `sums`, and returns the number of target pieces.
+int gec_transformer_loss(GecTape *tape, const GecTransformer *model, const GecPairBatch *batch,
+                         GecLossSums *sums);

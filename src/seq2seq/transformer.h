@@ -1,0 +1,45 @@
+// The post-norm Transformer (Vaswani et al. 2017), with BERT fused into every layer (Zhu et al. 2020).
+#pragma once
+
+#include "data/example.h"
+#include "nn/attention.h"
+
+// Which embeddings the output matrix shares.
+typedef enum { GEC_SHARE_NONE, GEC_SHARE_DECODER, GEC_SHARE_ALL } GecSharing;
+
+typedef struct {
+    int n_encoder_layers, n_decoder_layers, width, n_heads, ffn_width;
+    int n_pieces;
+    int bert_width; // 0 without fusion
+    GecSharing sharing;
+} GecTransformerShape;
+
+// The papers' sizes, and a small one for CPUs. The rest of the shape is the caller's to fill.
+typedef enum { GEC_SIZE_SMALL, GEC_SIZE_BASE, GEC_SIZE_BIG } GecTransformerSize;
+GecTransformerShape gec_transformer_sized(GecTransformerSize size);
+
+bool gec_transformer_shape_check(const GecTransformerShape *shape, GecError *err);
+
+typedef struct GecTransformer GecTransformer;
+
+// Its weights start as zeros: initialise or load them.
+GecTransformer *gec_transformer_new(GecDevice *device, const GecTransformerShape *shape, GecError *err);
+void gec_transformer_free(GecTransformer *model);
+bool gec_transformer_initialise(GecTransformer *model, uint64_t key, GecError *err);
+
+const GecTransformerShape *gec_transformer_shape(const GecTransformer *model);
+GecWeights *gec_transformer_weights(const GecTransformer *model);
+
+// These act only in a training pass.
+typedef struct {
+    float dropout;
+    float drop_net; // the chance that a layer uses its own attention alone, and also BERT's alone
+} GecNoise;
+
+// The encoder's last layer. `bert` is zeroed for a model without fusion.
+GecMemory gec_transformer_encode(GecTape *tape, const GecTransformer *model, const GecPacked *source,
+                                 GecMemory bert, GecNoise noise);
+
+// Logits for every target piece, given those before it: [target pieces, vocabulary].
+GecTensor *gec_transformer_logits(GecTape *tape, const GecTransformer *model, const GecPacked *decoder_input,
+                                  GecMemory encoded, GecMemory bert, GecNoise noise);

@@ -1,0 +1,65 @@
+// Tensors, and the tape that remembers how they were made so that gradients can flow back.
+//
+// Running out of memory spoils the tape until its next begin: whatever would allocate returns NULL, every
+// layer passes NULL on, and gec_tape_check tells why. So model code reads as the formulas do.
+#pragma once
+
+#include "backend/ops.h"
+
+typedef struct GecTape GecTape;
+
+typedef struct {
+    GecMatrix value;
+    GecMatrix gradient; // absent until something flows into it
+    bool needs_gradient;
+    bool is_saved; // a backward step will read the value
+} GecTensor;
+
+typedef struct {
+    bool records;     // for gec_tape_backward
+    bool is_training; // dropout and drop-net are on
+    uint64_t key;     // of this pass's random numbers
+} GecPass;
+
+GecTape *gec_tape_new(GecDevice *device, GecError *err);
+void gec_tape_free(GecTape *tape);
+
+// Ends the life of every earlier tensor.
+void gec_tape_begin(GecTape *tape, GecPass pass);
+bool gec_tape_check(const GecTape *tape, GecError *err);
+GecPass gec_tape_pass(const GecTape *tape);
+GecDevice *gec_tape_device(const GecTape *tape);
+
+// Calls an op on the tape's device.
+#define GEC_RUN(tape, op, ...) gec_tape_device(tape)->ops.op(gec_tape_device(tape), __VA_ARGS__)
+
+// Memory that lasts until the next begin: zeroed on the host, or a copy on the device.
+void *gec_tape_scratch(GecTape *tape, size_t count, size_t item_bytes);
+const void *gec_tape_upload(GecTape *tape, const void *host, size_t count, size_t item_bytes);
+
+// Each call takes the pass's next random site. Outside training nothing is dropped.
+GecDropout gec_tape_dropout(GecTape *tape, float rate);
+float gec_tape_uniform(GecTape *tape);
+
+// In the compute type and not cleared. It needs a gradient only if asked and the pass records.
+GecTensor *gec_tensor_new(GecTape *tape, int n_rows, int n_cols, bool needs_gradient);
+GecTensor *gec_tensor_new_f32(GecTape *tape, int n_rows, int n_cols);
+
+// Waits for the tensor's values, and gives them as host memory that lasts until the next begin.
+const float *gec_tensor_download(GecTape *tape, const GecTensor *tensor);
+
+// If `out` needs a gradient, `backward` will be called with a copy of `context` once that is complete.
+typedef void GecBackward(GecTape *tape, GecTensor *out, const void *context);
+void gec_tape_record(GecTape *tape, GecTensor *out, GecBackward *backward, const void *context,
+                     size_t context_bytes);
+
+// Where a backward step writes the gradient of its input: absent if none is needed, or memory ran out.
+// *holds_some says whether to add to it or overwrite it.
+GecMatrix gec_tensor_gradient(GecTape *tape, GecTensor *tensor, bool *holds_some);
+
+// Frees the values made since the mark, except `result` and what backward will read.
+size_t gec_tape_mark(const GecTape *tape);
+GecTensor *gec_tape_tidy(GecTape *tape, size_t mark, GecTensor *result);
+
+// Starts from the gradients that losses left, adds to the weights' gradients, and frees tensors as it goes.
+bool gec_tape_backward(GecTape *tape, GecError *err);

@@ -1,0 +1,54 @@
+// A model's named parameters, in one flat block so that the optimiser is one op.
+#pragma once
+
+#include "backend/ops.h"
+
+typedef struct {
+    enum { GEC_INIT_CONSTANT, GEC_INIT_UNIFORM, GEC_INIT_NORMAL } kind;
+    float scale; // the constant, the bound or the deviation
+} GecInit;
+
+typedef struct GecParam {
+    struct GecParam *next; // in the order declared
+    const char *name;
+    GecInit init;
+    size_t offset;      // in the flat block
+    GecMatrix master;   // f32
+    GecMatrix value;    // in the compute type: the master itself, where that is f32
+    GecMatrix gradient; // f32; absent while frozen
+} GecParam;
+
+typedef struct GecWeights GecWeights;
+
+GecWeights *gec_weights_new(GecDevice *device, GecError *err);
+void gec_weights_free(GecWeights *weights);
+
+// Declare every parameter, then allocate once. A declaration that runs out of memory gives NULL and makes
+// the allocation fail, so model builders need not check each. The name is `scope`.`name`.
+GecParam *gec_weights_declare(GecWeights *weights, const char *scope, const char *name, int n_rows,
+                              int n_cols, GecInit init);
+bool gec_weights_allocate(GecWeights *weights, GecError *err); // as zeros
+
+GecDevice *gec_weights_device(const GecWeights *weights);
+GecParam *gec_weights_first(const GecWeights *weights);
+GecParam *gec_weights_find(const GecWeights *weights, const char *name);
+size_t gec_weights_count(const GecWeights *weights);
+
+// Draws `first` and the parameters after it as their `init` says.
+bool gec_weights_randomise(GecWeights *weights, const GecParam *first, uint64_t key, GecError *err);
+
+// Host values in and out. Writing keeps the compute copy in step.
+size_t gec_param_count(const GecParam *param);
+void gec_param_write_rows(GecDevice *device, const GecParam *param, int first_row, int n_rows,
+                          const float *values);
+void gec_param_read(GecDevice *device, const GecParam *param, float *values);
+
+// The part of the block that trains.
+typedef struct {
+    float *weights, *gradients;
+    void *compute_copy; // NULL where the compute type is f32
+    size_t count;
+} GecTrainable;
+
+// Gives `first` and the parameters after it zeroed gradients; the earlier ones stay frozen. Call it once.
+bool gec_weights_train_from(GecWeights *weights, GecParam *first, GecTrainable *trainable, GecError *err);

@@ -1,0 +1,72 @@
+#include "train/correction_task.h"
+
+typedef struct {
+    GecTask task;
+    GecCorrectionSpec spec; // cache_bytes counts down
+    GecEpochOrder order;
+    GecTensor *train_readings, *dev_readings; // one a batch; without data until cached
+} CorrectionTask;
+
+static void cache_reading(CorrectionTask *task, GecTape *tape, const GecTensor *states, GecTensor *cached)
+{
+    GecMatrix copy = states->value;
+    size_t size_bytes = (size_t)copy.n_rows * copy.n_cols * gec_dtype_bytes(copy.dtype);
+    GecError no_room; // is no failure: the reading is computed again
+    if (size_bytes > task->spec.cache_bytes ||
+        !(copy.data = gec_pool_take(task->spec.cache, size_bytes, &no_room)))
+        return;
+    GEC_RUN(tape, copy_rows, &(GecCopyRows){.in = states->value, .out = copy, .n_rows = copy.n_rows});
+    task->spec.cache_bytes -= size_bytes;
+    cached->value = copy;
+}
+
+static GecMemory read_with_bert(CorrectionTask *task, GecTape *tape, const GecPairBatch *batch,
+                                GecTensor *cached)
+{
+    if (cached->value.data)
+        return (GecMemory){.states = cached,
+                           .layout =
+                               gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_BERT).layout};
+    const GecCorrectionSpec *spec = &task->spec;
+    GecMemory reading =
+        gec_read_with_bert(tape, spec->bert, batch->examples, batch->n_examples, spec->bert_dropout);
+    if (reading.states && (spec->bert_dropout == 0 || !gec_tape_pass(tape).is_training))
+        cache_reading(task, tape, reading.states, cached);
+    return reading;
+}
+
+static int correction_loss(GecTask *base, GecTape *tape, GecBatchId id, GecLossSums *sums)
+{
+    CorrectionTask *task = (CorrectionTask *)base;
+    const GecCorrectionSpec *spec = &task->spec;
+    const GecPairSet *set = id.is_dev ? &spec->dev : &spec->train;
+    size_t index = id.is_dev ? id.place : gec_epoch_order_at(&task->order, id.epoch, id.place);
+    GecBatch members = set->batches.items[index];
+    GecExample *examples = gec_tape_scratch(tape, members.count, sizeof *examples);
+    if (!examples)
+        return 0;
+    for (size_t i = 0; i < members.count; i++)
+        examples[i] = set->examples[members.indices[i]];
+
+    GecPairBatch batch = {.examples = examples,
+                          .n_examples = (int)members.count,
+                          .noise = spec->noise,
+                          .smoothing = spec->smoothing};
+    batch.bert =
+        read_with_bert(task, tape, &batch, &(id.is_dev ? task->dev_readings : task->train_readings)[index]);
+    return gec_transformer_loss(tape, spec->model, &batch, sums);
+}
+
+GecTask *gec_correction_task(const GecCorrectionSpec *spec, GecArena *arena, GecError *err)
+{
+    size_t n_train = spec->train.batches.count, n_dev = spec->dev.batches.count;
+    CorrectionTask *task = GEC_NEW(arena, CorrectionTask, 1, err);
+    if (!task || !gec_epoch_order_init(&task->order, n_train, spec->seed, arena, err) ||
+        !(task->train_readings = GEC_NEW(arena, GecTensor, n_train, err)) ||
+        !(task->dev_readings = GEC_NEW(arena, GecTensor, n_dev, err)))
+        return NULL;
+    GecWeights *weights = gec_transformer_weights(spec->model);
+    task->task = (GecTask){weights, gec_weights_first(weights), n_train, n_dev, correction_loss};
+    task->spec = *spec;
+    return &task->task;
+}

@@ -1,0 +1,235 @@
+#include "train/loop.h"
+
+#include <math.h>
+#include <signal.h>
+
+#include "base/files.h"
+#include "base/progress.h"
+#include "io/weights_file.h"
+#include "train/log.h"
+
+const GecStoreFormat gec_checkpoint_format = {"checkpoint", 1};
+
+// A reading waits for the device, which costs a GPU far more of its time.
+enum { CPU_UPDATES_PER_READING = 10, GPU_UPDATES_PER_READING = 50 };
+
+static volatile sig_atomic_t is_interrupted;
+
+typedef struct {
+    const GecLoopSettings *settings;
+    GecLoopState *state;
+    GecTask *task;
+    GecTrainer *trainer;
+    GecProgress *progress;
+    int n_total_updates, n_read_updates;
+    double lr, started_at, checkpointed_at, read_at;
+    char note[96];
+} Loop;
+
+static bool save_checkpoint(Loop *loop, GecError *err)
+{
+    const GecLoopState *state = loop->state;
+    json_t *position = json_pack(
+        "{si si si sb sf si si sf sf}", "updates", state->n_updates, "epochs", state->n_epochs, "batches",
+        state->n_batches, "has_best", state->plateau.has_best, "best_loss", state->plateau.best_loss, "cuts",
+        state->plateau.n_cuts, "kept_epoch", state->kept_epoch, "kept_dev_loss", state->kept_dev_loss,
+        "seconds", state->earlier_seconds + gec_clock_seconds() - loop->started_at);
+    if (!position)
+        return gec_fail(err, "out of memory");
+    GecStoreWriter *writer = gec_store_create(loop->settings->checkpoint_path, gec_checkpoint_format, err);
+    bool ok = writer && gec_store_put_json(writer, "position", position, err) &&
+              gec_trainer_put(writer, loop->trainer, err);
+    json_decref(position);
+    ok = gec_store_finish(writer, ok, err);
+    loop->checkpointed_at = gec_clock_seconds();
+    return ok;
+}
+
+static bool load_checkpoint(Loop *loop, GecError *err)
+{
+    const char *path = loop->settings->checkpoint_path;
+    GecLoopState *state = loop->state;
+    GecStore *store = gec_store_open(path, gec_checkpoint_format, err);
+    json_t *position = store ? gec_store_get_json(store, "position", err) : NULL;
+    int has_best = false;
+    bool ok = position;
+    if (ok && (json_unpack(position, "{si si si sb sF si si sF sF}", "updates", &state->n_updates, "epochs",
+                           &state->n_epochs, "batches", &state->n_batches, "has_best", &has_best, "best_loss",
+                           &state->plateau.best_loss, "cuts", &state->plateau.n_cuts, "kept_epoch",
+                           &state->kept_epoch, "kept_dev_loss", &state->kept_dev_loss, "seconds",
+                           &state->earlier_seconds) ||
+               (size_t)state->n_batches >= loop->task->n_train_batches))
+        ok = gec_fail(err, "%s is not a checkpoint of this run; delete it to start the stage again", path);
+    state->plateau.has_best = has_best;
+    ok = ok && gec_trainer_get(store, loop->trainer, err);
+    json_decref(position);
+    gec_store_close(store);
+    if (ok)
+        fprintf(stderr, "%s: resuming after update %d\n", loop->settings->stage, state->n_updates);
+    return ok;
+}
+
+static bool save_best(const Loop *loop, GecError *err)
+{
+    GecStoreWriter *writer = gec_store_create(loop->settings->best_path, gec_checkpoint_format, err);
+    return gec_store_finish(writer, writer && gec_weights_put(writer, loop->task->weights, err), err);
+}
+
+static bool load_best(const Loop *loop, GecError *err)
+{
+    GecStore *store = gec_store_open(loop->settings->best_path, gec_checkpoint_format, err);
+    bool ok = store && gec_weights_get(store, loop->task->weights, NULL, err);
+    gec_store_close(store);
+    return ok;
+}
+
+static bool fail_diverged(const Loop *loop, GecError *err)
+{
+    const char *stage = loop->settings->stage;
+    return gec_fail(
+        err,
+        "the loss or its gradient stopped being finite by update %d, and nothing of that was saved; "
+        "try a lower %s.lr, a longer %s.warmup or a lower %s.clip_norm",
+        loop->state->n_updates, stage, stage, stage);
+}
+
+// Checks and logs the updates since the last reading.
+static bool read_trainer(Loop *loop, GecError *err)
+{
+    const GecLoopState *state = loop->state;
+    if (loop->n_read_updates == state->n_updates)
+        return true;
+    GecTrainerReading reading;
+    if (!gec_trainer_read(loop->trainer, &reading, err))
+        return false;
+    if (!reading.is_finite)
+        return fail_diverged(loop, err);
+    double now = gec_clock_seconds(), rate = (double)reading.n_labels / (now - loop->read_at);
+    snprintf(loop->note, sizeof loop->note, "loss %.3f, %.0f %s/s", reading.loss, rate, loop->settings->unit);
+    loop->read_at = now;
+    loop->n_read_updates = state->n_updates;
+    return gec_log_append(loop->settings->log_path,
+                          json_pack("{ss si si sf sf sf sf}", "stage", loop->settings->stage, "update",
+                                    state->n_updates, "epoch", state->n_epochs + 1, "loss", reading.loss,
+                                    "lr", loop->lr, "gradient_norm", reading.gradient_norm, "labels_per_s",
+                                    round(rate)),
+                          err);
+}
+
+static bool end_epoch(Loop *loop, GecError *err)
+{
+    const GecLoopSettings *settings = loop->settings;
+    GecLoopState *state = loop->state;
+    double dev_loss;
+    if (!read_trainer(loop, err) || !gec_trainer_dev_loss(loop->trainer, &dev_loss, err))
+        return false;
+    if (!isfinite(dev_loss))
+        return fail_diverged(loop, err);
+    loop->read_at = gec_clock_seconds();
+    state->n_epochs++;
+    state->n_batches = 0;
+    gec_plateau_observe(&state->plateau, dev_loss);
+    if (!settings->best_path || !state->kept_epoch || dev_loss < state->kept_dev_loss) {
+        state->kept_epoch = state->n_epochs;
+        state->kept_dev_loss = dev_loss;
+        if (settings->best_path && !save_best(loop, err))
+            return false;
+    }
+    gec_progress_clear(loop->progress);
+    fprintf(stderr, "%s: epoch %d, update %d: dev loss %.4f\n", settings->stage, state->n_epochs,
+            state->n_updates, dev_loss);
+    return gec_log_append(settings->log_path,
+                          json_pack("{ss si si sf}", "stage", settings->stage, "update", state->n_updates,
+                                    "epoch", state->n_epochs, "dev_loss", dev_loss),
+                          err);
+}
+
+static bool update_once(Loop *loop, GecError *err)
+{
+    GecLoopState *state = loop->state;
+    size_t n_left = loop->task->n_train_batches - state->n_batches;
+    loop->lr =
+        gec_learning_rate(&loop->settings->schedule, state->plateau, state->n_updates, loop->n_total_updates);
+    GecUpdate update = {.number = state->n_updates + 1,
+                        .lr = loop->lr,
+                        .epoch = state->n_epochs,
+                        .first_batch = state->n_batches,
+                        .n_batches = GEC_MIN((size_t)loop->settings->batches_per_update, n_left)};
+    if (!gec_trainer_update(loop->trainer, update, err))
+        return false;
+    state->n_updates++;
+    state->n_batches += (int)update.n_batches;
+    bool is_gpu = gec_weights_device(loop->task->weights)->is_gpu;
+    if (state->n_updates % (is_gpu ? GPU_UPDATES_PER_READING : CPU_UPDATES_PER_READING) == 0 &&
+        !read_trainer(loop, err))
+        return false;
+    gec_progress_update(loop->progress, state->n_updates, *loop->note ? loop->note : NULL);
+    return true;
+}
+
+static bool run_updates(Loop *loop, GecError *err)
+{
+    const GecLoopSettings *settings = loop->settings;
+    GecLoopState *state = loop->state;
+    while (state->n_updates < loop->n_total_updates &&
+           !gec_schedule_has_ended(&settings->schedule, state->plateau)) {
+        if (!update_once(loop, err))
+            return false;
+        bool ends_epoch = (size_t)state->n_batches == loop->task->n_train_batches ||
+                          state->n_updates == loop->n_total_updates;
+        if (ends_epoch && !end_epoch(loop, err))
+            return false;
+        bool must_stop = is_interrupted;
+        bool is_due = gec_clock_seconds() - loop->checkpointed_at >= settings->checkpoint_seconds;
+        if ((ends_epoch || is_due || must_stop) && !(read_trainer(loop, err) && save_checkpoint(loop, err)))
+            return false;
+        if (must_stop)
+            return gec_fail(err, "interrupted after update %d, which is saved; the same command resumes",
+                            state->n_updates);
+    }
+    if (!state->kept_epoch) // no update was asked for
+        return gec_trainer_dev_loss(loop->trainer, &state->kept_dev_loss, err);
+    return state->kept_epoch == state->n_epochs || load_best(loop, err);
+}
+
+static void note_interruption(int signal_number)
+{
+    (void)signal_number;
+    is_interrupted = true;
+}
+
+static bool run_interruptibly(Loop *loop, GecError *err)
+{
+    // A second signal finds the default action again, for those who will not wait.
+    struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESETHAND | SA_RESTART},
+                     on_int, on_term;
+    is_interrupted = false;
+    sigaction(SIGINT, &action, &on_int);
+    sigaction(SIGTERM, &action, &on_term);
+    loop->progress = gec_progress_start(loop->settings->stage, "updates", loop->n_total_updates);
+    gec_progress_resume(loop->progress, loop->state->n_updates);
+    bool ok = run_updates(loop, err);
+    gec_progress_end(loop->progress);
+    sigaction(SIGINT, &on_int, NULL);
+    sigaction(SIGTERM, &on_term, NULL);
+    return ok;
+}
+
+bool gec_train_loop(GecTask *task, const GecLoopSettings *settings, GecLoopState *state, GecError *err)
+{
+    *state = (GecLoopState){0};
+    double updates_per_epoch = ceil((double)task->n_train_batches / settings->batches_per_update);
+    Loop loop = {.settings = settings,
+                 .state = state,
+                 .task = task,
+                 .trainer = gec_trainer_new(task, settings->trainer, err),
+                 .n_total_updates =
+                     (int)fmin(settings->max_updates, settings->max_epochs * updates_per_epoch)};
+    bool ok = loop.trainer && (!gec_file_exists(settings->checkpoint_path) || load_checkpoint(&loop, err)) &&
+              gec_log_rewind(settings->log_path, settings->stage, state->n_updates, err);
+    loop.n_read_updates = state->n_updates;
+    loop.started_at = loop.checkpointed_at = loop.read_at = gec_clock_seconds();
+    ok = ok && run_interruptibly(&loop, err);
+    gec_trainer_free(loop.trainer);
+    return ok;
+}

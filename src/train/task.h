@@ -1,0 +1,31 @@
+// Something to learn: weights, batches and a loss. One loop trains them all.
+#pragma once
+
+#include "base/arena.h"
+#include "tensor/tape.h"
+#include "tensor/weights.h"
+
+typedef struct {
+    bool is_dev;
+    int epoch;
+    size_t place; // in the epoch's order
+} GecBatchId;
+
+// A task's own state follows this in a larger struct.
+typedef struct GecTask {
+    GecWeights *weights;
+    GecParam *first_trained; // those before it are frozen
+    size_t n_train_batches, n_dev_batches;
+    // Runs the model on a batch and adds its summed loss to `sums`. Returns how many labels it had.
+    int (*loss)(struct GecTask *task, GecTape *tape, GecBatchId batch, GecLossSums *sums);
+} GecTask;
+
+// The shuffled order of an epoch, drawn again when the epoch changes.
+typedef struct {
+    uint64_t seed;
+    size_t *items, count;
+    int epoch;
+} GecEpochOrder;
+
+bool gec_epoch_order_init(GecEpochOrder *order, size_t count, uint64_t seed, GecArena *arena, GecError *err);
+size_t gec_epoch_order_at(GecEpochOrder *order, int epoch, size_t place);

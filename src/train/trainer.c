@@ -1,0 +1,167 @@
+#include "train/trainer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "io/weights_file.h"
+#include "nn/linear.h"
+#include "tensor/pool.h"
+
+static const float ADAM_EPSILON = 1e-8f;
+
+// The little that lives on the device besides weights and moments.
+typedef struct {
+    GecLossSums sums;
+    GecAdamOutcome outcome;
+    GecAdamStep step;
+} Meters;
+
+struct GecTrainer {
+    GecTask *task;
+    GecTrainerSettings settings;
+    GecDevice *device;
+    GecTape *tape;
+    GecAdam adam;
+    Meters *meters;
+    size_t n_labels_unread;
+};
+
+GecTrainer *gec_trainer_new(GecTask *task, GecTrainerSettings settings, GecError *err)
+{
+    GecTrainer *trainer = calloc(1, sizeof *trainer);
+    if (!trainer) {
+        gec_error_set(err, "out of memory");
+        return NULL;
+    }
+    GecDevice *device = gec_weights_device(task->weights);
+    *trainer = (GecTrainer){.task = task, .settings = settings, .device = device};
+    GecAdam *adam = &trainer->adam;
+    GecTrainable trainable;
+    if (!gec_weights_train_from(task->weights, task->first_trained, &trainable, err) ||
+        !(adam->m = gec_device_zeros(device, trainable.count * sizeof(float), err)) ||
+        !(adam->v = gec_device_zeros(device, trainable.count * sizeof(float), err)) ||
+        !(trainer->meters = gec_device_zeros(device, sizeof(Meters), err)) ||
+        !(trainer->tape = gec_tape_new(device, err))) {
+        gec_trainer_free(trainer);
+        return NULL;
+    }
+    *adam = (GecAdam){.weights = trainable.weights,
+                      .gradients = trainable.gradients,
+                      .m = adam->m,
+                      .v = adam->v,
+                      .compute_copy = trainable.compute_copy,
+                      .count = trainable.count,
+                      .beta1 = settings.beta1,
+                      .beta2 = settings.beta2,
+                      .epsilon = ADAM_EPSILON,
+                      .clip_norm = settings.clip_norm,
+                      .step = &trainer->meters->step,
+                      .outcome = &trainer->meters->outcome};
+    return trainer;
+}
+
+void gec_trainer_free(GecTrainer *trainer)
+{
+    if (!trainer)
+        return;
+    GecDevice *device = trainer->device;
+    device->ops.release(device, trainer->adam.m);
+    device->ops.release(device, trainer->adam.v);
+    device->ops.release(device, trainer->meters);
+    gec_tape_free(trainer->tape);
+    free(trainer);
+}
+
+bool gec_trainer_update(GecTrainer *trainer, GecUpdate update, GecError *err)
+{
+    const GecTrainerSettings *settings = &trainer->settings;
+    GecTape *tape = trainer->tape;
+    uint64_t update_key = gec_random_key(settings->seed, update.number);
+    size_t n_labels = 0;
+    for (size_t i = 0; i < update.n_batches; i++) {
+        gec_tape_begin(tape,
+                       (GecPass){.records = true, .is_training = true, .key = gec_random_key(update_key, i)});
+        GecBatchId batch = {.epoch = update.epoch, .place = update.first_batch + i};
+        n_labels += trainer->task->loss(trainer->task, tape, batch, &trainer->meters->sums);
+        if (!gec_tape_backward(tape, err))
+            return false;
+    }
+    double bias_correction =
+        sqrt(1 - pow(settings->beta2, update.number)) / (1 - pow(settings->beta1, update.number));
+    GecAdamStep step = {.gradient_scale = 1 / (float)GEC_MAX(n_labels, 1),
+                        .step_size = (float)(update.lr * bias_correction),
+                        .decay = (float)(update.lr * settings->weight_decay)};
+    GEC_RUN(tape, upload, &trainer->meters->step, &step, sizeof step);
+    GEC_RUN(tape, adam, &trainer->adam);
+    trainer->n_labels_unread += n_labels;
+    return true;
+}
+
+bool gec_trainer_read(GecTrainer *trainer, GecTrainerReading *reading, GecError *err)
+{
+    GecDevice *device = trainer->device;
+    Meters meters = {0};
+    device->ops.download(device, &meters, trainer->meters, sizeof meters);
+    device->ops.clear(device, trainer->meters, sizeof meters);
+    *reading = (GecTrainerReading){.loss = meters.sums.loss / (double)GEC_MAX(trainer->n_labels_unread, 1),
+                                   .gradient_norm = meters.outcome.gradient_norm,
+                                   .n_labels = trainer->n_labels_unread,
+                                   .is_finite = isfinite(meters.sums.loss) && meters.outcome.n_refused == 0};
+    trainer->n_labels_unread = 0;
+    return device->ops.wait(device, err);
+}
+
+bool gec_trainer_dev_loss(GecTrainer *trainer, double *loss, GecError *err)
+{
+    GecTask *task = trainer->task;
+    for (size_t place = 0; place < task->n_dev_batches; place++) {
+        gec_tape_begin(trainer->tape, (GecPass){0});
+        GecBatchId batch = {.is_dev = true, .place = place};
+        trainer->n_labels_unread += task->loss(task, trainer->tape, batch, &trainer->meters->sums);
+        if (!gec_tape_check(trainer->tape, err))
+            return false;
+    }
+    GecTrainerReading reading;
+    bool ok = gec_trainer_read(trainer, &reading, err);
+    *loss = reading.loss;
+    return ok;
+}
+
+// Moments are stored parameter by parameter, so a checkpoint does not depend on how the block is laid out.
+static bool move_moments(const GecTrainer *trainer, GecStoreWriter *writer, const GecStore *store,
+                         GecError *err)
+{
+    GecDevice *device = trainer->device;
+    const GecParam *first = trainer->task->first_trained;
+    bool ok = true;
+    for (const GecParam *param = first; ok && param; param = param->next) {
+        size_t n_rows = param->master.n_rows, n_cols = param->master.n_cols,
+               size_bytes = n_rows * n_cols * sizeof(float);
+        float *values = malloc(size_bytes);
+        ok = values || gec_fail(err, "out of memory");
+        for (int order = 1; ok && order <= 2; order++) {
+            GecScope name = gec_scope("moment%d/%s", order, param->name);
+            float *moment =
+                (order == 1 ? trainer->adam.m : trainer->adam.v) + (param->offset - first->offset);
+            if (writer) {
+                device->ops.download(device, values, moment, size_bytes);
+                ok = gec_store_put_matrix(writer, name.text, values, n_rows, n_cols, err);
+            } else if ((ok = gec_store_get_matrix(store, name.text, values, n_rows, n_cols, err))) {
+                device->ops.upload(device, moment, values, size_bytes);
+            }
+        }
+        free(values);
+    }
+    return ok && device->ops.wait(device, err);
+}
+
+bool gec_trainer_put(GecStoreWriter *writer, const GecTrainer *trainer, GecError *err)
+{
+    return gec_weights_put(writer, trainer->task->weights, err) && move_moments(trainer, writer, NULL, err);
+}
+
+bool gec_trainer_get(const GecStore *store, GecTrainer *trainer, GecError *err)
+{
+    return gec_weights_get(store, trainer->task->weights, NULL, err) &&
+           move_moments(trainer, NULL, store, err);
+}

@@ -1,0 +1,41 @@
+// One update after another: forward, backward and Adam, without waiting for the device.
+#pragma once
+
+#include "io/store.h"
+#include "train/task.h"
+
+typedef struct {
+    float beta1, beta2, clip_norm, weight_decay;
+    uint64_t seed;
+} GecTrainerSettings;
+
+typedef struct GecTrainer GecTrainer;
+
+GecTrainer *gec_trainer_new(GecTask *task, GecTrainerSettings settings, GecError *err);
+void gec_trainer_free(GecTrainer *trainer);
+
+typedef struct {
+    int number; // from 1
+    double lr;
+    int epoch;
+    size_t first_batch, n_batches; // whose gradients are summed
+} GecUpdate;
+
+bool gec_trainer_update(GecTrainer *trainer, GecUpdate update, GecError *err);
+
+// The updates since the last reading.
+typedef struct {
+    double loss; // per label
+    double gradient_norm;
+    size_t n_labels;
+    bool is_finite; // if not, the updates that went wrong were left out of the weights
+} GecTrainerReading;
+
+bool gec_trainer_read(GecTrainer *trainer, GecTrainerReading *reading, GecError *err);
+
+// The mean loss on the task's dev set. Read the trainer first: the two share their sums.
+bool gec_trainer_dev_loss(GecTrainer *trainer, double *loss, GecError *err);
+
+// The weights and Adam's moments.
+bool gec_trainer_put(GecStoreWriter *writer, const GecTrainer *trainer, GecError *err);
+bool gec_trainer_get(const GecStore *store, GecTrainer *trainer, GecError *err);

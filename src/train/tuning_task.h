@@ -1,0 +1,32 @@
+// Tunes BERT on learner text: to restore masked pieces (MLM), or to find the wrong words (GED).
+#pragma once
+
+#include "bert/bert.h"
+#include "data/wordpiece.h"
+#include "score/counts.h"
+#include "train/task.h"
+
+typedef struct {
+    GecWordPieces pieces;
+    const bool *is_wrong; // [pieces.n_words]
+} GecLabelledSentence;
+
+typedef struct {
+    const GecLabelledSentence *items;
+    size_t count;
+} GecLabelledSet;
+
+typedef struct {
+    GecBertHead head;
+    const GecBert *bert;           // with that head
+    const GecWordPiece *wordpiece; // for MLM
+    GecLabelledSet train, dev;
+    int batch_sentences, n_frozen_layers;
+    float dropout;
+    uint64_t seed;
+} GecTuningSpec;
+
+GecTask *gec_tuning_task(const GecTuningSpec *spec, GecArena *arena, GecError *err);
+
+// Scores a GED task's dev set word by word. A word is found wrong if that is the likelier label.
+bool gec_tuning_count_detections(GecTask *task, GecCounts *counts, GecError *err);
