@@ -1,0 +1,74 @@
+#include "backend/check/check.h"
+
+#include <string.h>
+
+#include "backend/check/cases.h"
+#include "backend/reference/reference.h"
+
+typedef struct {
+    const char *name;
+    GecTrialCase *run;
+    int n_cases;
+} OpCases;
+
+static const OpCases table[] = {
+    {"clear", gec_case_clear, 5},
+    {"matmul", gec_case_matmul, 220},
+    {"add_column_sums", gec_case_add_column_sums, 35},
+    {"copy_rows", gec_case_copy_rows, 80},
+    {"embed", gec_case_embed, 35},
+    {"embed_backward", gec_case_embed_backward, 35},
+    {"gelu", gec_case_gelu, 35},
+    {"activate_backward", gec_case_activate_backward, 35},
+    {"add_norm", gec_case_add_norm, 64},
+    {"add_norm_backward", gec_case_add_norm_backward, 48},
+    {"attention", gec_case_attention, 20},
+    {"attention_backward", gec_case_attention_backward, 20},
+    {"path_attention", gec_case_path_attention, 14},
+    {"cross_entropy", gec_case_cross_entropy, 35},
+    {"top_pieces", gec_case_top_pieces, 35},
+    {"adam", gec_case_adam, 21},
+};
+
+_Static_assert(sizeof(GecOps) - offsetof(GecOps, matmul) == (GEC_COUNT(table) - 1) * sizeof(void (*)(void)),
+               "every op needs cases");
+
+static bool run_trial(GecTrial *trial, const OpCases *op, uint64_t seed, int index)
+{
+    gec_trial_start(trial, seed, index);
+    op->run(trial);
+    return gec_trial_end(trial) || gec_fail_within(trial->err, "%s, case %d", op->name, index);
+}
+
+static bool check_table(GecTrial *actual, GecTrial *expected, const GecCheck *check)
+{
+    bool found = false;
+    for (const OpCases *op = table; op < table + GEC_COUNT(table); op++) {
+        if (check->only && strcmp(check->only, op->name) != 0)
+            continue;
+        found = true;
+        GecCheckResult result = {.op_name = op->name, .n_cases = op->n_cases, .passed = true};
+        for (int index = 0; index < op->n_cases; index++) {
+            if (!run_trial(actual, op, check->seed, index) || !run_trial(expected, op, check->seed, index))
+                return false;
+            gec_trial_compare(actual, expected, &result);
+        }
+        check->report(&result, check->context);
+    }
+    return found || gec_fail(actual->err, "there is no op named %s", check->only);
+}
+
+bool gec_check_ops(GecDevice *device, const GecCheck *check, GecError *err)
+{
+    GecDevice reference = {.ops = gec_reference_ops, .description = "reference"};
+    GecTrial actual = {.device = device, .compute_type = device->compute_type, .err = err};
+    GecTrial expected = actual;
+    expected.device = check->against ? check->against : &reference;
+    expected.widens = !check->against;
+    actual.arena = gec_arena_new(err);
+    expected.arena = gec_arena_new(err);
+    bool ok = actual.arena && expected.arena && check_table(&actual, &expected, check);
+    gec_arena_free(actual.arena);
+    gec_arena_free(expected.arena);
+    return ok;
+}
