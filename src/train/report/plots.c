@@ -1,0 +1,121 @@
+// The lambda plot and the loss curves.
+#include <math.h>
+#include <string.h>
+
+#include "train/report/chart.h"
+#include "train/report/sections.h"
+
+enum { MAX_CURVE_POINTS = 300, MAX_DOTS = 60 };
+
+// Told apart by the colour-blind, and visible on light and dark.
+static const char BLUE[] = "#2f81e0", ORANGE[] = "#e0802b", GREEN[] = "#1fa37a";
+
+static const struct {
+    const char *name, *title;
+} STAGES[] = {{"mlm", "Masked-word training"}, {"ged", "Error detection"}, {"train", "Corrector"}};
+
+typedef struct {
+    const char *stage; // of the records to take, or "" for those without one
+    const char *x_key, *y_key;
+    double y_scale;
+} Selection;
+
+static bool collect(const json_t *records, Selection wanted, GecSeries *series, GecArena *arena,
+                    GecError *err)
+{
+    if (!(series->points = GEC_NEW(arena, GecChartPoint, json_array_size(records), err)))
+        return false;
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        const json_t *record = json_array_get(records, i);
+        GecChartPoint point = {gec_json_number(record, wanted.x_key),
+                               gec_json_number(record, wanted.y_key) * wanted.y_scale};
+        if (strcmp(gec_json_text(record, "stage"), wanted.stage) != 0 || !isfinite(point.x + point.y))
+            continue;
+        // A resumed run logs again the updates after its checkpoint.
+        while (series->count && series->points[series->count - 1].x >= point.x)
+            series->count--;
+        series->points[series->count++] = point;
+    }
+    return true;
+}
+
+// Replaces each run of neighbouring points by its mean.
+static void thin(GecSeries *series)
+{
+    size_t n_kept = GEC_MIN(series->count, (size_t)MAX_CURVE_POINTS);
+    for (size_t i = 0; i < n_kept; i++) {
+        size_t first = i * series->count / n_kept, end = (i + 1) * series->count / n_kept;
+        GecChartPoint mean = {0};
+        for (size_t j = first; j < end; j++) {
+            mean.x += series->points[j].x / (double)(end - first);
+            mean.y += series->points[j].y / (double)(end - first);
+        }
+        series->points[i] = mean;
+    }
+    series->count = n_kept;
+}
+
+bool gec_report_lambda_plot(FILE *out, const json_t *sweep, bool is_standalone, GecArena *arena,
+                            GecError *err)
+{
+    static const char *const KEYS[] = {"precision", "recall", "f"};
+    GecSeries series[] = {{"Precision", .color = BLUE},
+                          {"Recall", .color = ORANGE},
+                          {"F0.5", .color = GREEN, .is_dashed = true}};
+    for (size_t i = 0; i < GEC_COUNT(series); i++)
+        if (!collect(json_object_get(sweep, "points"), (Selection){"", "lambda", KEYS[i], 100}, &series[i],
+                     arena, err))
+            return false;
+
+    GecChartMark marks[GEC_REPORT_N_PICKS];
+    size_t n_marks = 0;
+    for (size_t i = 0; i < GEC_REPORT_N_PICKS; i++) {
+        double lambda = gec_json_number(json_object_get(sweep, "chosen"), gec_report_pick_names[i]);
+        if (isfinite(lambda))
+            marks[n_marks++] = (GecChartMark){gec_report_pick_names[i], lambda};
+    }
+    gec_chart_write(out, &(GecChart){.title = "Precision, recall and F0.5 against λ",
+                                     .x_label = "λ (lower copies more, higher edits more)",
+                                     .y_label = "dev score (%)",
+                                     .width = 860,
+                                     .height = 400,
+                                     .is_standalone = is_standalone,
+                                     .series = series,
+                                     .n_series = GEC_COUNT(series),
+                                     .marks = marks,
+                                     .n_marks = n_marks});
+    return true;
+}
+
+bool gec_report_loss_curves(FILE *out, const json_t *log, GecArena *arena, GecError *err)
+{
+    bool has_begun = false;
+    for (size_t i = 0; i < GEC_COUNT(STAGES); i++) {
+        GecSeries series[] = {{"training", .color = BLUE}, {"dev", .color = ORANGE}};
+        if (!collect(log, (Selection){STAGES[i].name, "update", "loss", 1}, &series[0], arena, err) ||
+            !collect(log, (Selection){STAGES[i].name, "update", "dev_loss", 1}, &series[1], arena, err))
+            return false;
+        if (!series[0].count && !series[1].count)
+            continue;
+        thin(&series[0]);
+        thin(&series[1]);
+        series[1].has_dots = series[1].count <= MAX_DOTS;
+
+        if (!has_begun)
+            fputs("<h2>Loss</h2>\n<div class='grid'>\n", out);
+        has_begun = true;
+        fprintf(out, "<figure class='card'><h3>%s</h3>\n", STAGES[i].title);
+        gec_chart_write(out, &(GecChart){.title = STAGES[i].title,
+                                         .x_label = "update",
+                                         .y_label = "loss",
+                                         .width = 300,
+                                         .height = 240,
+                                         .has_whole_x = true,
+                                         .series = series,
+                                         .n_series = GEC_COUNT(series)});
+        fputs("</figure>\n", out);
+    }
+    if (has_begun)
+        fputs("</div>\n", out);
+    return true;
+}
