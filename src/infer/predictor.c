@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "data/vocab.h"
+#include "seq2seq/transformer.h"
 
 enum { CPU_MAX_ROWS = 512, GPU_MAX_ROWS = 4096 };
+enum { MIN_SLOT_BYTES = 4096 }; // bounds the host's share too, which does not shrink with the model
 static const size_t CPU_SLOT_BUDGET_BYTES = (size_t)1 << 30, GPU_SLOT_BUDGET_BYTES = (size_t)8 << 30;
 
 typedef struct {
@@ -124,10 +126,11 @@ static bool share_vocabulary(const GecCorrector *a, const GecCorrector *b)
     return a_size == b_size && memcmp(a_bytes, b_bytes, a_size) == 0;
 }
 
+// A key and a value for each layer.
 static size_t slot_bytes(const GecCorrector *corrector)
 {
-    (void)corrector;
-    return 48 << 10;
+    const GecTransformerShape *shape = gec_transformer_shape(corrector->transformer);
+    return gec_dtype_bytes(corrector->device->compute_type) * 2 * shape->width * shape->n_decoder_layers;
 }
 
 static bool add_members(Ensemble *ensemble, const GecCorrector *const *members, GecError *err)
@@ -145,10 +148,10 @@ static bool add_members(Ensemble *ensemble, const GecCorrector *const *members, 
             return false;
         bytes_per_slot += slot_bytes(members[m]);
     }
-    // A quarter of what is free, since the slots are copied as they grow.
+    // A quarter of what is free, since the slots grow ahead of need, and by copying.
     size_t budget_bytes = device->ops.free_bytes(device) / 4;
     budget_bytes = GEC_MIN(budget_bytes, device->is_gpu ? GPU_SLOT_BUDGET_BYTES : CPU_SLOT_BUDGET_BYTES);
-    ensemble->base.max_slots = (int)(budget_bytes / GEC_MAX(bytes_per_slot, 4096));
+    ensemble->base.max_slots = (int)(budget_bytes / GEC_MAX(bytes_per_slot, MIN_SLOT_BYTES));
     return true;
 }
 
