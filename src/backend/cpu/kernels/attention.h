@@ -1,0 +1,232 @@
+// Attention: small products for each head of each sentence, with the weights kept in the thread's scratch.
+#pragma once
+
+#include "backend/cpu/kernels/matmul.h"
+
+enum {
+    QUERY_BLOCK = 16 * TILE_ROWS,
+    WEIGHTS_FLOATS = QUERY_BLOCK * GEC_MAX_SEQUENCE,
+    ATTENTION_COST = 8, // of a pair of a query and a key
+};
+_Static_assert(MATMUL_SCRATCH_FLOATS + 2 * WEIGHTS_FLOATS <= GEC_CPU_SCRATCH_FLOATS, "scratch is too small");
+
+// A block of one head's queries, and its sentence's keys.
+typedef struct {
+    const GecAttention *op;
+    int head, width;
+    GecSpan queries, keys;
+    int first_place; // of the block in its sentence
+} Head;
+
+static Head find_head(const GecAttention *op, int item)
+{
+    int sentence = item / op->n_heads;
+    return (Head){op,
+                  item % op->n_heads,
+                  op->q.n_cols / op->n_heads,
+                  {op->queries[sentence].start, 0},
+                  op->keys[sentence],
+                  0};
+}
+
+static bool next_queries(Head *head, int item)
+{
+    head->first_place += head->queries.length;
+    head->queries.start += head->queries.length;
+    int n_left = head->op->queries[item / head->op->n_heads].length - head->first_place;
+    head->queries.length = GEC_MIN(n_left, QUERY_BLOCK);
+    return n_left > 0;
+}
+
+static GecMatrix head_rows(const Head *head, GecMatrix matrix, GecSpan span)
+{
+    return block_of(matrix, span.start, span.length, head->head * head->width, head->width);
+}
+
+// [queries, keys], with rows padded to whole vectors.
+static GecMatrix scratch_weights(const Head *head, GecPart part, int which)
+{
+    return (GecMatrix){part.scratch + MATMUL_SCRATCH_FLOATS + which * WEIGHTS_FLOATS, head->queries.length,
+                       head->keys.length, round_up(head->keys.length, LANES), GEC_F32};
+}
+
+// Turns the first `n_seen` scores into weights that are not yet normalised, and the rest of the padded row
+// into zeros. Returns what normalises them.
+INLINE float weigh_scores(float *scores, int n_seen, int n_padded, int head_width)
+{
+    float largest = largest_of(scores, n_seen), scale = 1 / sqrtf(head_width);
+    Vec total = {0};
+    for (int j = 0; j < n_padded; j += LANES) {
+        Vec weight = fill_past(exponential((load(scores + j, LANES) - largest) * scale), n_seen - j, 0);
+        store(scores + j, weight, LANES);
+        total += weight;
+    }
+    return 1 / sum_lanes(total);
+}
+
+INLINE float weigh_query(const Head *head, GecMatrix scores, int query)
+{
+    int n_seen = head->op->causal ? GEC_MIN(head->first_place + query + 1, scores.n_cols) : scores.n_cols;
+    return weigh_scores(row_of(scores, query), n_seen, scores.row_stride, head->width);
+}
+
+INLINE Vec weight_factors(const Head *head, Dropper dropper, int query, int key)
+{
+    uint32_t row = (uint32_t)(head->queries.start + query) * head->op->n_heads + head->head;
+    return drop_factors(dropper, row, GEC_MAX_SEQUENCE, key);
+}
+
+// Each query's row of one matrix against each key's row of another.
+static void match_keys(const Head *head, GecMatrix by_query, GecMatrix by_key, GecMatrix out, GecPart part)
+{
+    multiply(&(GecMatmul){.a = head_rows(head, by_query, head->queries),
+                          .b = head_rows(head, by_key, head->keys),
+                          .transpose_b = true,
+                          .out = out},
+             part);
+}
+
+static void mix_keys(const Head *head, GecMatrix weights, GecMatrix by_key, GecMatrix out, GecPart part)
+{
+    multiply(&(GecMatmul){.a = weights,
+                          .b = head_rows(head, by_key, head->keys),
+                          .out = head_rows(head, out, head->queries)},
+             part);
+}
+
+static void mix_queries(const Head *head, GecMatrix weights, GecMatrix by_query, GecMatrix out, GecPart part)
+{
+    multiply(&(GecMatmul){.a = weights,
+                          .transpose_a = true,
+                          .b = head_rows(head, by_query, head->queries),
+                          .out = head_rows(head, out, head->keys),
+                          .accumulate = head->first_place > 0},
+             part);
+}
+
+static void attention_part(const void *job, GecPart part)
+{
+    const GecAttention *op = job;
+    Dropper dropper = make_dropper(op->dropout, 1);
+    for (int item = part.first; item < part.end; item++)
+        for (Head head = find_head(op, item); next_queries(&head, item);) {
+            GecMatrix weights = scratch_weights(&head, part, 0);
+            match_keys(&head, op->q, op->k, weights, part);
+            for (int i = 0; i < weights.n_rows; i++) {
+                float normaliser = weigh_query(&head, weights, i), *row = row_of(weights, i);
+                for (int j = 0; j < weights.n_cols; j += LANES)
+                    store(row + j, load(row + j, LANES) * normaliser * weight_factors(&head, dropper, i, j),
+                          LANES);
+            }
+            mix_keys(&head, weights, op->v, op->out, part);
+        }
+}
+
+static size_t head_cost(const GecAttention *op)
+{
+    return (size_t)op->max_queries * op->max_keys * ATTENTION_COST;
+}
+
+static void attention(GecDevice *device, const GecAttention *op)
+{
+    gec_cpu_run(device, attention_part, op, op->n_sentences * op->n_heads, head_cost(op));
+}
+
+// Scores become the weights after dropout, and those weights' gradients become the scores'.
+static void softmax_backward(const Head *head, Dropper dropper, GecMatrix scores, GecMatrix gradients)
+{
+    float scale = 1 / sqrtf(head->width);
+    for (int i = 0; i < scores.n_rows; i++) {
+        float normaliser = weigh_query(head, scores, i), *weights = row_of(scores, i),
+              *d = row_of(gradients, i);
+        Vec total = {0};
+        for (int j = 0; j < scores.n_cols; j += LANES) {
+            Vec d_weight = load(d + j, scores.n_cols - j) * weight_factors(head, dropper, i, j);
+            total = multiply_add(d_weight, load(weights + j, LANES), total);
+        }
+        float mean = sum_lanes(total) * normaliser;
+        for (int j = 0; j < scores.n_cols; j += LANES) {
+            Vec weight = load(weights + j, LANES) * normaliser, factors = weight_factors(head, dropper, i, j);
+            store(d + j, (load(d + j, scores.n_cols - j) * factors - mean) * weight * scale, LANES);
+            store(weights + j, weight * factors, LANES);
+        }
+    }
+}
+
+static void clear_rows(GecMatrix matrix)
+{
+    for (int i = 0; i < matrix.n_rows; i++)
+        memset(row_of(matrix, i), 0, matrix.n_cols * sizeof(float));
+}
+
+static void attention_backward_part(const void *job, GecPart part)
+{
+    const GecAttentionBackward *op = job;
+    const GecAttention *forward = &op->forward;
+    Dropper dropper = make_dropper(forward->dropout, 1);
+    for (int item = part.first; item < part.end; item++) {
+        Head head = find_head(forward, item);
+        while (next_queries(&head, item)) {
+            GecMatrix weights = scratch_weights(&head, part, 0), d_scores = scratch_weights(&head, part, 1);
+            match_keys(&head, forward->q, forward->k, weights, part);
+            match_keys(&head, op->d_out, forward->v, d_scores, part);
+            softmax_backward(&head, dropper, weights, d_scores);
+            mix_queries(&head, weights, op->d_out, op->d_v, part);
+            mix_queries(&head, d_scores, forward->q, op->d_k, part);
+            mix_keys(&head, d_scores, forward->k, op->d_q, part);
+        }
+        if (head.first_place == 0) { // no queries
+            clear_rows(head_rows(&head, op->d_k, head.keys));
+            clear_rows(head_rows(&head, op->d_v, head.keys));
+        }
+    }
+}
+
+static void attention_backward(GecDevice *device, const GecAttentionBackward *op)
+{
+    const GecAttention *forward = &op->forward;
+    gec_cpu_run(device, attention_backward_part, op, forward->n_sentences * forward->n_heads,
+                2 * head_cost(forward));
+}
+
+INLINE void attend_along_path(const GecPathAttention *op, int row, int col, int width, float *weights)
+{
+    const int32_t *slots = op->slots + op->paths[row].start;
+    int n_keys = op->paths[row].length;
+    const float *query = row_of(op->q, row) + col;
+    for (int key = 0; key < n_keys; key++) {
+        const float *k = row_of(op->k, slots[key]) + col, *v = row_of(op->v, slots[key]) + col;
+        Vec products = {0};
+        for (int j = 0; j < width; j += LANES) {
+            products = multiply_add(load(query + j, width - j), load(k + j, width - j), products);
+            __builtin_prefetch(v + j);
+        }
+        weights[key] = sum_lanes(products);
+    }
+    float normaliser = weigh_scores(weights, n_keys, round_up(n_keys, LANES), width);
+    for (int j = 0; j < width; j += LANES) {
+        Vec sum = {0};
+        for (int key = 0; key < n_keys; key++)
+            sum =
+                multiply_add(splat(weights[key]), load(row_of(op->v, slots[key]) + col + j, width - j), sum);
+        store(row_of(op->out, row) + col + j, sum * normaliser, width - j);
+    }
+}
+
+static void path_attention_part(const void *job, GecPart part)
+{
+    enum { USUAL_WIDTH = 64 };
+    const GecPathAttention op = *(const GecPathAttention *)job;
+    int width = op.q.n_cols / op.n_heads;
+    for (int row = part.first; row < part.end; row++)
+        for (int col = 0; col < op.q.n_cols; col += width)
+            if (width == USUAL_WIDTH)
+                attend_along_path(&op, row, col, USUAL_WIDTH, part.scratch);
+            else
+                attend_along_path(&op, row, col, width, part.scratch);
+}
+
+static void path_attention(GecDevice *device, const GecPathAttention *op)
+{
+    gec_cpu_run(device, path_attention_part, op, op->q.n_rows, (size_t)op->max_keys * op->q.n_cols);
+}

@@ -1,0 +1,95 @@
+// The innermost loop of a product: a tile of the result stays in registers while single elements of a,
+// read where they lie, multiply the rows of a packed panel of b.
+//
+// Each result is one chain of multiply-adds in the order of depth, starting from the bias or the old value.
+// So it does not depend on the other rows, or on how the product was cut into blocks and among threads.
+#pragma once
+
+#include "backend/cpu/kernels/vector.h"
+
+enum { TILE_ROWS = 6, TILE_COLS = TILE_VECTORS * LANES, LINE_BYTES = 64 };
+
+// Walks through a block that will be needed next, so that it reaches the cache while tiles are computed.
+typedef struct {
+    const char *row;
+    size_t at, step, row_bytes, stride_bytes;
+} Lookahead;
+
+typedef struct {
+    const float *a;
+    size_t a_row_step, a_depth_step;
+    const float *panel; // [depth, TILE_COLS]
+    int n_rows, n_cols, depth;
+    const float *start; // what the sums start from
+    size_t start_stride;
+    float *out;
+    size_t out_stride;
+    bool relu;
+    Lookahead ahead;
+} Tile;
+
+// Rows past the tile's last repeat it, and store the same values again.
+INLINE void multiply_tile_of(Tile *tile, int n_rows, int n_vectors)
+{
+    Vec sums[TILE_ROWS][TILE_VECTORS];
+    const float *a[TILE_ROWS];
+    int n_last = tile->n_cols - (n_vectors - 1) * LANES;
+    UNROLLED
+    for (int i = 0; i < n_rows; i++) {
+        size_t row = GEC_MIN(i, tile->n_rows - 1);
+        a[i] = tile->a + row * tile->a_row_step;
+        UNROLLED
+        for (int j = 0; j < n_vectors; j++)
+            sums[i][j] =
+                load(tile->start + row * tile->start_stride + j * LANES, j < n_vectors - 1 ? LANES : n_last);
+    }
+
+    Lookahead ahead = tile->ahead;
+    const Vec *b = (const Vec *)tile->panel, *end = b + tile->depth * TILE_VECTORS;
+    for (size_t at = 0, step = tile->a_depth_step; b < end; b += TILE_VECTORS, at += step) {
+        UNROLLED
+        for (int i = 0; i < n_rows; i++) {
+            Vec factor = splat(a[i][at]);
+            UNROLLED
+            for (int j = 0; j < n_vectors; j++)
+                sums[i][j] = multiply_add(factor, b[j], sums[i][j]);
+        }
+        __builtin_prefetch(ahead.row + ahead.at, 0, 2);
+        ahead.at += ahead.step;
+        if (__builtin_expect(ahead.at >= ahead.row_bytes, 0)) {
+            ahead.at = 0;
+            ahead.row += ahead.stride_bytes;
+        }
+    }
+    tile->ahead = ahead;
+
+    Vec lowest = splat(tile->relu ? 0 : -INFINITY);
+    UNROLLED
+    for (int i = 0; i < n_rows; i++) {
+        float *out = tile->out + GEC_MIN(i, tile->n_rows - 1) * tile->out_stride;
+        UNROLLED
+        for (int j = 0; j < n_vectors; j++)
+            store(out + j * LANES, larger(lowest, sums[i][j]), j < n_vectors - 1 ? LANES : n_last);
+    }
+}
+
+INLINE void multiply_tile_rows(Tile *tile, int n_rows)
+{
+    int n_vectors = divide_up(tile->n_cols, LANES);
+    if (n_vectors == TILE_VECTORS)
+        multiply_tile_of(tile, n_rows, TILE_VECTORS);
+    else if (n_vectors == 1 || TILE_VECTORS == 2)
+        multiply_tile_of(tile, n_rows, 1);
+    else if (n_vectors == 2)
+        multiply_tile_of(tile, n_rows, 2);
+    else
+        multiply_tile_of(tile, n_rows, TILE_VECTORS - 1);
+}
+
+__attribute__((noinline)) static void multiply_tile(Tile *tile)
+{
+    if (tile->n_rows > TILE_ROWS / 2)
+        multiply_tile_rows(tile, TILE_ROWS);
+    else
+        multiply_tile_rows(tile, TILE_ROWS / 2);
+}
