@@ -39,12 +39,12 @@ static bool write_diff(FILE *out, GecWords before, GecWords after, GecArena *are
     if ((before.count + 1) * stride <= MAX_DIFF_CELLS && !(common = count_common(before, after, arena, err)))
         return false;
     while (i < before.count || j < after.count) {
-        size_t first_i = i, first_j = j;
+        size_t first_kept = i;
         while (i < before.count && j < after.count && strcmp(before.items[i], after.items[j]) == 0)
             i++, j++;
-        write_words(out, "span", before.items + first_i, i - first_i);
+        write_words(out, "span", before.items + first_kept, i - first_kept);
 
-        first_i = i, first_j = j;
+        size_t first_i = i, first_j = j;
         while (common && i < before.count && j < after.count && strcmp(before.items[i], after.items[j]) != 0)
             if (common[(i + 1) * stride + j] >= common[i * stride + j + 1])
                 i++;
