@@ -5,18 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/lines.h"
-
 static const char BARS[] = "|||", NONE[] = "-NONE-", LITERAL[] = "literal";
 enum { N_BARS = sizeof BARS - 1 };
 
 struct GecM2Reader {
-    GecLineReader *lines;
-    char *name;
+    GecLineReader *file; // NULL when the lines are held
+    GecLines held;
+    const char *name;
     GecLine line; // read, but not yet used
 };
 
-static bool is_blank(const char *text)
+bool gec_is_blank(const char *text)
 {
     while (*text)
         if (!gec_is_space(gec_utf8_next(&text)))
@@ -94,28 +93,38 @@ static bool parse_edit(const GecLine *line, GecArena *arena, GecM2Edit *edit, Ge
         return gec_fail(err, "an edit has six fields: "
                              "A start end|||type|||correction|||REQUIRED|||-NONE-|||annotator");
     *edit = (GecM2Edit){.type = type, .line = line->number};
-    if (!take_int(&span, &edit->start) || !take_int(&span, &edit->end) || !is_blank(span))
+    if (!take_int(&span, &edit->start) || !take_int(&span, &edit->end) || !gec_is_blank(span))
         return gec_fail(err, "an edit's span must be two whole numbers, as in 'A 2 3'");
-    if (!take_int(&annotator, &edit->annotator) || !is_blank(annotator))
+    if (!take_int(&annotator, &edit->annotator) || !gec_is_blank(annotator))
         return gec_fail(err, "an edit's last field, the annotator, must be a whole number");
     return set_correction(edit, correction, strcmp(comment, LITERAL) == 0, arena, err);
 }
 
 static bool advance(GecM2Reader *reader, GecError *err)
 {
-    bool ok;
-    do
-        ok = gec_line_reader_next(reader->lines, &reader->line, err);
-    while (ok && reader->line.text && is_blank(reader->line.text));
-    return ok;
+    GecLine *line = &reader->line;
+    do {
+        if (!reader->file) {
+            char *text = line->number < reader->held.count ? reader->held.items[line->number] : NULL;
+            *line = (GecLine){.text = text, .length = text ? strlen(text) : 0, .number = line->number + 1};
+        } else if (!gec_line_reader_next(reader->file, line, err)) {
+            return false;
+        }
+    } while (line->text && gec_is_blank(line->text));
+    return true;
 }
 
 GecM2Reader *gec_m2_reader_open(const char *path, GecError *err)
 {
-    GecM2Reader *reader = calloc(1, sizeof *reader);
-    if (!reader || !(reader->name = strdup(gec_input_name(path))))
+    const char *name = gec_input_name(path);
+    size_t name_bytes = strlen(name) + 1;
+    GecM2Reader *reader = calloc(1, sizeof *reader + name_bytes);
+    if (!reader) {
         gec_error_set(err, "out of memory");
-    else if ((reader->lines = gec_line_reader_open(path, err)) && advance(reader, err))
+        return NULL;
+    }
+    reader->name = memcpy(reader + 1, name, name_bytes);
+    if ((reader->file = gec_line_reader_open(path, err)) && advance(reader, err))
         return reader;
     gec_m2_reader_close(reader);
     return NULL;
@@ -123,10 +132,8 @@ GecM2Reader *gec_m2_reader_open(const char *path, GecError *err)
 
 void gec_m2_reader_close(GecM2Reader *reader)
 {
-    if (!reader)
-        return;
-    gec_line_reader_close(reader->lines);
-    free(reader->name);
+    if (reader)
+        gec_line_reader_close(reader->file);
     free(reader);
 }
 
@@ -156,19 +163,33 @@ bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block,
     return false;
 }
 
+static bool read_blocks(GecM2Reader *reader, GecArena *arena, GecM2 *m2, GecError *err)
+{
+    *m2 = (GecM2){.name = gec_arena_printf(arena, err, "%s", reader->name)};
+    GecM2Block block;
+    while (m2->name && gec_m2_reader_next(reader, arena, &block, err)) {
+        if (!block.line)
+            return true;
+        GecM2Block *slot = GEC_PUSH(arena, &m2->blocks, err);
+        if (!slot)
+            return false;
+        *slot = block;
+    }
+    return false;
+}
+
 bool gec_m2_read(const char *path, GecArena *arena, GecM2 *m2, GecError *err)
 {
-    *m2 = (GecM2){.name = gec_arena_printf(arena, err, "%s", gec_input_name(path))};
-    GecM2Reader *reader = m2->name ? gec_m2_reader_open(path, err) : NULL;
-    GecM2Block block;
-    bool ok = reader;
-    while (ok && (ok = gec_m2_reader_next(reader, arena, &block, err)) && block.line) {
-        GecM2Block *slot = GEC_PUSH(arena, &m2->blocks, err);
-        if ((ok = slot))
-            *slot = block;
-    }
+    GecM2Reader *reader = gec_m2_reader_open(path, err);
+    bool ok = reader && read_blocks(reader, arena, m2, err);
     gec_m2_reader_close(reader);
     return ok;
+}
+
+bool gec_m2_parse(GecLines lines, const char *name, GecArena *arena, GecM2 *m2, GecError *err)
+{
+    GecM2Reader reader = {.held = lines, .name = name};
+    return advance(&reader, err) && read_blocks(&reader, arena, m2, err);
 }
 
 bool gec_m2_is_noop(const GecM2Edit *edit)
@@ -184,6 +205,11 @@ bool gec_m2_is_uncorrected(const GecM2Edit *edit)
 bool gec_m2_span_fits(const GecM2Block *block, const GecM2Edit *edit)
 {
     return edit->start >= 0 && edit->start <= edit->end && (size_t)edit->end <= block->source.count;
+}
+
+bool gec_m2_edits_overlap(const GecM2Edit *a, const GecM2Edit *b)
+{
+    return a->annotator == b->annotator && a->start < b->end && b->start < a->end;
 }
 
 bool gec_m2_annotators(const GecM2Block *block, GecArena *arena, GecM2Annotators *annotators, GecError *err)

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/lines.h"
 #include "base/utf8.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     GecWords source;
     GEC_LIST(GecM2Edit) edits; // of all annotators, in file order, noops included
     size_t line;               // of its "S" line
+    bool is_unannotated;       // never in a file: a test set has the sentence but no judgement of it
 } GecM2Block;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
 } GecM2;
 
 bool gec_m2_read(const char *path, GecArena *arena, GecM2 *m2, GecError *err);
+bool gec_m2_parse(GecLines lines, const char *name, GecArena *arena, GecM2 *m2, GecError *err);
 
 // For files too large to hold. After the last block, `block->line` is 0.
 typedef struct GecM2Reader GecM2Reader;
@@ -34,9 +37,12 @@ GecM2Reader *gec_m2_reader_open(const char *path, GecError *err);
 bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block, GecError *err);
 void gec_m2_reader_close(GecM2Reader *reader);
 
+bool gec_is_blank(const char *text); // nothing but white space
+
 bool gec_m2_is_noop(const GecM2Edit *edit);
 bool gec_m2_is_uncorrected(const GecM2Edit *edit); // UNK or Um: an error that was only marked
 bool gec_m2_span_fits(const GecM2Block *block, const GecM2Edit *edit);
+bool gec_m2_edits_overlap(const GecM2Edit *a, const GecM2Edit *b); // one annotator's, over a common word
 
 // Those with a line in the block, in order of appearance. A block without edit lines has one, number 0.
 typedef GEC_LIST(int) GecM2Annotators;

@@ -6,6 +6,11 @@
 
 typedef enum { GEC_HIT, GEC_FALSE_ALARM, GEC_MISS } GecVerdict;
 
+static inline GecCounts gec_verdict_counts(GecVerdict verdict)
+{
+    return (GecCounts){verdict == GEC_HIT, verdict == GEC_FALSE_ALARM, verdict == GEC_MISS};
+}
+
 typedef struct {
     GecVerdict verdict;
     int start, end;
@@ -16,8 +21,8 @@ typedef struct {
 typedef struct {
     int annotator;
     GecCounts counts;
-    GEC_LIST(GecJudgedEdit) edits; // left to right
-    bool is_approximate;           // M2 only: past the size where the official tie-breaking is followed
+    GEC_LIST(GecJudgedEdit) edits;
+    bool is_approximate; // M2 only: past the size where the official tie-breaking is followed
 } GecJudgement;
 
 typedef GEC_LIST(GecJudgement) GecJudgements;

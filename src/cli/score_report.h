@@ -1,0 +1,18 @@
+// What `score` prints. The report is built as JSON, and the text is drawn from that, so they cannot differ.
+#pragma once
+
+#include "score/evaluate.h"
+
+typedef struct {
+    const GecTestSet *set;
+    const GecEvaluation *system, *baseline; // the baseline may be NULL
+    const char *metric, *title;
+    double beta;
+    GecResampling resampling;
+    int tier; // a GecTypeTier, or -1 for no table
+    bool lists_sentences;
+    GecWarnings warnings;
+} GecScoreReport;
+
+json_t *gec_score_report_json(const GecScoreReport *report, GecArena *arena, GecError *err);
+void gec_score_report_print(const json_t *report);

@@ -1,0 +1,175 @@
+#include "score/scorer.h"
+
+#include <omp.h>
+#include <string.h>
+
+#include "score/gold.h"
+
+typedef struct Memo {
+    const struct Memo *next;
+    const char *line;
+    GecJudgements candidates;
+} Memo;
+
+struct GecScorer {
+    GecArena *arena;
+    GecM2 gold;
+    GecScorerOptions options;
+    GecMaxMatchOptions maxmatch;
+    GecAnnotator *annotator;
+    const Memo **memos;     // [sentences]: every line judged so far
+    GecArena **memo_arenas; // [n_threads]
+    int n_threads;
+};
+
+static bool prepare(GecScorer *scorer, GecError *err)
+{
+    const GecScorerOptions *options = &scorer->options;
+    GecM2 *gold = &scorer->gold;
+    if (!gold->blocks.count)
+        return gec_fail(err, "%s has no sentences", gold->name);
+    if (options->n_sentences)
+        gold->blocks.count = GEC_MIN(gold->blocks.count, options->n_sentences);
+    if (options->language == GEC_LANGUAGE_CHARACTERS &&
+        !gec_gold_in_characters(gold, scorer->arena, gold, err))
+        return false;
+    if (options->metric == GEC_METRIC_ERRANT &&
+        !(scorer->annotator = gec_annotator_open(options->language, err)))
+        return false;
+
+    int n_threads = omp_get_max_threads();
+    if (!(scorer->memos = GEC_NEW(scorer->arena, const Memo *, gold->blocks.count, err)) ||
+        !(scorer->memo_arenas = GEC_NEW(scorer->arena, GecArena *, n_threads, err)))
+        return false;
+    for (; scorer->n_threads < n_threads; scorer->n_threads++)
+        if (!(scorer->memo_arenas[scorer->n_threads] = gec_arena_new(err)))
+            return false;
+    return true;
+}
+
+GecScorer *gec_scorer_open(const GecM2 *gold, const GecScorerOptions *options, GecError *err)
+{
+    GecArena *arena = gec_arena_new(err);
+    GecScorer *scorer = arena ? GEC_NEW(arena, GecScorer, 1, err) : NULL;
+    if (!scorer) {
+        gec_arena_free(arena);
+        return NULL;
+    }
+    *scorer =
+        (GecScorer){arena, *gold, *options, .maxmatch.max_unchanged_words = GEC_STANDARD_UNCHANGED_WORDS};
+    if (options->maxmatch)
+        scorer->maxmatch = *options->maxmatch;
+    if (prepare(scorer, err))
+        return scorer;
+    gec_scorer_close(scorer);
+    return NULL;
+}
+
+void gec_scorer_close(GecScorer *scorer)
+{
+    if (!scorer)
+        return;
+    for (int i = 0; i < scorer->n_threads; i++)
+        gec_arena_free(scorer->memo_arenas[i]);
+    gec_annotator_close(scorer->annotator);
+    gec_arena_free(scorer->arena);
+}
+
+static const Memo *recall(const GecScorer *scorer, size_t sentence, const char *line)
+{
+    const Memo *memo = scorer->memos[sentence];
+    while (memo && strcmp(memo->line, line) != 0)
+        memo = memo->next;
+    return memo;
+}
+
+static bool judge_line(GecScorer *scorer, size_t sentence, const char *line, GecArena *scratch, GecError *err)
+{
+    const GecM2Block *gold = &scorer->gold.blocks.items[sentence];
+    GecArena *arena = scorer->memo_arenas[omp_get_thread_num()];
+    gec_arena_reset(scratch);
+    GecWords words;
+    Memo *memo = GEC_NEW(arena, Memo, 1, err);
+    if (!memo || !(memo->line = gec_arena_strndup(arena, line, strlen(line), err)) ||
+        !gec_language_split(scorer->options.language, line, scratch, &words, err))
+        return false;
+
+    bool ok;
+    if (scorer->options.metric == GEC_METRIC_M2) {
+        ok = gec_maxmatch(words, gold, &scorer->maxmatch, scratch, arena, &memo->candidates, err);
+    } else {
+        GecM2Block proposed = {.source = gold->source};
+        ok = gec_block_add_correction(&proposed, 0, words, scorer->annotator, scratch, arena, err) &&
+             gec_compare_edits(&proposed, gold, &scorer->options.compare, scratch, arena, &memo->candidates,
+                               err);
+    }
+    if (ok) {
+        memo->next = scorer->memos[sentence];
+        scorer->memos[sentence] = memo;
+    }
+    return ok;
+}
+
+// Of several failures the earliest is reported, however the threads ran.
+static bool judge_new_lines(GecScorer *scorer, const char *const *lines, size_t n_lines, GecError *err)
+{
+    size_t first_failed = n_lines;
+#pragma omp parallel num_threads(scorer->n_threads)
+    {
+        GecError own = {0};
+        GecArena *scratch = gec_arena_new(&own);
+        size_t failed = n_lines;
+#pragma omp for schedule(monotonic : dynamic, 8) nowait
+        for (size_t i = 0; i < n_lines; i++)
+            if (failed == n_lines && !recall(scorer, i, lines[i]) &&
+                !(scratch && judge_line(scorer, i, lines[i], scratch, &own)))
+                failed = i;
+        gec_arena_free(scratch);
+#pragma omp critical(gec_scorer_failure)
+        if (failed < first_failed) {
+            first_failed = failed;
+            *err = own;
+        }
+    }
+    return first_failed == n_lines ||
+           gec_fail_within(err, "line %zu (its source is at %s:%zu)", first_failed + 1, scorer->gold.name,
+                           scorer->gold.blocks.items[first_failed].line);
+}
+
+// `chosen` may be NULL.
+static bool score(GecScorer *scorer, const char *const *lines, size_t n_lines, double beta, GecCounts *counts,
+                  GecJudgement *chosen, GecError *err)
+{
+    *counts = (GecCounts){0};
+    if (n_lines != scorer->gold.blocks.count)
+        return gec_fail(err, "there are %zu lines to score but %s has %zu sentences; they must pair up",
+                        n_lines, scorer->gold.name, scorer->gold.blocks.count);
+    if (!judge_new_lines(scorer, lines, n_lines, err))
+        return false;
+    for (size_t i = 0; i < n_lines; i++) {
+        if (scorer->gold.blocks.items[i].is_unannotated)
+            continue;
+        GecJudgements candidates = recall(scorer, i, lines[i])->candidates;
+        const GecJudgement *best = scorer->options.metric == GEC_METRIC_M2
+                                       ? gec_maxmatch_choose(candidates, *counts, beta)
+                                       : gec_compare_choose(candidates, *counts, beta);
+        *counts = gec_counts_add(*counts, best->counts);
+        if (chosen)
+            chosen[i] = *best;
+    }
+    return true;
+}
+
+bool gec_scorer_count(GecScorer *scorer, const char *const *lines, size_t n_lines, double beta,
+                      GecCounts *counts, GecError *err)
+{
+    return score(scorer, lines, n_lines, beta, counts, NULL, err);
+}
+
+bool gec_scorer_judge(GecScorer *scorer, const char *const *lines, size_t n_lines, double beta,
+                      GecArena *arena, GecJudgements *sentences, GecError *err)
+{
+    GecCounts counts;
+    *sentences = (GecJudgements){GEC_NEW(arena, GecJudgement, n_lines, err), n_lines, n_lines};
+    return sentences->items && score(scorer, lines, n_lines, beta, &counts, sentences->items, err);
+}

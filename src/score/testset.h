@@ -1,0 +1,31 @@
+// A test set in any of its forms, read into what a metric needs.
+#pragma once
+
+#include "score/input.h"
+
+typedef enum { GEC_SCORE_M2, GEC_SCORE_ERRANT, GEC_SCORE_GLEU, GEC_SCORE_GED } GecScoreMetric;
+
+#define GEC_SCORE_METRIC_CHOICES "m2|errant|gleu|ged" // in that order
+
+enum { GEC_LANGUAGE_FROM_SCRIPT = -1 };
+
+typedef struct {
+    GecScoreMetric metric;
+    int language; // a GecLanguage, or GEC_LANGUAGE_FROM_SCRIPT
+    // One M2 file, table of corrections or file of labels; or, with a source, parallel text.
+    GecWords gold_paths;
+    const char *source_path;
+} GecTestSetSpec;
+
+typedef struct {
+    GecScoreMetric metric;
+    GecLanguage language;
+    GecM2 gold;        // for GLEU, the sources alone
+    bool is_extracted; // the gold edits are ours, found from corrected text
+    GecLines source;   // for GLEU
+    GecLines *references;
+    size_t n_references;
+} GecTestSet;
+
+bool gec_test_set_read(const GecTestSetSpec *spec, GecWarnings *warnings, GecArena *arena, GecTestSet *set,
+                       GecError *err);
