@@ -228,11 +228,9 @@ static void effective_settings_read_back_unchanged(void **state)
                         "a.m2, s:t?");
 
     const char *text = "", *section, *key;
-    json_object_foreach(settings, section, keys)
-    {
+    json_object_foreach (settings, section, keys) {
         text = format("%s[%s]\n", text, section);
-        json_object_foreach(keys, key, value)
-        {
+        json_object_foreach (keys, key, value) {
             char dumped[256] = "";
             if (!json_is_null(value))
                 json_dumpb(value, dumped, sizeof dumped - 1, JSON_ENCODE_ANY);

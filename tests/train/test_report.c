@@ -98,7 +98,8 @@ static json_t *with_every_text(json_t *value, const char *text)
         json_string_set(value, text);
     const char *key;
     json_t *child;
-    json_object_foreach(value, key, child) with_every_text(child, text);
+    json_object_foreach (value, key, child)
+        with_every_text(child, text);
     for (size_t i = 0; i < json_array_size(value); i++)
         with_every_text(json_array_get(value, i), text);
     return value;
@@ -128,8 +129,7 @@ static void drop_each_key(json_t *results, json_t *part)
         drop_each_key(results, json_array_get(part, i));
     json_t *copy = json_copy(part), *child;
     const char *key;
-    json_object_foreach(copy, key, child)
-    {
+    json_object_foreach (copy, key, child) {
         json_object_del(part, key);
         assert_sound(page_of(json_incref(results), NULL));
         json_object_set(part, key, child);

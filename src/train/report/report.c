@@ -156,15 +156,13 @@ static void write_settings(FILE *out, json_t *config)
     fputs("<details><summary>Settings</summary>\n<div class='grid settings'>\n", out);
     const char *section, *key;
     json_t *keys, *value;
-    json_object_foreach(config, section, keys)
-    {
+    json_object_foreach (config, section, keys) {
         if (json_is_false(json_object_get(keys, "enabled")))
             continue;
         fputs("<div class='card'><h3>[", out);
         gec_markup_text(out, section);
         fputs("]</h3><dl>\n", out);
-        json_object_foreach(keys, key, value)
-        {
+        json_object_foreach (keys, key, value) {
             fputs("<dt>", out);
             gec_markup_text(out, key);
             fputs("<dd>", out);
