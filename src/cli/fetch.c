@@ -1,0 +1,90 @@
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "data/install.h"
+#include "io/hub.h"
+
+typedef struct {
+    const char *root, *from;
+} Options;
+
+static const GecFlag FLAGS[] = {
+    {"--root", FLAG_TEXT, offsetof(Options, root), "DIR", "data", .help = "The folder of the corpora"},
+    {"--from", FLAG_TEXT, offsetof(Options, from), "FILE|URL",
+     .help = "Take the corpus's archive from here, not from its official address"},
+    {0},
+};
+
+static bool fetch_model(const char *name, GecError *err)
+{
+    GecHubRequest request = {
+        .model = name,
+        .required = (const char *const[]){"config.json", "model.safetensors", NULL},
+        .optional = (const char *const[]){"vocab.txt", "tokenizer_config.json", NULL},
+        .progress = gec_progress_start(name, "MB", 0),
+    };
+    GecPath folder;
+    bool ok = gec_hub_fetch(&request, &folder, err);
+    gec_progress_end(request.progress);
+    if (ok)
+        puts(folder.text);
+    return ok;
+}
+
+static bool fetch_corpus(const GecKnownCorpus *corpus, const Options *options, GecArena *arena, GecError *err)
+{
+    GecPath folder, path;
+    if (!gec_path_format(&folder, err, "%s/%s", options->root, corpus->name) ||
+        !gec_path_format(&path, err, "%s/%s", folder.text, corpus->files->path))
+        return false;
+    if (corpus->url) {
+        fprintf(stderr, "%s\nLicence: %s\n", corpus->title, corpus->terms);
+        GecInstall install = {corpus, folder.text, options->from ? options->from : corpus->url,
+                              gec_progress_start(corpus->name, "MB", 0)};
+        bool ok = gec_corpus_install(&install, arena, err);
+        gec_progress_end(install.progress);
+        if (!ok)
+            return false;
+    } else if (!gec_file_exists(path.text)) {
+        return gec_fail(err, "%s", gec_licence_advice(corpus, path.text).text);
+    }
+    puts(folder.text);
+    return true;
+}
+
+static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+{
+    const Options *options = parsed;
+    if (options->from && (operands.count > 1 || !gec_known_corpus(operands.items[0])))
+        return gec_fail_usage(err, "--from goes with one corpus; HF_ENDPOINT names a mirror of the hub");
+    if (!*options->root)
+        return gec_fail_usage(err, "--root needs a folder");
+    for (size_t i = 0; i < operands.count; i++)
+        if (!gec_known_corpus(operands.items[i]) && !strchr(operands.items[i], '/'))
+            return gec_fail_usage(err, "'%s' is neither a known corpus nor a hub model's OWNER/NAME",
+                                  operands.items[i]);
+    for (size_t i = 0; i < operands.count; i++) {
+        const GecKnownCorpus *corpus = gec_known_corpus(operands.items[i]);
+        if (corpus ? !fetch_corpus(corpus, options, arena, err) : !fetch_model(operands.items[i], err))
+            return false;
+    }
+    return true;
+}
+
+const GecCommand gec_command_fetch = {
+    .name = "fetch",
+    .operands = "NAME...",
+    .summary = "Download and check a public corpus or a hub model",
+    .details =
+        "NAME is one of these. The folder that holds it is printed.\n"
+        "  wi+locness, fce, conll14, jfleg   a corpus; fetching it accepts its licence, which is shown\n"
+        "  nucle, lang8                      says how to get a corpus that needs a signed licence\n"
+        "  OWNER/NAME                        a model, as google-bert/bert-base-cased, into the hub's cache",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .flags = FLAGS,
+    .options_bytes = sizeof(Options),
+    .run = run,
+};
