@@ -1,0 +1,117 @@
+#include "infer/sweep.h"
+#include "cli/commands.h"
+#include "cli/model_flags.h"
+#include "infer/models.h"
+
+typedef struct {
+    const char *gold, *device;
+    int metric, language, beam, batch, threads;
+    bool save, json;
+} Options;
+
+static const GecFlag FLAGS[] = {
+    {"--gold", FLAG_TEXT, offsetof(Options, gold), "DEV.m2",
+     .help = "The sentences and their edits; required"},
+    {"--metric", FLAG_CHOICE, offsetof(Options, metric), GEC_EDIT_METRIC_CHOICES, "errant",
+     .help = "The scorer"},
+    {"--language", FLAG_CHOICE, offsetof(Options, language), GEC_LANGUAGE_CHOICES, "english",
+     .help = "How errant cuts a correction into edits"},
+    {"--save", FLAG_BOOL, offsetof(Options, save),
+     .help = "Store the three picks, and any --beam, in the model"},
+    {"--json", FLAG_BOOL, offsetof(Options, json), .help = "Print JSON rather than a table"},
+    {"--beam", FLAG_INT, offsetof(Options, beam), "K", .min = 1, .max = GEC_MAX_BEAM,
+     .help = "Hypotheses kept per sentence and lambda (default: the model's)"},
+    {"--batch", FLAG_INT, offsetof(Options, batch), "N", .min = 1, .max = 1e6,
+     .help = "The most sentences decoded together (default: as memory allows)"},
+    GEC_MODEL_FLAGS(Options),
+    {0},
+};
+
+static void print_table(const GecSweep *sweep)
+{
+    printf("lambda      TP      FP      FN  precision  recall    F0.3    F0.5      F1\n");
+    for (int l = 0; l < GEC_N_SWEEP_POINTS; l++) {
+        GecCounts counts = sweep->points[l].counts;
+        printf("%6.2f %7lld %7lld %7lld %10.2f %7.2f %7.2f %7.2f %7.2f%s%s%s\n", sweep->points[l].lambda,
+               (long long)counts.tp, (long long)counts.fp, (long long)counts.fn, 100 * gec_precision(counts),
+               100 * gec_recall(counts), 100 * gec_f_score(counts, 0.3), 100 * gec_f_score(counts, 0.5),
+               100 * gec_f_score(counts, 1), l == sweep->precision ? "  precision" : "",
+               l == sweep->balance ? "  balance" : "", l == sweep->recall ? "  recall" : "");
+    }
+    GecLambdas chosen = gec_sweep_lambdas(sweep);
+    printf("\nchosen on %zu sentences: precision %.2f, balance %.2f, recall %.2f\n", sweep->n_lines,
+           chosen.precision, chosen.balance, chosen.recall);
+}
+
+static bool print_json(const GecSweep *sweep, GecError *err)
+{
+    json_t *json = gec_sweep_json(sweep, err);
+    if (!json)
+        return false;
+    json_dumpf(json, stdout, JSON_REAL_PRECISION(15)); // with 17 digits, 0.1 would not look it
+    putchar('\n');
+    json_decref(json);
+    return true;
+}
+
+static bool sweep_with(const GecModels *models, const char *path, const GecM2 *gold, const Options *options,
+                       GecArena *arena, GecError *err)
+{
+    GecCorrector *first = models->members[0];
+    if (options->beam)
+        first->decode.beam = options->beam;
+    GecSweepOptions settings = {first->decode,
+                                {.metric = options->metric, .language = options->language},
+                                options->batch,
+                                gec_progress_start("sweep", "pieces", 0)};
+    const GecSweep *sweep = gec_sweep(models->predictor, gold, &settings, arena, err);
+    gec_progress_end(settings.progress);
+    if (!sweep || (options->json && !print_json(sweep, err)))
+        return false;
+    if (!options->json)
+        print_table(sweep);
+    if (!options->save)
+        return true;
+
+    fflush(stdout);
+    first->lambdas = gec_sweep_lambdas(sweep);
+    first->is_swept = true;
+    if (!gec_corrector_save(first, path, err))
+        return false;
+    fprintf(stderr, "gectrain: stored the picks in %s\n", path);
+    return true;
+}
+
+static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+{
+    const Options *options = parsed;
+    if (!options->gold)
+        return gec_fail_usage(err, "expected --gold DEV.m2");
+    if (options->save && operands.count > 1)
+        return gec_fail_usage(err,
+                              "--save takes one model, since an ensemble's picks suit none of its members; "
+                              "pass them to correct with --lambda");
+    GecM2 gold;
+    GecDevice *device = NULL;
+    GecModels models = {0};
+    bool ok = gec_m2_read(options->gold, arena, &gold, err) &&
+              (device = gec_open_flagged_device(options->device, options->threads, err)) &&
+              gec_models_load(&models, operands.items, operands.count, device, err) &&
+              sweep_with(&models, operands.items[0], &gold, options, arena, err);
+    gec_models_free(&models);
+    gec_device_close(device);
+    return ok;
+}
+
+const GecCommand gec_command_sweep = {
+    .name = "sweep",
+    .operands = "MODEL... --gold DEV.m2",
+    .summary = "Scores a model at 49 values of lambda, and picks three",
+    .details = "Lambda runs from 0.1 to 2.5. The picks are precision (the best F0.3), balance (F0.5) and\n"
+               "recall (F1). Several models are an ensemble.",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .flags = FLAGS,
+    .options_bytes = sizeof(Options),
+    .run = run,
+};

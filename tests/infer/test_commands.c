@@ -1,0 +1,133 @@
+#include "infer/untrained.h"
+
+// So small a λ makes even an untrained model copy.
+#define COPY "--tokenized --lambda 0.01 --threads 1"
+
+static const char *save_model(const char *name)
+{
+    GecError err;
+    GecDevice *device = gec_device_open("cpu", 1, &err);
+    assert_ok(device);
+    GecCorrector *corrector = untrained_corrector(device, (Recipe){1, 320, 70});
+    const char *path = scratch_path(name);
+    assert_ok(gec_corrector_save(corrector, path, &err));
+    gec_corrector_free(corrector);
+    gec_device_close(device);
+    return path;
+}
+
+static void assert_outcome(Outcome outcome, int status, const char *out, const char *message)
+{
+    assert_contains(outcome.err, message);
+    assert_string_equal(outcome.out, out);
+    assert_int_equal(outcome.status, status);
+}
+
+static void copying_returns_the_same_bytes(void **state)
+{
+    (void)state;
+    const char *model = save_model("copy.h5");
+    const char *text =
+        "\xEF\xBB\xBFShe go home .\r\n\n \t\n two\tpear  \n<unk> </s> \xE2\x96\x81 \xEA\x99\xAE\nfar";
+    const char *file = scratch_file("text.txt", text);
+    assert_outcome(run("$GECTRAIN correct %s %s " COPY, model, file), 0, text, "");
+    assert_outcome(run("gzip <%s | $GECTRAIN correct %s %s " COPY " --batch 1", file, model, model), 0, text,
+                   "");
+    assert_outcome(run("$GECTRAIN correct %s - " COPY " </dev/null", model), 0, "", "");
+    assert_outcome(run("seq 1100 | $GECTRAIN correct %s " COPY " --beam 1 | sed -n '1024,1025p;$p'", model),
+                   0, "1024\n1025\n1100\n", "");
+}
+
+static void lines_beyond_the_model_are_kept_and_counted(void **state)
+{
+    (void)state;
+    const char *model = save_model("long.h5");
+    const char *text = format("home\n%0500d\n", 0);
+    for (int i = 0; i < 110; i++)
+        text = format("%shome . ", text);
+    Outcome outcome = run("$GECTRAIN correct %s " COPY " <%s", model, scratch_file("long.txt", text));
+    assert_outcome(outcome, 0, text,
+                   "1 of 3 lines were too long for the model, and were corrected in parts; the first is "
+                   "standard input:3");
+    assert_contains(outcome.err, "1 of 3 lines were left uncorrected");
+    assert_contains(outcome.err, "standard input:2");
+}
+
+static void mistakes_are_named(void **state)
+{
+    (void)state;
+    const char *model = save_model("mistakes.h5");
+    assert_outcome(run("$GECTRAIN correct %s </dev/null", model), 2, "", "--tokenized");
+    const char *const lambdas[] = {"0", "-1", "nan", "inf", "1,5", "''", "best"};
+    for (size_t i = 0; i < GEC_COUNT(lambdas); i++)
+        assert_outcome(run("$GECTRAIN correct %s --tokenized --lambda %s </dev/null", model, lambdas[i]), 2,
+                       "", "--lambda takes");
+    assert_outcome(run("$GECTRAIN correct %s --tokenized --lambda recall </dev/null", model), 1, "",
+                   "gectrain sweep");
+    assert_outcome(run("$GECTRAIN correct %s absent.txt " COPY, model), 1, "", "absent.txt");
+    assert_outcome(run("$GECTRAIN correct absent.h5 " COPY " </dev/null"), 1, "", "absent.h5");
+    assert_outcome(
+        run("$GECTRAIN correct %s %s " COPY, model, scratch_file("latin.txt", "Fine .\ncaf\xE9\n")), 1, "",
+        "latin.txt:2");
+    assert_outcome(run("echo home | $GECTRAIN correct %s " COPY " >/dev/full", model), 1, "",
+                   "No space left");
+    assert_outcome(run("$GECTRAIN sweep %s", model), 2, "", "--gold");
+    assert_outcome(run("$GECTRAIN sweep %s %s --gold dev.m2 --save", model, model), 2, "", "one model");
+}
+
+static json_t *run_json(Outcome outcome)
+{
+    assert_int_equal(outcome.status, 0);
+    json_t *json = json_loads(outcome.out, 0, NULL);
+    assert_non_null(json);
+    return json;
+}
+
+// Gold that the model can match: its own output at the lowest λ at which it makes an edit.
+static const char *own_edits(const char *model, const char *source)
+{
+    for (int twentieths = 2; twentieths < 20; twentieths++) {
+        Outcome outcome =
+            run("$GECTRAIN correct %s %s --tokenized --lambda %.2f --format m2 --language neutral", model,
+                source, twentieths / 20.0);
+        if (strstr(outcome.out, "|||M|||") || strstr(outcome.out, "|||R|||"))
+            return scratch_file("gold.m2", outcome.out);
+    }
+    fail_msg("the model made no edit");
+    return NULL;
+}
+
+static void the_stored_balance_reproduces_its_point(void **state)
+{
+    (void)state;
+    const char *model = save_model("swept.h5"), *output = scratch_path("out.txt");
+    const char *source = scratch_file(
+        "source.txt", format("%s\n%s\n%s\n%s\n", SENTENCES[0], SENTENCES[1], SENTENCES[2], SENTENCES[3]));
+    const char *gold = own_edits(model, source);
+    json_t *sweep = run_json(run("$GECTRAIN sweep %s --gold %s --metric m2 --json --save", model, gold));
+    double balance = json_real_value(json_object_get(json_object_get(sweep, "chosen"), "balance"));
+    json_t *point = json_array_get(json_object_get(sweep, "points"), (size_t)(20 * balance - 1.5));
+    assert_true(json_real_value(json_object_get(point, "lambda")) == balance && balance != 1);
+    assert_true(json_integer_value(json_object_get(point, "tp")) > 0);
+
+    assert_int_equal(run("$GECTRAIN correct %s %s --tokenized >%s", model, source, output).status, 0);
+    json_t *score = run_json(run("$GECTRAIN score --metric m2 --gold %s --json %s", gold, output));
+    const char *const keys[] = {"tp", "fp", "fn"};
+    for (size_t i = 0; i < GEC_COUNT(keys); i++)
+        assert_true(json_equal(json_object_get(score, keys[i]), json_object_get(point, keys[i])));
+    assert_contains(run("$GECTRAIN sweep %s --gold %s --metric m2", model, gold).out,
+                    format("balance %.2f", balance));
+    json_decref(score);
+    json_decref(sweep);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(copying_returns_the_same_bytes),
+        cmocka_unit_test(lines_beyond_the_model_are_kept_and_counted),
+        cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(the_stored_balance_reproduces_its_point),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
