@@ -21,6 +21,16 @@ INLINE GecMatrix operand_block(GecMatrix matrix, bool is_transposed, int row, in
                          : block_of(matrix, row, n_rows, col, n_cols);
 }
 
+INLINE int depth_of(const GecMatmul *op)
+{
+    return op->transpose_a ? op->a.n_rows : op->a.n_cols;
+}
+
+INLINE int count_strip_steps(const GecMatmul *op)
+{
+    return divide_up(op->out.n_cols, TILE_COLS) * depth_of(op);
+}
+
 INLINE size_t panel_floats(int depth)
 {
     return (size_t)(round_up(depth, LANES) + 1) * TILE_COLS; // the odd row staggers panels in the cache
@@ -80,11 +90,12 @@ static void gather_group(GecMatrix a, float *group)
             store(group + k * GROUP_ROWS + j, load(row_of(a, k) + j, a.n_cols - j), LANES);
 }
 
-// Paced to cover the block in `n_steps` steps of tiles, if a cache line a step is enough.
-static Lookahead look_ahead(GecMatrix block, size_t n_steps)
+// Paced to cover the block in `n_steps` steps of tiles, if two cache lines a lap are enough.
+static Lookahead look_ahead(GecMatrix block, int n_steps)
 {
-    size_t row_bytes = block.n_cols * sizeof(float);
-    size_t step = GEC_MIN(row_bytes * block.n_rows / n_steps + 1, LINE_BYTES);
+    int row_bytes = block.n_cols * sizeof(float);
+    int laps_a_row = GEC_MAX(n_steps / LAP_STEPS / block.n_rows, 1);
+    int step = GEC_MIN(divide_up(row_bytes, laps_a_row), 2 * LINE_BYTES);
     return (Lookahead){block.data, 0, step, row_bytes, block.row_stride * sizeof(float)};
 }
 
@@ -98,42 +109,109 @@ INLINE void prefetch_tile(const float *out, size_t stride)
     }
 }
 
+// `tile` holds a's strip, and goes across the panels.
+INLINE void multiply_strip(const GecMatmul *op, Tile *tile, int row, float *panels)
+{
+    static const float zeros[TILE_COLS];
+    int n_cols = op->out.n_cols;
+    tile->n_rows = GEC_MIN(TILE_ROWS, op->out.n_rows - row);
+    for (int col = 0; col < n_cols; col += TILE_COLS) {
+        tile->n_cols = GEC_MIN(TILE_COLS, n_cols - col);
+        tile->panel = packed_column(panels, tile->depth, col);
+        tile->out = row_of(op->out, row) + col;
+        tile->start = op->accumulate ? tile->out : op->bias.data ? row_of(op->bias, 0) + col : zeros;
+        prefetch_tile(col + TILE_COLS < n_cols ? tile->out + TILE_COLS : row_of(op->out, row + TILE_ROWS),
+                      tile->out_stride);
+        multiply_tile(tile);
+    }
+}
+
+// While one group is used, each of its strips fetches and gathers a slice of the next.
+static void multiply_groups(const GecMatmul *op, Tile *tile, float *panels, float *groups)
+{
+    int n_rows = op->out.n_rows, depth = tile->depth, slice_depth = divide_up(depth, GROUP_ROWS / TILE_ROWS);
+    float *group = groups, *next_group = groups + GROUP_ROWS * MAX_DEPTH;
+    tile->a_row_step = 1;
+    tile->a_depth_step = GROUP_ROWS;
+    gather_group(gec_matrix_cols(op->a, 0, GEC_MIN(GROUP_ROWS, n_rows)), group);
+    for (int first = 0; first < n_rows; first += GROUP_ROWS) {
+        int next = first + GROUP_ROWS;
+        for (int row = first, k = 0; row < GEC_MIN(next, n_rows); row += TILE_ROWS, k += slice_depth) {
+            GecMatrix slice =
+                block_of(op->a, k, GEC_MIN(slice_depth, depth - k), next, GEC_MIN(GROUP_ROWS, n_rows - next));
+            bool has_slice = slice.n_rows > 0 && slice.n_cols > 0;
+            if (has_slice)
+                tile->ahead = look_ahead(slice, count_strip_steps(op) / 2);
+            tile->a = group + row - first;
+            multiply_strip(op, tile, row, panels);
+            if (has_slice)
+                gather_group(slice, next_group + k * GROUP_ROWS);
+        }
+        float *used = group;
+        group = next_group;
+        next_group = used;
+    }
+}
+
 // All of op's b must fit in the panels. While it works it fetches `next_b` if that is given, else more of a.
 static void multiply_block(const GecMatmul *op, GecMatrix next_b, float *scratch)
 {
-    static const float zeros[TILE_COLS];
-    int n_rows = op->out.n_rows, n_cols = op->out.n_cols,
-        depth = op->transpose_a ? op->a.n_rows : op->a.n_cols;
-    float *group = scratch, *panels = scratch + GROUP_ROWS * MAX_DEPTH;
+    float *panels = scratch + 2 * GROUP_ROWS * MAX_DEPTH;
     (op->transpose_b ? pack_panels_transposed : pack_panels)(op->b, panels);
-
-    size_t strip_steps = (size_t)divide_up(n_cols, TILE_COLS) * GEC_MAX(depth, 1);
-    Tile tile = {.a_row_step = op->transpose_a ? 1 : op->a.row_stride,
-                 .a_depth_step = op->transpose_a ? GROUP_ROWS : 1,
-                 .depth = depth,
+    Tile tile = {.a_row_step = op->a.row_stride,
+                 .a_depth_step = 1,
+                 .depth = depth_of(op),
                  .start_stride = op->accumulate ? op->out.row_stride : 0,
                  .out_stride = op->out.row_stride,
-                 .relu = op->relu};
+                 .relu = op->relu,
+                 .ahead = {.row = (char *)scratch}};
+    if (op->transpose_a) {
+        multiply_groups(op, &tile, panels, scratch);
+        return;
+    }
     if (next_b.data)
-        tile.ahead = look_ahead(next_b, strip_steps * divide_up(n_rows, TILE_ROWS));
-    int stretch = op->transpose_a ? GROUP_ROWS : TILE_ROWS;
-    for (int row = 0; row < n_rows; row += TILE_ROWS) {
-        if (row % stretch == 0 && !next_b.data)
-            tile.ahead = look_ahead(operand_block(op->a, op->transpose_a, row + stretch, stretch, 0, depth),
-                                    strip_steps * stretch / TILE_ROWS);
-        if (row % stretch == 0 && op->transpose_a)
-            gather_group(gec_matrix_cols(op->a, row, GEC_MIN(GROUP_ROWS, n_rows - row)), group);
-        tile.a = op->transpose_a ? group + row % GROUP_ROWS : row_of(op->a, row);
-        tile.n_rows = GEC_MIN(TILE_ROWS, n_rows - row);
-        for (int col = 0; col < n_cols; col += TILE_COLS) {
-            tile.n_cols = GEC_MIN(TILE_COLS, n_cols - col);
-            tile.panel = packed_column(panels, depth, col);
-            tile.out = row_of(op->out, row) + col;
-            tile.start = op->accumulate ? tile.out : op->bias.data ? row_of(op->bias, 0) + col : zeros;
-            prefetch_tile(col + TILE_COLS < n_cols ? tile.out + TILE_COLS : row_of(op->out, row + TILE_ROWS),
-                          tile.out_stride);
-            multiply_tile(&tile);
+        tile.ahead = look_ahead(next_b, count_strip_steps(op) * divide_up(op->out.n_rows, TILE_ROWS));
+    for (int row = 0; row < op->out.n_rows; row += TILE_ROWS) {
+        if (!next_b.data)
+            tile.ahead =
+                look_ahead(gec_matrix_rows(op->a, row + TILE_ROWS, TILE_ROWS), count_strip_steps(op));
+        tile.a = row_of(op->a, row);
+        multiply_strip(op, &tile, row, panels);
+    }
+}
+
+// For a b' with a tile's rows or fewer, which only waits for memory: b goes from its rows to the sums
+// without being stored.
+static void multiply_few_rows(const GecMatmul *op)
+{
+    int depth = op->a.n_cols;
+    const float *a[TILE_ROWS];
+    UNROLLED
+    for (int i = 0; i < TILE_ROWS; i++)
+        a[i] = row_of(op->a, GEC_MIN(i, op->a.n_rows - 1));
+    for (int col = 0; col < op->out.n_cols; col += LANES) {
+        int n_left = op->out.n_cols - col;
+        Vec sums[TILE_ROWS];
+        UNROLLED
+        for (int i = 0; i < TILE_ROWS; i++)
+            sums[i] = op->bias.data ? load(row_of(op->bias, 0) + col, n_left) : (Vec){0};
+        const char *ahead = (char *)row_of(op->b, col + LANES);
+        for (int k = 0; k < depth; k += LANES, ahead += LANES * sizeof(Vec)) {
+            Vec columns[LANES];
+            load_columns(op->b, col, k, columns);
+            UNROLLED
+            for (int j = 0; j < LANES; j++) {
+                if (j * sizeof(Vec) % LINE_BYTES == 0)
+                    __builtin_prefetch(ahead + j * sizeof(Vec), 0, 2);
+                UNROLLED
+                for (int i = 0; i < TILE_ROWS; i++)
+                    sums[i] = multiply_add(splat(a[i][k + j]), columns[j], sums[i]);
+            }
         }
+        UNROLLED
+        for (int i = 0; i < TILE_ROWS; i++)
+            if (i < op->a.n_rows)
+                store(row_of(op->out, i) + col, larger(splat(op->relu ? 0 : -INFINITY), sums[i]), n_left);
     }
 }
 
@@ -147,10 +225,13 @@ INLINE int even_block(int size, int limit, int unit)
 // A whole product on this thread.
 static void multiply(const GecMatmul *op, GecPart part)
 {
-    int n_rows = op->out.n_rows, n_cols = op->out.n_cols,
-        depth = op->transpose_a ? op->a.n_rows : op->a.n_cols;
+    int n_rows = op->out.n_rows, n_cols = op->out.n_cols, depth = depth_of(op);
     if (n_rows <= 0)
         return;
+    if (n_rows <= TILE_ROWS && op->transpose_b && !op->transpose_a && !op->accumulate && depth % LANES == 0) {
+        multiply_few_rows(op);
+        return;
+    }
     int cache_floats = part.cpu->cache_floats;
     int block_depth = even_block(depth, op->transpose_a ? 256 : MAX_DEPTH, LANES);
     // With few rows it is a that stays in the cache, and b passes by one panel at a time.
@@ -205,8 +286,7 @@ static void matmul(GecDevice *device, const GecMatmul *op)
         FETCH_COST = 16,
         THREAD_COST = 1 << 20
     }; // of an operand's element, and of a thread, in multiply-adds
-    int n_rows = op->out.n_rows, n_cols = op->out.n_cols,
-        depth = op->transpose_a ? op->a.n_rows : op->a.n_cols;
+    int n_rows = op->out.n_rows, n_cols = op->out.n_cols, depth = depth_of(op);
     if (!n_rows || !n_cols)
         return;
     size_t worthwhile = (size_t)(n_rows + FETCH_COST) * n_cols * depth / THREAD_COST + 1;

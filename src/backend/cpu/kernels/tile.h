@@ -8,6 +8,7 @@
 #include "backend/cpu/kernels/vector.h"
 
 enum { TILE_ROWS = 6, TILE_COLS = TILE_VECTORS * LANES, LINE_BYTES = 64 };
+enum { LAP_STEPS = 4 }; // of depth, from one move of the lookahead to the next
 
 // Walks through a block that will be needed next, so that it reaches the cache while tiles are computed.
 typedef struct {
@@ -28,6 +29,29 @@ typedef struct {
     Lookahead ahead;
 } Tile;
 
+INLINE void advance(Lookahead *ahead)
+{
+    __builtin_prefetch(ahead->row + ahead->at, 0, 2);
+    __builtin_prefetch(ahead->row + ahead->at + LINE_BYTES, 0, 2);
+    ahead->at += ahead->step;
+    if (__builtin_expect(ahead->at >= ahead->row_bytes, 0)) {
+        ahead->at = 0;
+        ahead->row += ahead->stride_bytes;
+    }
+}
+
+INLINE void step_tile(Vec sums[TILE_ROWS][TILE_VECTORS], const float *a[TILE_ROWS], size_t at, const Vec *b,
+                      int n_rows, int n_vectors)
+{
+    UNROLLED
+    for (int i = 0; i < n_rows; i++) {
+        Vec factor = splat(a[i][at]);
+        UNROLLED
+        for (int j = 0; j < n_vectors; j++)
+            sums[i][j] = multiply_add(factor, b[j], sums[i][j]);
+    }
+}
+
 // Rows past the tile's last repeat it, and store the same values again.
 INLINE void multiply_tile_of(Tile *tile, int n_rows, int n_vectors)
 {
@@ -45,22 +69,16 @@ INLINE void multiply_tile_of(Tile *tile, int n_rows, int n_vectors)
     }
 
     Lookahead ahead = tile->ahead;
-    const Vec *b = (const Vec *)tile->panel, *end = b + tile->depth * TILE_VECTORS;
-    for (size_t at = 0, step = tile->a_depth_step; b < end; b += TILE_VECTORS, at += step) {
+    const Vec *b = (const Vec *)tile->panel;
+    size_t at = 0, step = tile->a_depth_step;
+    for (int n_left = tile->depth / LAP_STEPS; n_left > 0; n_left--) {
         UNROLLED
-        for (int i = 0; i < n_rows; i++) {
-            Vec factor = splat(a[i][at]);
-            UNROLLED
-            for (int j = 0; j < n_vectors; j++)
-                sums[i][j] = multiply_add(factor, b[j], sums[i][j]);
-        }
-        __builtin_prefetch(ahead.row + ahead.at, 0, 2);
-        ahead.at += ahead.step;
-        if (__builtin_expect(ahead.at >= ahead.row_bytes, 0)) {
-            ahead.at = 0;
-            ahead.row += ahead.stride_bytes;
-        }
+        for (int k = 0; k < LAP_STEPS; k++, b += TILE_VECTORS, at += step)
+            step_tile(sums, a, at, b, n_rows, n_vectors);
+        advance(&ahead);
     }
+    for (int k = 0; k < tile->depth % LAP_STEPS; k++, b += TILE_VECTORS, at += step)
+        step_tile(sums, a, at, b, n_rows, n_vectors);
     tile->ahead = ahead;
 
     Vec lowest = splat(tile->relu ? 0 : -INFINITY);
