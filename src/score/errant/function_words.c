@@ -26,7 +26,7 @@ static const Group groups[] = {
     {TAG_PRP, UPOS_PRON, DEP_OTHER, ALSO_ADVERB, "there"},
     {TAG_NN, UPOS_PRON, DEP_ARGUMENT, ALSO_NOTHING,
      "something anything nothing everything someone anyone everyone somebody anybody nobody everybody none"},
-    {TAG_NNS, UPOS_NOUN, DEP_OTHER, ALSO_NOTHING, "people others=other ones=one clothes=clothe"},
+    {TAG_NNS, UPOS_NOUN, DEP_OTHER, ALSO_NOTHING, "people others=other ones=one clothes=clothe thanks=thank"},
 
     {TAG_IN, UPOS_ADP, DEP_PREP, ALSO_NOTHING,
      "of in at by for with from into onto about above across against along among amongst behind below "
@@ -37,7 +37,7 @@ static const Group groups[] = {
     {TAG_IN, UPOS_ADP, DEP_PREP, ALSO_PARTICLE, "on over around"},
     {TAG_IN, UPOS_ADP, DEP_PREP, ALSO_INFINITIVE, "to"},
     {TAG_IN, UPOS_ADP, DEP_PREP, ALSO_VERB, "like"},
-    {TAG_RP, UPOS_ADP, DEP_PRT, ALSO_NOTHING, "up down out off"},
+    {TAG_RP, UPOS_ADP, DEP_PRT, ALSO_PARTICLE, "up down out off"},
     {TAG_TO, UPOS_PART, DEP_AUX, ALSO_NOTHING, "na=to"},
     {TAG_IN, UPOS_SCONJ, DEP_OTHER, ALSO_NOTHING,
      "if because although though while whilst whereas whether unless"},
@@ -49,7 +49,7 @@ static const Group groups[] = {
     {TAG_RB, UPOS_ADV, DEP_ADVMOD, ALSO_NOTHING,
      "so very too also just even still then now here well else yet once again ago besides"},
     {TAG_JJ, UPOS_ADJ, DEP_AMOD, ALSO_ADVERB, "more most less much"},
-    {TAG_JJ, UPOS_ADJ, DEP_AMOD, ALSO_NOTHING, "many few such other own least"},
+    {TAG_JJ, UPOS_ADJ, DEP_AMOD, ALSO_NOTHING, "many few such other own least public general"},
 
     {TAG_MD, UPOS_AUX, DEP_AUX, ALSO_NOTHING,
      "can could may might must shall should will would ought ca=can wo=will sha=shall 'll=will ’ll=will "

@@ -157,10 +157,21 @@ bool gec_lexicon_readings(const GecLexicon *lexicon, const char *word, GecReadin
     return has_any;
 }
 
+// Where Debian's list and the official tool's differ on words that learners write: the former admits more
+// variants, chiefly regular forms of irregular words, and insists on accents.
+static const char LAX_VARIANTS[] =
+    "abided accidently avocadoes awaked benefitted betted bisons broadcasted buffalos bursted cactuses calfs "
+    "cargos combatted criterions curriculums deers dependancy dwarves dwelled focusses forecasted funguses "
+    "gossipped gossipping heros kneeled mangos matrixes miniscule mosquitos offsprings quitted reindeers "
+    "shoed speeded strived taxies tornados volcanos";
+static const char WITHOUT_ACCENTS[] = "cafe cafes chateau cliche cliches entree entrees fiance fiancee Zurich";
+
 bool gec_lexicon_has_spelling(const GecLexicon *lexicon, const char *word)
 {
     size_t length = strlen(word);
     if (gec_word_file_find(lexicon->spellings, word, length))
+        return !gec_word_among(word, LAX_VARIANTS);
+    if (gec_word_among(word, WITHOUT_ACCENTS))
         return true;
 
     // The official tool's list also has the Oxford spellings in -ize; Debian's has only -ise.

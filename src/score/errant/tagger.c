@@ -242,7 +242,9 @@ static void tag_function_word(const Sentence *sentence, size_t i)
             set_labels(token, TAG_RB, UPOS_ADV, DEP_ADVMOD);
         break;
     case ALSO_PARTICLE:
-        if (has_tag(next, BIT(TAG_IN) | BIT(TAG_PUNCT)))
+        if (has_lemma(next, "of"))
+            set_labels(token, TAG_IN, UPOS_ADP, DEP_PREP);
+        else if (has_tag(next, BIT(TAG_IN) | BIT(TAG_PUNCT)))
             set_labels(token, TAG_RP, UPOS_ADP, DEP_PRT);
         break;
     case ALSO_ADVERB:
@@ -273,6 +275,8 @@ static void tag_function_word(const Sentence *sentence, size_t i)
         if (token->tag == TAG_VBD && has_lemma(token, "have") &&
             has_lemma(before_adverbs(sentence, i), "have"))
             token->tag = TAG_VBN;
+        if (token->upos == UPOS_AUX && has_lemma(previous, "there"))
+            token->upos = UPOS_VERB;
         break;
     case ALSO_NOTHING:
         break;
