@@ -164,7 +164,8 @@ static const char LAX_VARIANTS[] =
     "cargos combatted criterions curriculums deers dependancy dwarves dwelled focusses forecasted funguses "
     "gossipped gossipping heros kneeled mangos matrixes miniscule mosquitos offsprings quitted reindeers "
     "shoed speeded strived taxies tornados volcanos";
-static const char WITHOUT_ACCENTS[] = "cafe cafes chateau cliche cliches entree entrees fiance fiancee Zurich";
+static const char WITHOUT_ACCENTS[] =
+    "cafe cafes chateau cliche cliches entree entrees fiance fiancee Zurich";
 
 bool gec_lexicon_has_spelling(const GecLexicon *lexicon, const char *word)
 {
