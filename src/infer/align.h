@@ -6,5 +6,6 @@
 enum { GEC_UNALIGNED = -1 };
 
 // The source piece after the one place that the hypothesis's shortest unambiguous suffix matches, or
-// GEC_UNALIGNED. `source` ends in GEC_ID_END and `hypothesis` starts with it.
+// GEC_UNALIGNED. `source` ends in GEC_ID_END and `hypothesis` starts with it; its last `max_gram` pieces are
+// enough.
 int32_t gec_align(GecIds source, GecIds hypothesis, int max_gram);

@@ -38,7 +38,8 @@ typedef struct {
 typedef struct {
     const GecSearch *search;
     const GecBeamGroup *group;
-    GecArena *results, *memory, *step_memory;
+    GecArena *results, *memory;
+    GecArena *step_memory[2]; // used in turn, since a step reads the paths of the one before
     GecPrefixTree tree;
     GecFrontier frontier, next; // each row holds its node
     Beam *beams;                // those still searching, by sentence
@@ -107,7 +108,7 @@ static bool grow(Beams *beams, const GecFrontierRow *parent, GecChoice *choice, 
         return false;
     int32_t node =
         gec_prefix_add(&beams->tree, parent->node, choice->piece, choice->log_prob, beams->memory, err);
-    *row = (GecFrontierRow){.node = node, .sentence = parent->sentence};
+    *row = (GecFrontierRow){.node = node, .sentence = parent->sentence, .path = parent->path};
     return node != GEC_NO_NODE;
 }
 
@@ -195,9 +196,10 @@ static bool plant(Beams *beams, GecError *err)
 
 static bool step(Beams *beams, GecPredictor *predictor, GecError *err)
 {
-    gec_arena_reset(beams->step_memory);
+    GecArena *step_memory = beams->step_memory[beams->depth % 2];
+    gec_arena_reset(step_memory);
     if (!gec_frontier_predict(&beams->frontier, &beams->tree, predictor, beams->group->sources,
-                              &beams->search->decode, beams->step_memory, err))
+                              &beams->search->decode, step_memory, err))
         return false;
 
     int n_left = 0;
@@ -225,13 +227,15 @@ bool gec_beams_search(GecPredictor *predictor, const GecSearch *search, const Ge
                       GecArena *arena, bool *outgrew_memory, GecError *err)
 {
     Beams beams = {.search = search, .group = group, .results = arena};
-    bool ok = (beams.memory = gec_arena_new(err)) && (beams.step_memory = gec_arena_new(err)) &&
-              plant(&beams, err) && predictor->start(predictor, group->sources, group->n_sources, err);
+    bool ok = (beams.memory = gec_arena_new(err)) && (beams.step_memory[0] = gec_arena_new(err)) &&
+              (beams.step_memory[1] = gec_arena_new(err)) && plant(&beams, err) &&
+              predictor->start(predictor, group->sources, group->n_sources, err);
     size_t max_slots = beams.n_beams > 1 ? (size_t)predictor->max_slots : SIZE_MAX;
     while (ok && beams.n_beams && beams.tree.nodes.count <= max_slots)
         ok = step(&beams, predictor, err);
     *outgrew_memory = beams.n_beams > 0;
-    gec_arena_free(beams.step_memory);
+    gec_arena_free(beams.step_memory[1]);
+    gec_arena_free(beams.step_memory[0]);
     gec_arena_free(beams.memory);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "infer/frontier.h"
 
+#include <string.h>
+
 #include "infer/align.h"
 
 enum { ASK_END, ASK_ALIGNED, N_ASKED };
@@ -11,15 +13,13 @@ typedef struct {
     GecPrediction prediction;
 } Chunk;
 
-static bool allocate_chunk(Chunk *chunk, size_t n_rows, int path_length, int n_top, GecArena *arena,
-                           GecError *err)
+static bool allocate_chunk(Chunk *chunk, size_t n_rows, int n_top, GecArena *arena, GecError *err)
 {
     GecPrediction *prediction = &chunk->prediction;
     *prediction = (GecPrediction){.n_top = n_top, .n_asked = N_ASKED};
     return (prediction->step.sentences = chunk->sentences = GEC_NEW(arena, int32_t, n_rows, err)) &&
            (prediction->step.pieces = chunk->pieces = GEC_NEW(arena, int32_t, n_rows, err)) &&
            (prediction->step.paths = chunk->paths = GEC_NEW(arena, GecSpan, n_rows, err)) &&
-           (prediction->step.slots = chunk->slots = GEC_NEW(arena, int32_t, n_rows * path_length, err)) &&
            (prediction->asked_ids = chunk->asked_ids = GEC_NEW(arena, int32_t, n_rows * N_ASKED, err)) &&
            (prediction->asked_log_probs = GEC_NEW(arena, float, n_rows *N_ASKED, err)) &&
            (prediction->top_ids = GEC_NEW(arena, int32_t, n_rows * n_top, err)) &&
@@ -30,15 +30,23 @@ static void ask(Chunk *chunk, GecFrontierRow *row, const GecPrefixTree *tree, Ge
 {
     GecDecoderStep *step = &chunk->prediction.step;
     int i = step->n_rows++;
-    int32_t pieces[GEC_MAX_PIECES];
-    GecIds prefix = {pieces, tree->nodes.items[row->node].depth + 1};
-    gec_prefix_path(tree, row->node, chunk->slots + step->n_slots, pieces);
-    chunk->paths[i] = (GecSpan){step->n_slots, prefix.count};
-    step->n_slots += prefix.count;
+    const GecPrefix *nodes = tree->nodes.items;
+    int depth = nodes[row->node].depth;
+    int32_t *path = chunk->slots + step->n_slots;
+    if (depth)
+        memcpy(path, row->path, depth * sizeof *path);
+    path[depth] = row->node;
+    row->path = path;
+    chunk->paths[i] = (GecSpan){step->n_slots, depth + 1};
+    step->n_slots += depth + 1;
     chunk->sentences[i] = row->sentence;
-    chunk->pieces[i] = pieces[prefix.count - 1];
+    chunk->pieces[i] = nodes[row->node].piece;
 
-    row->aligned = gec_align(source, prefix, max_gram);
+    int32_t pieces[GEC_MAX_PIECES];
+    GecIds suffix = {pieces, GEC_MIN(depth + 1, max_gram)};
+    for (int n = 0; n < suffix.count; n++)
+        pieces[n] = nodes[path[depth + 1 - suffix.count + n]].piece;
+    row->aligned = gec_align(source, suffix, max_gram);
     chunk->asked_ids[i * N_ASKED + ASK_END] = GEC_ID_END;
     chunk->asked_ids[i * N_ASKED + ASK_ALIGNED] = row->aligned == GEC_UNALIGNED ? GEC_ID_END : row->aligned;
 }
@@ -74,13 +82,15 @@ bool gec_frontier_predict(GecFrontier *frontier, const GecPrefixTree *tree, GecP
     size_t max_choices = (size_t)decode->beam + N_ASKED;
     Chunk chunk;
     GecChoice *choices = GEC_NEW(arena, GecChoice, frontier->count * max_choices, err);
-    if (!choices || !allocate_chunk(&chunk, chunk_rows, path_length, n_top, arena, err))
+    int32_t *paths = GEC_NEW(arena, int32_t, frontier->count * path_length, err);
+    if (!choices || !paths || !allocate_chunk(&chunk, chunk_rows, n_top, arena, err))
         return false;
 
     for (size_t first = 0; first < frontier->count; first += chunk_rows) {
         GecFrontierRow *rows = frontier->items + first;
         int n_rows = (int)GEC_MIN(chunk_rows, frontier->count - first);
         chunk.prediction.step.n_rows = chunk.prediction.step.n_slots = 0;
+        chunk.prediction.step.slots = chunk.slots = paths + first * path_length;
         for (int i = 0; i < n_rows; i++)
             ask(&chunk, &rows[i], tree, sources[rows[i].sentence * predictor->n_members].source,
                 decode->apd_max_gram);

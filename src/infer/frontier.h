@@ -16,6 +16,9 @@ typedef struct {
 // `beam` likeliest others.
 typedef struct {
     int32_t node, sentence;
+    // The nodes from the root: to the parent until the row is predicted, then to `node`. Copying the
+    // parent's list is several times quicker than climbing the tree.
+    const int32_t *path;
     int32_t aligned;    // or GEC_UNALIGNED
     GecChoice *choices; // the end and the aligned piece, then the others, best first
     int n_special, n_choices;
@@ -24,7 +27,7 @@ typedef struct {
 // Rows have one depth, and their sentences never fall.
 typedef GEC_LIST(GecFrontierRow) GecFrontier;
 
-// Fills each row's `aligned` and choices, which live in `arena`.
+// Fills each row's path, `aligned` and choices, which live in `arena`.
 bool gec_frontier_predict(GecFrontier *frontier, const GecPrefixTree *tree, GecPredictor *predictor,
                           const GecExample *sources, const GecDecodeSettings *decode, GecArena *arena,
                           GecError *err);

@@ -37,12 +37,3 @@ void gec_prefix_release(GecPrefixTree *tree, int32_t node)
         node = parent;
     }
 }
-
-void gec_prefix_path(const GecPrefixTree *tree, int32_t node, int32_t *nodes, int32_t *pieces)
-{
-    for (int at = tree->nodes.items[node].depth; at >= 0; at--) {
-        nodes[at] = node;
-        pieces[at] = tree->nodes.items[node].piece;
-        node = tree->nodes.items[node].parent;
-    }
-}

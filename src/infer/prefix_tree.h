@@ -27,6 +27,3 @@ int32_t gec_prefix_add(GecPrefixTree *tree, int32_t parent, int32_t piece, float
                        GecError *err);
 void gec_prefix_hold(GecPrefixTree *tree, int32_t node);
 void gec_prefix_release(GecPrefixTree *tree, int32_t node);
-
-// Lists the nodes from the root to `node`, and their pieces: depth + 1 of each.
-void gec_prefix_path(const GecPrefixTree *tree, int32_t node, int32_t *nodes, int32_t *pieces);
