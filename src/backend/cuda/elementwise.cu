@@ -1,0 +1,99 @@
+// Ops in which each thread makes one chunk of the output.
+#include "backend/cuda/kernel.cuh"
+
+static Launch thread_per_chunk(const char *name, int n_rows, int n_cols)
+{
+    return {name, count_parts(n_rows * count_parts(n_cols, CHUNK), BLOCK), BLOCK};
+}
+
+struct Place {
+    int row, col;
+};
+
+// The last block's spare threads get a row past the end.
+INLINE Place own_chunk(int n_cols)
+{
+    size_t per_row = count_parts(n_cols, CHUNK), index = thread_in_grid();
+    return {(int)(index / per_row), (int)(index % per_row) * CHUNK};
+}
+
+static __global__ void copy_rows_kernel(GecCopyRows op)
+{
+    auto [row, col] = own_chunk(op.out.n_cols);
+    if (row >= op.n_rows)
+        return;
+    int from = op.in_rows ? op.in_rows[row] : row, to = op.out_rows ? op.out_rows[row] : row;
+    Chunk x = Dropout(op.dropout).apply(load_chunk(op.in, from, col), row, col, op.out.n_cols);
+    if (op.accumulate)
+        add_scaled(x, 1, load_chunk(op.out, to, col));
+    store_chunk(op.out, to, col, x);
+}
+
+void copy_rows(GecDevice *device, const GecCopyRows *op)
+{
+    launch(enter(device), thread_per_chunk("copy_rows", op->n_rows, op->out.n_cols), copy_rows_kernel, *op);
+}
+
+static __global__ void embed_kernel(GecEmbed op)
+{
+    auto [row, col] = own_chunk(op.out.n_cols);
+    if (row >= op.out.n_rows)
+        return;
+    Chunk x = op.places.data ? load_chunk(op.places, op.positions[row], col) : Chunk{};
+    add_scaled(x, op.scale, load_chunk(op.pieces, op.ids[row], col));
+    if (op.shift.data)
+        add_scaled(x, 1, load_chunk(op.shift, 0, col));
+    store_chunk(op.out, row, col, Dropout(op.dropout).apply(x, row, col, op.out.n_cols));
+}
+
+void embed(GecDevice *device, const GecEmbed *op)
+{
+    launch(enter(device), thread_per_chunk("embed", op->out.n_rows, op->out.n_cols), embed_kernel, *op);
+}
+
+INLINE float normal_cdf(float x)
+{
+    return 0.5f * (1 + erff(x * (float)M_SQRT1_2));
+}
+
+INLINE float normal_density(float x)
+{
+    return expf(-0.5f * x * x) * (float)(0.5 * M_2_SQRTPI * M_SQRT1_2);
+}
+
+static __global__ void gelu_kernel(GecMatrix in, GecMatrix out)
+{
+    auto [row, col] = own_chunk(in.n_cols);
+    if (row >= in.n_rows)
+        return;
+    Chunk x = load_chunk(in, row, col);
+    FOR_CHUNK (i)
+        x.at[i] *= normal_cdf(x.at[i]);
+    store_chunk(out, row, col, x);
+}
+
+void gelu(GecDevice *device, GecMatrix x, GecMatrix out)
+{
+    launch(enter(device), thread_per_chunk("gelu", x.n_rows, x.n_cols), gelu_kernel, x, out);
+}
+
+static __global__ void activate_backward_kernel(GecActivateBackward op)
+{
+    auto [row, col] = own_chunk(op.x.n_cols);
+    if (row >= op.x.n_rows)
+        return;
+    Chunk x = load_chunk(op.x, row, col), gradient = load_chunk(op.gradient, row, col);
+    FOR_CHUNK (i) {
+        if (op.activation == GEC_GELU)
+            gradient.at[i] *= normal_cdf(x.at[i]) + x.at[i] * normal_density(x.at[i]);
+        else if (x.at[i] <= 0)
+            gradient.at[i] = 0;
+    }
+    store_chunk(op.gradient, row, col, gradient);
+}
+
+void activate_backward(GecDevice *device, const GecActivateBackward *op)
+{
+    launch(enter(device), thread_per_chunk("activate_backward", op->x.n_rows, op->x.n_cols),
+           activate_backward_kernel, *op);
+}

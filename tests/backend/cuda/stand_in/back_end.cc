@@ -1,0 +1,10 @@
+// The back end's own source, for a host compiler.
+#include "backend/cuda/adam.cu"
+#include "backend/cuda/attention.cu"
+#include "backend/cuda/device.cu"
+#include "backend/cuda/elementwise.cu"
+#include "backend/cuda/logits.cu"
+#include "backend/cuda/matmul.cu"
+#include "backend/cuda/norm.cu"
+#include "backend/cuda/path_attention.cu"
+#include "backend/cuda/row_sums.cu"

@@ -1,0 +1,16 @@
+// A stand-in for CUDA, with which the back end's own source runs on the host. It is not a GPU: it shows
+// faults of indexing, arithmetic, barriers and library use, and nothing of speed or of the real libraries.
+#pragma once
+
+#include <stdbool.h>
+
+// What the tests may set and read.
+typedef struct {
+    int driver_version, n_cards, capability; // 13000 is CUDA 13.0; 9 is sm_90
+    bool has_no_algorithms;                  // cuBLASLt's heuristic finds nothing
+    bool refuses_products;                   // it finds an algorithm that then is "not supported"
+    bool kernels_fault;                      // as on an illegal address
+    long n_allocations, n_waits, n_heuristics, n_library_products;
+} StandIn;
+
+extern StandIn stand_in;

@@ -1,0 +1,269 @@
+// The CUDA back end's source, run on the host against stand_in/. This is not a run on a GPU.
+#include "backend/check/check.h"
+#include "backend/check/trial.h"
+#include "backend/reference/reference.h"
+#include "stand_in.h"
+#include "support/support.h"
+
+GecCudaOpen gec_cuda_open;
+
+static const StandIn good_card = {.driver_version = 13000, .n_cards = 1, .capability = 9};
+
+// Our kernels round to bf16 once, at the end, so they must do far better than the self-test asks.
+static const double ONE_ROUNDING = 0x1p-8 + 1e-4;
+
+static int open_device(void **state)
+{
+    GecError err;
+    stand_in = good_card;
+    assert_ok(*state = gec_cuda_open(GEC_OPS_VERSION, 0, &err));
+    return 0;
+}
+
+static int close_device(void **state)
+{
+    GecDevice *device = *state;
+    device->ops.close(device);
+    return 0;
+}
+
+static void count_passed(const GecCheckResult *result, void *n_passed)
+{
+    if (!result->passed || result->worst_error > ONE_ROUNDING)
+        fail_msg("%s is off by %g %s", result->op_name, result->worst_error, result->detail);
+    ++*(int *)n_passed;
+}
+
+static void assert_ops_agree(GecDevice *device, const char *only)
+{
+    GecError err;
+    int n_passed = 0;
+    GecCheck check = {.seed = 1, .only = only, .report = count_passed, .context = &n_passed};
+    assert_ok(gec_check_ops(device, &check, &err));
+    assert_true(n_passed > 0);
+}
+
+static void every_op_agrees_with_the_reference(void **state)
+{
+    assert_ops_agree(*state, NULL);
+    assert_true(stand_in.n_library_products > 100);
+}
+
+static void products_work_without_an_algorithm(void **state)
+{
+    stand_in.has_no_algorithms = true;
+    assert_ops_agree(*state, "matmul");
+    assert_int_equal(stand_in.n_library_products, 0);
+}
+
+static GecMatmul product_arguments(GecTrial *trial, int n_rows, int n_cols)
+{
+    GecMatmul op = {.a = GEC_MATRIX(trial, "a", n_rows, 16), .transpose_b = true};
+    op.b = GEC_MATRIX(trial, "b", n_cols, 16);
+    op.bias = GEC_MATRIX(trial, "bias", 1, n_cols);
+    op.out = GEC_MATRIX(trial, "out", n_rows, n_cols, .is_f32 = true, .is_output = true);
+    return op;
+}
+
+static GecTrial run_trial(GecDevice *device, GecTrialCase *run_case)
+{
+    GecError err;
+    GecTrial trial = {.device = device, .compute_type = GEC_BF16, .widens = !device->is_gpu, .err = &err};
+    assert_ok(trial.arena = gec_arena_new(&err));
+    gec_trial_start(&trial, 1, 0);
+    run_case(&trial);
+    assert_ok(gec_trial_end(&trial));
+    trial.err = NULL;
+    return trial;
+}
+
+// The stand-in runs threads and blocks in another order each time, which must not change a bit.
+static void assert_agrees_and_repeats(GecDevice *device, GecTrialCase *run_case)
+{
+    GecDevice reference = {.ops = gec_reference_ops};
+    GecTrial expected = run_trial(&reference, run_case);
+    GecTrial first = run_trial(device, run_case), second = run_trial(device, run_case);
+    GecCheckResult result = {.op_name = "the case", .passed = true};
+    gec_trial_compare(&first, &expected, &result);
+    count_passed(&result, &(int){0});
+    for (size_t i = 0; i < first.buffers.count; i++)
+        assert_true(!memcmp(first.buffers.items[i].host, second.buffers.items[i].host,
+                            first.buffers.items[i].size_bytes));
+    gec_arena_free(expected.arena);
+    gec_arena_free(first.arena);
+    gec_arena_free(second.arena);
+}
+
+static void two_classes(GecTrial *trial)
+{
+    GecMatmul product = product_arguments(trial, 37, 2);
+    trial->device->ops.matmul(trial->device, &product);
+}
+
+static void products_work_when_an_algorithm_is_refused(void **state)
+{
+    stand_in.refuses_products = true;
+    assert_agrees_and_repeats(*state, two_classes);
+    assert_int_equal(stand_in.n_heuristics, 1);
+}
+
+// Every other bf16 row of it is misaligned.
+static void berts_vocabulary(GecTrial *trial)
+{
+    enum { N_ROWS = 3, N_PIECES = 28996, N_TOP = 12 };
+    GecDevice *device = trial->device;
+    GecMatmul product = product_arguments(trial, N_ROWS, N_PIECES);
+    device->ops.matmul(device, &product);
+
+    GecCrossEntropy loss = {.smoothing = 0.1f, .want_gradient = true};
+    loss.logits = GEC_MATRIX(trial, "logits", N_ROWS, N_PIECES, .spread = 3, .unit = 1e-4);
+    loss.labels = gec_trial_ints(trial, "labels", (int32_t[]){0, N_PIECES - 1, -1}, N_ROWS);
+    loss.sums = gec_trial_struct(trial, &(GecLossSums){0}, sizeof(GecLossSums));
+    device->ops.cross_entropy(device, &loss);
+    GecLossSums sums;
+    device->ops.download(device, &sums, loss.sums, sizeof sums);
+    gec_trial_record(trial, "loss", sums.loss);
+
+    GecMatrix logits = gec_matrix(device->ops.allocate(device, sizeof(float) * N_ROWS * N_PIECES), N_ROWS,
+                                  N_PIECES, GEC_F32);
+    device->ops.copy_rows(device, &(GecCopyRows){.in = product.out, .out = logits, .n_rows = N_ROWS});
+    GecTopPieces top = {.logits = logits, .n_members = 1, .n_top = N_TOP};
+    top.top_ids = gec_trial_ints(trial, "top_ids", NULL, N_ROWS * N_TOP);
+    top.top_log_probs = GEC_MATRIX(trial, "log_probs", N_ROWS, N_TOP, .is_f32 = true, .is_output = true).data;
+    device->ops.top_pieces(device, &top);
+    device->ops.release(device, logits.data);
+}
+
+// More rows than the sums have slabs for, all falling on a few rows of the tables.
+static void a_large_batch(GecTrial *trial)
+{
+    enum { N_ROWS = 4200, WIDTH = 9 };
+    GecEmbed op = {.scale = 2, .dropout = gec_trial_dropout(trial, true)};
+    op.pieces = GEC_MATRIX(trial, "pieces", 50, WIDTH, .is_f32 = true, .unit = 10);
+    op.places = GEC_MATRIX(trial, "places", 7, WIDTH, .is_f32 = true, .unit = 10);
+    op.shift = GEC_MATRIX(trial, "shift", 1, WIDTH, .is_f32 = true, .unit = 10);
+    op.ids = gec_trial_ids(trial, "ids", N_ROWS, 0, op.pieces.n_rows);
+    op.positions = gec_trial_ids(trial, "positions", N_ROWS, 0, op.places.n_rows);
+    op.out = GEC_MATRIX(trial, "out", N_ROWS, WIDTH);
+    trial->device->ops.embed_backward(trial->device, &op);
+}
+
+static void real_sizes_agree_and_repeat(void **state)
+{
+    assert_agrees_and_repeats(*state, two_classes);
+    assert_agrees_and_repeats(*state, berts_vocabulary);
+    assert_agrees_and_repeats(*state, a_large_batch);
+}
+
+static void uploads_outlast_the_staging_ring(void **state)
+{
+    enum { PART = 1000003, N_PARTS = 12 }; // words; 48 MB in all
+    GecDevice *device = *state;
+    uint32_t *host = test_malloc(PART * sizeof *host);
+    uint32_t *memory = device->ops.allocate(device, sizeof *host * PART * N_PARTS);
+    for (uint32_t part = 0; part < N_PARTS; part++) {
+        for (uint32_t i = 0; i < PART; i++)
+            host[i] = part * PART + i;
+        device->ops.upload(device, memory + part * PART, host, PART * sizeof *host);
+    }
+    size_t n_wrong = 0;
+    for (uint32_t part = 0; part < N_PARTS; part++) {
+        device->ops.download(device, host, memory + part * PART, PART * sizeof *host);
+        for (uint32_t i = 0; i < PART; i++)
+            n_wrong += host[i] != part * PART + i;
+    }
+    assert_int_equal(n_wrong, 0);
+    device->ops.release(device, memory);
+    test_free(host);
+}
+
+static void two_steps(GecTrial *trial)
+{
+    enum { N_ROWS = 40, N_COLS = 300000 }; // enough to outgrow the first working memory
+    GecDevice *device = trial->device;
+    GecMatmul product = product_arguments(trial, N_ROWS, 2);
+    GecMatrix x = GEC_MATRIX(trial, "x", 17, N_COLS),
+              sums = GEC_MATRIX(trial, "sums", 1, N_COLS, .is_f32 = true);
+    StandIn before[3] = {stand_in};
+    for (int step = 0; step < 2; step++) {
+        device->ops.upload(device, product.a.data, (uint16_t[16]){0}, 16 * sizeof(uint16_t));
+        device->ops.clear(device, sums.data, N_COLS * sizeof(float));
+        device->ops.matmul(device, &product);
+        device->ops.add_column_sums(device, x, sums);
+        before[step + 1] = stand_in;
+    }
+    assert_true(before[1].n_allocations > before[0].n_allocations);
+    assert_int_equal(before[2].n_allocations, before[1].n_allocations);
+    assert_int_equal(before[2].n_heuristics, before[1].n_heuristics);
+    assert_int_equal(before[2].n_waits, before[1].n_waits);
+}
+
+static void a_warm_step_neither_allocates_nor_waits(void **state)
+{
+    gec_arena_free(run_trial(*state, two_steps).arena);
+}
+
+static void too_much_memory_is_refused_and_harms_nothing(void **state)
+{
+    GecError err;
+    GecDevice *device = *state;
+    assert_null(device->ops.allocate(device, device->ops.free_bytes(device) + 1));
+    void *nothing = device->ops.allocate(device, 0);
+    assert_non_null(nothing);
+    device->ops.release(device, nothing);
+    assert_ok(device->ops.wait(device, &err));
+}
+
+static void a_fault_is_kept_for_wait(void **state)
+{
+    GecError err;
+    GecDevice *device = *state;
+    GecMatrix x = gec_matrix(device->ops.allocate(device, 4), 1, 2, GEC_BF16);
+    stand_in.kernels_fault = true;
+    device->ops.gelu(device, x, x);
+    int32_t result = 7;
+    device->ops.download(device, &result, x.data, sizeof result);
+    assert_int_equal(result, 0);
+    device->ops.release(device, x.data);
+    assert_false(device->ops.wait(device, &err));
+    assert_contains(err.message, "illegal memory access");
+}
+
+static void assert_refused(StandIn card, int ops_version, int index, const char *reason)
+{
+    GecError err;
+    stand_in = card;
+    assert_null(gec_cuda_open(ops_version, index, &err));
+    assert_contains(err.message, reason);
+}
+
+static void opening_says_what_is_wrong(void **state)
+{
+    (void)state;
+    assert_refused((StandIn){0}, GEC_OPS_VERSION, 0, "no NVIDIA driver");
+    assert_refused((StandIn){.driver_version = 12040}, GEC_OPS_VERSION, 0,
+                   "is for CUDA 12.4, but this build needs CUDA 13");
+    assert_refused((StandIn){.driver_version = 13000}, GEC_OPS_VERSION, 0, "no NVIDIA GPU is visible");
+    assert_refused((StandIn){.driver_version = 13000, .n_cards = 1, .capability = 7}, GEC_OPS_VERSION, 0,
+                   "(sm_70), which is too old");
+    assert_refused(good_card, GEC_OPS_VERSION, 1, "there is no cuda:1");
+    assert_refused(good_card, GEC_OPS_VERSION + 1, 0, "build them together");
+}
+
+#define device_test(name) cmocka_unit_test_setup_teardown(name, open_device, close_device)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        device_test(every_op_agrees_with_the_reference),
+        device_test(products_work_without_an_algorithm),
+        device_test(products_work_when_an_algorithm_is_refused),
+        device_test(real_sizes_agree_and_repeat),
+        device_test(uploads_outlast_the_staging_ring),
+        device_test(a_warm_step_neither_allocates_nor_waits),
+        device_test(too_much_memory_is_refused_and_harms_nothing),
+        device_test(a_fault_is_kept_for_wait),
+        cmocka_unit_test(opening_says_what_is_wrong),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
