@@ -35,6 +35,13 @@ INLINE float sum_lanes(Vec x)
     return sums[0] + sums[1];
 }
 
+INLINE float largest_lane(Vec x)
+{
+    __m128 best = _mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+    best = _mm_max_ps(best, _mm_movehl_ps(best, best));
+    return GEC_MAX(best[0], best[1]);
+}
+
 INLINE bool any_above(Vec a, Vec b)
 {
     return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GT_OQ));

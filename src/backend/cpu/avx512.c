@@ -33,6 +33,11 @@ INLINE float sum_lanes(Vec x)
     return _mm512_reduce_add_ps(x);
 }
 
+INLINE float largest_lane(Vec x)
+{
+    return _mm512_reduce_max_ps(x);
+}
+
 INLINE bool any_above(Vec a, Vec b)
 {
     return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);

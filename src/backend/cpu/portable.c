@@ -26,6 +26,11 @@ INLINE float sum_lanes(Vec x)
     return (x[0] + x[2]) + (x[1] + x[3]);
 }
 
+INLINE float largest_lane(Vec x)
+{
+    return GEC_MAX(GEC_MAX(x[0], x[2]), GEC_MAX(x[1], x[3]));
+}
+
 INLINE bool any_above(Vec a, Vec b)
 {
     return a[0] > b[0] || a[1] > b[1] || a[2] > b[2] || a[3] > b[3];

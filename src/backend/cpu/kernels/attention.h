@@ -52,9 +52,8 @@ static GecMatrix scratch_weights(const Head *head, GecPart part, int which)
 
 // Turns the first `n_seen` scores into weights that are not yet normalised, and the rest of the padded row
 // into zeros. Returns what normalises them.
-INLINE float weigh_scores(float *scores, int n_seen, int n_padded, int head_width)
+INLINE float weigh_scores(float *scores, int n_seen, int n_padded, float largest, float scale)
 {
-    float largest = largest_of(scores, n_seen), scale = 1 / sqrtf(head_width);
     Vec total = {0};
     for (int j = 0; j < n_padded; j += LANES) {
         Vec weight = fill_past(exponential((load(scores + j, LANES) - largest) * scale), n_seen - j, 0);
@@ -64,10 +63,37 @@ INLINE float weigh_scores(float *scores, int n_seen, int n_padded, int head_widt
     return 1 / sum_lanes(total);
 }
 
-INLINE float weigh_query(const Head *head, GecMatrix scores, int query)
+INLINE int count_seen(const Head *head, int query)
 {
-    int n_seen = head->op->causal ? GEC_MIN(head->first_place + query + 1, scores.n_cols) : scores.n_cols;
-    return weigh_scores(row_of(scores, query), n_seen, scores.row_stride, head->width);
+    return head->op->causal ? GEC_MIN(head->first_place + query + 1, head->keys.length) : head->keys.length;
+}
+
+// A head's rows are short and far apart, which hides them from the processor's own prefetching.
+INLINE void prefetch_next_head(const Head *head, GecMatrix matrix, GecSpan span, int place)
+{
+    if (place >= span.length)
+        return;
+    bool is_last = head->head + 1 == head->op->n_heads; // then guess that the next sentence follows
+    const float *row = is_last ? row_of(matrix, span.start + span.length + place)
+                               : row_of(matrix, span.start + place) + (head->head + 1) * head->width;
+    for (int j = 0; j < head->width; j += LINE_BYTES / sizeof(float))
+        __builtin_prefetch(row + j, 0, 2);
+}
+
+// Each pass is a loop of its own over the queries: rows are short, and the processor overlaps them this way.
+static void weigh_queries(const Head *head, GecMatrix scores, float normalisers[QUERY_BLOCK])
+{
+    float largest[QUERY_BLOCK], scale = 1 / sqrtf(head->width);
+    for (int i = 0; i < scores.n_rows; i++) {
+        largest[i] = largest_of(row_of(scores, i), count_seen(head, i));
+        prefetch_next_head(head, head->op->q, head->queries, i);
+    }
+    for (int i = 0; i < scores.n_rows; i++) {
+        normalisers[i] =
+            weigh_scores(row_of(scores, i), count_seen(head, i), scores.row_stride, largest[i], scale);
+        prefetch_next_head(head, head->op->k, head->keys, i);
+        prefetch_next_head(head, head->op->v, head->keys, i);
+    }
 }
 
 INLINE Vec weight_factors(const Head *head, Dropper dropper, int query, int key)
@@ -112,8 +138,11 @@ static void attention_part(const void *job, GecPart part)
         for (Head head = find_head(op, item); next_queries(&head, item);) {
             GecMatrix weights = scratch_weights(&head, part, 0);
             match_keys(&head, op->q, op->k, weights, part);
+            float normalisers[QUERY_BLOCK];
+            weigh_queries(&head, weights, normalisers);
             for (int i = 0; i < weights.n_rows; i++) {
-                float normaliser = weigh_query(&head, weights, i), *row = row_of(weights, i);
+                float normaliser = normalisers[i], *row = row_of(weights, i);
+                prefetch_next_head(&head, op->out, head.queries, i);
                 for (int j = 0; j < weights.n_cols; j += LANES)
                     store(row + j, load(row + j, LANES) * normaliser * weight_factors(&head, dropper, i, j),
                           LANES);
@@ -133,23 +162,34 @@ static void attention(GecDevice *device, const GecAttention *op)
 }
 
 // Scores become the weights after dropout, and those weights' gradients become the scores'.
-static void softmax_backward(const Head *head, Dropper dropper, GecMatrix scores, GecMatrix gradients)
+static void softmax_backward(const Head *head, const GecAttentionBackward *op, GecMatrix scores,
+                             GecMatrix gradients)
 {
-    float scale = 1 / sqrtf(head->width);
+    Dropper dropper = make_dropper(op->forward.dropout, 1);
+    float normalisers[QUERY_BLOCK], means[QUERY_BLOCK], scale = 1 / sqrtf(head->width);
+    weigh_queries(head, scores, normalisers);
     for (int i = 0; i < scores.n_rows; i++) {
-        float normaliser = weigh_query(head, scores, i), *weights = row_of(scores, i),
-              *d = row_of(gradients, i);
+        float *weights = row_of(scores, i), *d = row_of(gradients, i);
         Vec total = {0};
         for (int j = 0; j < scores.n_cols; j += LANES) {
-            Vec d_weight = load(d + j, scores.n_cols - j) * weight_factors(head, dropper, i, j);
+            Vec d_weight =
+                fill_past(load(d + j, LANES), scores.n_cols - j, 0) * weight_factors(head, dropper, i, j);
             total = multiply_add(d_weight, load(weights + j, LANES), total);
+            store(d + j, d_weight, LANES);
         }
-        float mean = sum_lanes(total) * normaliser;
+        means[i] = sum_lanes(total) * normalisers[i];
+        prefetch_next_head(head, op->d_out, head->queries, i);
+        prefetch_next_head(head, op->d_q, head->queries, i);
+    }
+    for (int i = 0; i < scores.n_rows; i++) {
+        float *weights = row_of(scores, i), *d = row_of(gradients, i);
         for (int j = 0; j < scores.n_cols; j += LANES) {
-            Vec weight = load(weights + j, LANES) * normaliser, factors = weight_factors(head, dropper, i, j);
-            store(d + j, (load(d + j, scores.n_cols - j) * factors - mean) * weight * scale, LANES);
-            store(weights + j, weight * factors, LANES);
+            Vec weight = load(weights + j, LANES) * normalisers[i];
+            store(d + j, (load(d + j, LANES) - means[i]) * weight * scale, LANES);
+            store(weights + j, weight * weight_factors(head, dropper, i, j), LANES);
         }
+        prefetch_next_head(head, op->d_k, head->keys, i);
+        prefetch_next_head(head, op->d_v, head->keys, i);
     }
 }
 
@@ -163,14 +203,13 @@ static void attention_backward_part(const void *job, GecPart part)
 {
     const GecAttentionBackward *op = job;
     const GecAttention *forward = &op->forward;
-    Dropper dropper = make_dropper(forward->dropout, 1);
     for (int item = part.first; item < part.end; item++) {
         Head head = find_head(forward, item);
         while (next_queries(&head, item)) {
             GecMatrix weights = scratch_weights(&head, part, 0), d_scores = scratch_weights(&head, part, 1);
             match_keys(&head, forward->q, forward->k, weights, part);
             match_keys(&head, op->d_out, forward->v, d_scores, part);
-            softmax_backward(&head, dropper, weights, d_scores);
+            softmax_backward(&head, op, weights, d_scores);
             mix_queries(&head, weights, op->d_out, op->d_v, part);
             mix_queries(&head, d_scores, forward->q, op->d_k, part);
             mix_keys(&head, d_scores, forward->k, op->d_q, part);
@@ -203,7 +242,8 @@ INLINE void attend_along_path(const GecPathAttention *op, int row, int col, int 
         }
         weights[key] = sum_lanes(products);
     }
-    float normaliser = weigh_scores(weights, n_keys, round_up(n_keys, LANES), width);
+    float normaliser =
+        weigh_scores(weights, n_keys, round_up(n_keys, LANES), largest_of(weights, n_keys), 1 / sqrtf(width));
     for (int j = 0; j < width; j += LANES) {
         Vec sum = {0};
         for (int key = 0; key < n_keys; key++)

@@ -5,7 +5,7 @@
 //   multiply_add(a,b,c)  a * b + c
 //   larger(a, b)         b if either is NaN
 //   load_few, store_few  of 1 to LANES - 1 floats; the other lanes load as 0
-//   square_root, sum_lanes, any_above, transpose
+//   square_root, sum_lanes, largest_lane, any_above, transpose
 #pragma once
 
 #include <math.h>

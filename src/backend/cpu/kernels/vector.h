@@ -87,16 +87,12 @@ INLINE Vec exponential(Vec x)
     return polynomial(r, series, GEC_COUNT(series)) * (Vec)((Bits)shifted << 23);
 }
 
-static float largest_of(const float *row, int count)
+INLINE float largest_of(const float *row, int count)
 {
     Vec best = splat(-INFINITY);
     for (int j = 0; j < count; j += LANES)
         best = larger(best, fill_past(load(row + j, count - j), count - j, -INFINITY));
-    float largest = best[0];
-    UNROLLED
-    for (int i = 1; i < LANES; i++)
-        largest = GEC_MAX(largest, best[i]);
-    return largest;
+    return largest_lane(best);
 }
 
 // Returns the sum of exp(row - shift), and stores its terms unless `terms` is NULL.
