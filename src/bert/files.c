@@ -197,12 +197,26 @@ static bool load_scope(const GecSafetensors *file, GecWeights *weights, GecScope
     return ok;
 }
 
+static GecSafetensors *open_weights(const char *folder, GecPath *path, GecError *err)
+{
+    return gec_path_format(path, err, "%s/model.safetensors", folder) ? gec_safetensors_open(path->text, err)
+                                                                      : NULL;
+}
+
+bool gec_bert_folder_digest(const char *folder, GecDigest *digest, GecError *err)
+{
+    GecPath path;
+    GecSafetensors *file = open_weights(folder, &path, err);
+    bool ok = file && gec_digest_file(path.text, digest, err);
+    gec_safetensors_close(file);
+    return ok;
+}
+
 bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err)
 {
     GecPath path;
-    GecSafetensors *file;
-    if (!gec_path_format(&path, err, "%s/model.safetensors", folder) ||
-        !(file = gec_safetensors_open(path.text, err)))
+    GecSafetensors *file = open_weights(folder, &path, err);
+    if (!file)
         return false;
     GecWeights *weights = gec_bert_weights(bert);
     const char *prefix = gec_safetensors_has(file, "bert.embeddings.word_embeddings.weight") ? "bert." : "";

@@ -1,6 +1,7 @@
 // BERT from a Hugging Face folder, and in our own stores.
 #pragma once
 
+#include "base/digest.h"
 #include "bert/bert.h"
 #include "data/wordpiece.h"
 #include "io/hub.h"
@@ -15,6 +16,9 @@ GecWordPiece *gec_bert_store_describe(const GecStore *store, GecBertShape *shape
 
 // Loads the encoder, and the MLM head if both the model and the folder have one.
 bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err);
+
+// Of the weights' file, which must be whole.
+bool gec_bert_folder_digest(const char *folder, GecDigest *digest, GecError *err);
 
 bool gec_bert_is_stored(const GecStore *store);
 bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecWordPiece *wordpiece, GecError *err);

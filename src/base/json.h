@@ -1,0 +1,15 @@
+// Small helps for building and writing JSON. jansson gives NULL only when it runs out of memory.
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+// Passes a new value on, or reports that making it failed.
+json_t *gec_json_made(json_t *value, GecError *err);
+
+// The first object with the second's keys added. Takes both references; NULL if either is.
+json_t *gec_json_merged(json_t *object, json_t *more);
+
+bool gec_json_print(json_t *value, GecError *err); // to stdout; takes the reference
+bool gec_json_write(const char *path, const json_t *value, GecError *err);

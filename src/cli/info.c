@@ -1,0 +1,115 @@
+#include <stdio.h>
+
+#include "backend/device.h"
+#include "base/json.h"
+#include "bert/files.h"
+#include "cli/commands.h"
+#include "seq2seq/corrector.h"
+
+typedef struct {
+    bool json;
+} Options;
+
+static json_t *describe(const GecCorrector *corrector, GecError *err)
+{
+    GecDigest digest;
+    if (!gec_corrector_digest(corrector, &digest, err))
+        return NULL;
+    const GecBert *bert = corrector->bert;
+    json_t *about = json_pack(
+        "{si ss sI sI so}", "format_version", gec_model_format.version, "weights_digest", digest.hex,
+        "parameters", (json_int_t)gec_weights_count(gec_transformer_weights(corrector->transformer)),
+        "bert_parameters", (json_int_t)(bert ? gec_weights_count(gec_bert_weights(bert)) : 0), "bert",
+        bert ? gec_bert_shape_json(gec_bert_shape(bert)) : json_null());
+    return gec_json_made(gec_json_merged(about, gec_corrector_describe(corrector)), err);
+}
+
+// Names and values are written as JSON, so that a model's own text cannot drive the terminal.
+static void print_value(const json_t *value)
+{
+    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+}
+
+static void print_training(json_t *training)
+{
+    size_t i;
+    const char *name;
+    json_t *value;
+    printf("\ncorpora\n");
+    json_array_foreach (json_object_get(training, "corpora"), i, value) {
+        printf("  ");
+        print_value(json_object_get(value, "role"));
+        printf(" ");
+        print_value(json_object_get(value, "path"));
+        if (json_is_true(json_object_get(value, "used")))
+            printf(": %lld sentences\n", json_integer_value(json_object_get(value, "sentences")));
+        else
+            printf(": not used\n");
+    }
+    printf("\nconfig\n");
+    json_object_foreach (json_object_get(training, "config"), name, value) {
+        json_t *section =
+            json_is_false(json_object_get(value, "enabled")) ? NULL : json_pack("{sO}", name, value);
+        if (section) {
+            printf("  ");
+            print_value(section);
+            printf("\n");
+        }
+        json_decref(section);
+    }
+}
+
+static void print_for_people(const GecCorrector *corrector, json_t *about)
+{
+    const GecTransformerShape *shape = gec_transformer_shape(corrector->transformer);
+    printf("corrector   %d+%d layers, width %d, %d heads, feed-forward %d; %lld weights\n",
+           shape->n_encoder_layers, shape->n_decoder_layers, shape->width, shape->n_heads, shape->ffn_width,
+           json_integer_value(json_object_get(about, "parameters")));
+    printf("vocabulary  %d pieces\n", shape->n_pieces);
+    if (corrector->bert) {
+        const GecBertShape *bert = gec_bert_shape(corrector->bert);
+        printf("bert        %d layers, width %d, %d pieces; %lld weights\n", bert->n_layers, bert->width,
+               bert->n_pieces, json_integer_value(json_object_get(about, "bert_parameters")));
+    }
+    printf("beam        %d\n", corrector->decode.beam);
+    if (corrector->is_swept)
+        printf("lambda      precision %.2f, balance %.2f, recall %.2f\n", corrector->lambdas.precision,
+               corrector->lambdas.balance, corrector->lambdas.recall);
+    else
+        printf("lambda      1, until gectrain sweep --save chooses\n");
+    printf("digest      %s\n", json_string_value(json_object_get(about, "weights_digest")));
+    print_training(corrector->training);
+}
+
+static bool run(const void *options, GecArgList operands, GecArena *arena, GecError *err)
+{
+    (void)arena;
+    GecDevice *device = gec_device_open("cpu", 0, err);
+    GecCorrector *corrector = device ? gec_corrector_load(operands.items[0], device, err) : NULL;
+    json_t *about = corrector ? describe(corrector, err) : NULL;
+    bool ok = about;
+    if (ok && ((const Options *)options)->json)
+        ok = gec_json_print(json_incref(about), err);
+    else if (ok)
+        print_for_people(corrector, about);
+    json_decref(about);
+    gec_corrector_free(corrector);
+    gec_device_close(device);
+    return ok;
+}
+
+static const GecFlag FLAGS[] = {
+    {"--json", FLAG_BOOL, offsetof(Options, json), .help = "Print JSON"},
+    {0},
+};
+
+const GecCommand gec_command_info = {
+    .name = "info",
+    .operands = "MODEL",
+    .summary = "Checks a model, and shows its sizes, settings, lambdas and a digest of its weights.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .flags = FLAGS,
+    .options_bytes = sizeof(Options),
+    .run = run,
+};

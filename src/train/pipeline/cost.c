@@ -1,0 +1,201 @@
+#include "train/pipeline/cost.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/progress.h"
+#include "tensor/pool.h"
+
+// Measured on learner English. A trained weight costs 6 FLOP a piece, and a frozen one 2.
+static const double PIECES_PER_WORD = 1.15, MARKS_PER_SENTENCE = 1.5;
+static const double SHARE_OF_TRIAL_RATE = 0.75; // that whole steps reach
+static const double SWEEP_IN_SEARCHES = 5;      // the λ values share most of their prefixes
+static const double SPARE_BYTES = 1.5e8;
+
+static double count_pieces(double n_words, double n_sentences)
+{
+    return PIECES_PER_WORD * n_words + MARKS_PER_SENTENCE * n_sentences;
+}
+
+static double pieces_of(GecPairs pairs, bool drops_unchanged)
+{
+    double n_pieces = 0;
+    for (size_t i = 0; i < pairs.count; i++)
+        if (!drops_unchanged || strcmp(pairs.items[i].source, pairs.items[i].target) != 0)
+            n_pieces += count_pieces(pairs.items[i].n_words, 1);
+    return n_pieces;
+}
+
+static double layer_weights(double width, double ffn_width)
+{
+    return 4 * width * width + 2 * width * ffn_width;
+}
+
+static double bert_layers_weights(const GecBertShape *shape, int n_layers)
+{
+    return n_layers * layer_weights(shape->width, shape->ffn_width);
+}
+
+static double bert_weights(const GecBertShape *shape)
+{
+    return bert_layers_weights(shape, shape->n_layers) +
+           (double)shape->width * (shape->n_pieces + shape->n_positions);
+}
+
+// Masters, with their copies on a device that computes in another type; then gradients and two moments.
+static double weight_bytes(const GecRun *run, double n_weights, double n_trained)
+{
+    return n_weights * (run->device->compute_type == GEC_F32 ? 4 : 6) + 12 * n_trained;
+}
+
+GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, GecPairs pairs, GecBertHead head)
+{
+    const GecBertShape *shape = &run->bert.shape;
+    int n_trained_layers = shape->n_layers - section->frozen_layers;
+    double n_trained =
+        section->frozen_layers ? bert_layers_weights(shape, n_trained_layers) : bert_weights(shape);
+    double n_batches = ceil((double)pairs.count / section->batch);
+    double n_updates = fmin(section->max_updates, section->epochs * n_batches);
+    double batch_pieces = pieces_of(pairs, false) / n_batches;
+    double logits_per_piece = head == GEC_BERT_MLM_HEAD ? 0.15 * shape->n_pieces : 0;
+    double forward = 2 * (bert_layers_weights(shape, shape->n_layers) + logits_per_piece * shape->width);
+    double backward = 4 * (bert_layers_weights(shape, n_trained_layers) + logits_per_piece * shape->width);
+    double kept_per_piece = n_trained_layers * (8.0 * shape->width + 2 * shape->ffn_width) + logits_per_piece;
+    double largest_batch = 1.8 * batch_pieces;
+    return (GecCost){
+        .flops = n_updates * batch_pieces * (forward + backward) +
+                 (ceil(n_updates / n_batches) + (head == GEC_BERT_GED_HEAD)) * pieces_of(run->dev, false) *
+                     forward,
+        .weight_updates = n_updates * n_trained,
+        .bytes = SPARE_BYTES + weight_bytes(run, bert_weights(shape), n_trained) +
+                 largest_batch * kept_per_piece * gec_dtype_bytes(run->device->compute_type),
+        .n_updates = n_updates,
+        .lower = head == GEC_BERT_GED_HEAD ? "ged.batch" : "mlm.batch",
+    };
+}
+
+typedef struct {
+    double encoder, decoder, fusion, output, all;
+} CorrectorWeights;
+
+static CorrectorWeights corrector_weights(const GecTransformerShape *shape)
+{
+    double width = shape->width, layer = layer_weights(width, shape->ffn_width);
+    int n_layers = shape->n_encoder_layers + shape->n_decoder_layers;
+    CorrectorWeights n = {.encoder = shape->n_encoder_layers * layer,
+                          .decoder = shape->n_decoder_layers * (layer + 4 * width * width),
+                          .fusion =
+                              shape->bert_width ? n_layers * 2 * width * (width + shape->bert_width) : 0,
+                          .output = width * shape->n_pieces};
+    n.all = n.encoder + n.decoder + n.fusion + (3 - shape->sharing) * n.output;
+    return n;
+}
+
+GecCost gec_training_cost(const GecRun *run)
+{
+    const GecConfig *config = run->config;
+    const GecTransformerShape *shape = &run->shape;
+    const GecBertShape *bert = &run->bert.shape;
+    CorrectorWeights n = corrector_weights(shape);
+    double value_bytes = gec_dtype_bytes(run->device->compute_type);
+    double n_pieces = pieces_of(run->train, config->data.drop_unchanged),
+           n_dev_pieces = pieces_of(run->dev, false);
+    double batch_pieces = fmin(config->train.max_tokens, n_pieces);
+    double updates_per_epoch =
+        fmax(1, ceil(n_pieces / (0.85 * config->train.max_tokens) / config->train.update_freq));
+    double n_updates = fmin(config->train.max_updates, config->train.epochs * updates_per_epoch);
+    double n_epochs = n_updates / updates_per_epoch;
+
+    int n_layers = shape->n_encoder_layers + shape->n_decoder_layers;
+    double kept_per_piece =
+        n_layers * (8.0 * shape->width + shape->ffn_width) + shape->n_pieces +
+        (shape->n_decoder_layers + (shape->bert_width ? n_layers : 0)) * 5.0 * shape->width;
+    double bytes = SPARE_BYTES + weight_bytes(run, n.all + bert_weights(bert), n.all) +
+                   batch_pieces * kept_per_piece * value_bytes;
+
+    double n_cacheable = n_dev_pieces + (config->bert.dropout == 0 ? n_pieces : 0);
+    double cacheable_bytes = n_cacheable * bert->width * value_bytes;
+    double room = 0.7 * ((double)run->device->ops.free_bytes(run->device) - bytes);
+    double cache_bytes = fmax(0, fmin(fmin(1e9 * config->bert.cache_gb, room), 1.15 * cacheable_bytes));
+    double n_cached = cacheable_bytes > 0 ? n_cacheable * fmin(1, cache_bytes / cacheable_bytes) : 0;
+    double n_read_by_bert =
+        n_epochs * n_pieces + ceil(n_epochs) * n_dev_pieces - fmax(0, n_epochs - 1) * n_cached;
+
+    double used = n.encoder + n.decoder + n.output + n.fusion;
+    double dropped = shape->bert_width
+                         ? config->model.drop_net * (n.fusion + n_layers * 4.0 * shape->width * shape->width)
+                         : 0;
+    return (GecCost){
+        .flops = 6 * (used - dropped) * n_epochs * n_pieces + 2 * used * ceil(n_epochs) * n_dev_pieces +
+                 2 * bert_layers_weights(bert, bert->n_layers) * n_read_by_bert,
+        .weight_updates = n_updates * n.all,
+        .bytes = bytes,
+        .cache_bytes = cache_bytes,
+        .n_updates = n_updates,
+        .lower = "train.max_tokens (raising train.update_freq to match) or model.arch",
+    };
+}
+
+GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
+{
+    const GecBertShape *bert = &run->bert.shape;
+    CorrectorWeights n = corrector_weights(&run->shape);
+    double n_pieces = 0;
+    for (size_t i = 0; i < gold->blocks.count; i++)
+        n_pieces += count_pieces((double)gold->blocks.items[i].source.count, 1);
+    double n_rows = n_pieces * run->config->decode.beam * (n_lambdas > 1 ? SWEEP_IN_SEARCHES : 1);
+    return (GecCost){
+        .flops = 2 * n_pieces * (bert_layers_weights(bert, bert->n_layers) + n.encoder + n.fusion) +
+                 2 * n_rows * (n.decoder + n.output),
+        .bytes = 2 * SPARE_BYTES + weight_bytes(run, n.all + bert_weights(bert), 0),
+        .lower = "model.arch",
+    };
+}
+
+// Seconds for the quickest of a few calls of a product or of Adam.
+static double time_op(GecDevice *device, const GecMatmul *product, const GecAdam *adam)
+{
+    double least = INFINITY;
+    GecError reported_later;
+    for (int trial = 0; trial < 3; trial++) {
+        double start = gec_clock_seconds();
+        if (product)
+            device->ops.matmul(device, product);
+        else
+            device->ops.adam(device, adam);
+        device->ops.wait(device, &reported_later);
+        least = fmin(least, gec_clock_seconds() - start);
+    }
+    return least;
+}
+
+bool gec_measure_rates(GecDevice *device, GecDeviceRates *rates, GecError *err)
+{
+    int side = device->is_gpu ? 4096 : 1024;
+    size_t count = 4 * (size_t)side * side; // so that Adam's four arrays outgrow the caches
+    float *memory = gec_device_zeros(device, (4 * count + 64) * sizeof *memory, err);
+    if (!memory)
+        return false;
+    GecMatmul product = {.a = gec_matrix(memory, side, side, device->compute_type), .transpose_b = true};
+    product.b = product.out = product.a;
+    product.out.data = memory + count;
+    GecAdam adam = {.weights = memory,
+                    .gradients = memory + count,
+                    .m = memory + 2 * count,
+                    .v = memory + 3 * count,
+                    .count = count,
+                    .epsilon = 1,
+                    .step = (GecAdamStep *)(memory + 4 * count),
+                    .outcome = (GecAdamOutcome *)(memory + 4 * count + 32)};
+    rates->flops_per_s = 2 * pow(side, 3) / time_op(device, &product, NULL);
+    rates->weight_updates_per_s = (double)count / time_op(device, NULL, &adam);
+    bool ok = device->ops.wait(device, err);
+    device->ops.release(device, memory);
+    return ok;
+}
+
+double gec_cost_seconds(GecCost cost, GecDeviceRates rates)
+{
+    return cost.host_seconds + cost.flops / (SHARE_OF_TRIAL_RATE * rates.flops_per_s) +
+           cost.weight_updates / rates.weight_updates_per_s;
+}

@@ -1,0 +1,26 @@
+// Estimates of a stage's time and memory, from the models' sizes and the corpora's word counts.
+#pragma once
+
+#include "train/pipeline/run.h"
+
+typedef struct {
+    double flops;
+    double weight_updates; // trained weights times updates: Adam's work, which memory's speed limits
+    double host_seconds;
+    double bytes;       // that it needs on the device
+    double cache_bytes; // that it would use besides
+    double n_updates;   // at most; 0 for a stage that does not train
+    const char *lower;  // the keys that make it need less memory
+} GecCost;
+
+GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, GecPairs pairs, GecBertHead head);
+GecCost gec_training_cost(const GecRun *run);
+GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas);
+
+// What the device achieves in a short trial.
+typedef struct {
+    double flops_per_s, weight_updates_per_s;
+} GecDeviceRates;
+
+bool gec_measure_rates(GecDevice *device, GecDeviceRates *rates, GecError *err);
+double gec_cost_seconds(GecCost cost, GecDeviceRates rates);

@@ -1,0 +1,6 @@
+// A finished run's results.json, report.html and lambda.svg.
+#pragma once
+
+#include "train/pipeline/ledger.h"
+
+bool gec_results_write(GecRun *run, const GecLedger *ledger, GecError *err);

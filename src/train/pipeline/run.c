@@ -1,0 +1,69 @@
+#include "train/pipeline/run.h"
+
+bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err)
+{
+    return json_object_set_new(run->settings, key, json_pack("{ss}", "sha256", digest.hex)) == 0 ||
+           gec_fail(err, "out of memory");
+}
+
+const char *gec_run_path(const GecRun *run, const char *name, const char *suffix, GecError *err)
+{
+    return gec_arena_printf(run->arena, err, "%s/%s%s", run->config->run.dir, name, suffix);
+}
+
+uint64_t gec_run_key(const GecRun *run, const char *stage, GecDraw draw)
+{
+    uint64_t key = gec_random_key(run->config->run.seed, draw);
+    for (const char *letter = stage; *letter; letter++)
+        key = gec_random_key(key, (uint8_t)*letter);
+    return key;
+}
+
+bool gec_run_train(GecRun *run, GecTask *task, GecLoopSettings settings, bool keeps_best, GecLoopState *state,
+                   GecError *err)
+{
+    settings.checkpoint_seconds = 60 * run->config->run.checkpoint_minutes;
+    settings.trainer.seed = gec_run_key(run, settings.stage, GEC_DRAW_DROPOUT);
+    if (!(settings.log_path = gec_run_path(run, "log", ".jsonl", err)) ||
+        !(settings.checkpoint_path = gec_run_path(run, settings.stage, ".checkpoint.h5", err)) ||
+        (keeps_best && !(settings.best_path = gec_run_path(run, settings.stage, ".best.h5", err))) ||
+        !gec_train_loop(task, &settings, state, err))
+        return false;
+    run->resumed_seconds = state->earlier_seconds;
+    return true;
+}
+
+GecDecodeSettings gec_run_decode_settings(const GecRun *run)
+{
+    const GecDecodeSection *decode = &run->config->decode;
+    return (GecDecodeSettings){.beam = decode->beam,
+                               .apd_max_gram = decode->apd_max_gram,
+                               .length_penalty = decode->length_penalty,
+                               .max_length_a = decode->max_length_a,
+                               .max_length_b = decode->max_length_b};
+}
+
+bool gec_run_save_corrector(const GecRun *run, GecError *err)
+{
+    const char *path = gec_run_path(run, "model", ".h5", err);
+    return path && gec_corrector_save(run->corrector, path, err);
+}
+
+static bool decodes_alike(GecDecodeSettings a, GecDecodeSettings b)
+{
+    return a.beam == b.beam && a.apd_max_gram == b.apd_max_gram && a.length_penalty == b.length_penalty &&
+           a.max_length_a == b.max_length_a && a.max_length_b == b.max_length_b;
+}
+
+GecCorrector *gec_run_corrector(GecRun *run, GecError *err)
+{
+    if (run->corrector)
+        return run->corrector;
+    const char *path = gec_run_path(run, "model", ".h5", err);
+    if (!path || !(run->corrector = gec_corrector_load(path, run->device, err)))
+        return NULL;
+    if (decodes_alike(run->corrector->decode, gec_run_decode_settings(run)))
+        return run->corrector;
+    run->corrector->decode = gec_run_decode_settings(run);
+    return gec_run_save_corrector(run, err) ? run->corrector : NULL;
+}

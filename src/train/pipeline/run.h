@@ -1,0 +1,65 @@
+// What the stages of a run share.
+#pragma once
+
+#include "base/files.h"
+#include "base/json.h"
+#include "data/corpus.h"
+#include "data/m2.h"
+#include "seq2seq/corrector.h"
+#include "train/config/config.h"
+#include "train/loop.h"
+
+// Where the run's BERT comes from. With neither a folder nor a store, it is made from scratch.
+typedef struct {
+    GecBertShape shape;
+    GecWordPiece *wordpiece;
+    const char *folder;
+    const GecStore *store;
+    bool is_remote; // in a dry run: not downloaded yet, so the shape is a guess
+} GecBertOrigin;
+
+typedef struct {
+    const GecConfig *config;
+    GecArena *arena;
+    GecDevice *device;
+
+    // "section.key" → value. A key that names input files has their contents' digest instead, so that
+    // moving a corpus changes nothing and editing it does.
+    json_t *settings;
+
+    GecPairs train, dev, mlm, ged;
+    GecM2 dev_gold, test_gold; // empty unless a stage scores them
+    json_t *corpora;           // as results.json lists them
+
+    GecBertOrigin bert;
+    GecStore *init; // model.init, or NULL
+    GecTransformerShape shape;
+
+    GecCorrector *corrector; // loaded by the first stage that needs it
+    double resumed_seconds;  // that earlier attempts spent on the stage under way
+} GecRun;
+
+// Each reads and checks its inputs before any work.
+bool gec_run_read_corpora(GecRun *run, GecError *err);
+bool gec_run_find_models(GecRun *run, bool may_download, GecError *err);
+
+bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err);
+
+// The file `name` + `suffix` in the run's folder.
+const char *gec_run_path(const GecRun *run, const char *name, const char *suffix, GecError *err);
+
+// A key for one stage's one use of randomness.
+typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT } GecDraw;
+uint64_t gec_run_key(const GecRun *run, const char *stage, GecDraw draw);
+
+// Fills in the paths and seed that follow from settings->stage, and trains.
+bool gec_run_train(GecRun *run, GecTask *task, GecLoopSettings settings, bool keeps_best, GecLoopState *state,
+                   GecError *err);
+
+// BERT as the stages before `stage` left it, under a new head.
+GecBert *gec_run_open_bert(const GecRun *run, const char *stage, GecBertHead head, GecError *err);
+
+// The trained model, with the config's decoding settings. The run owns it.
+GecCorrector *gec_run_corrector(GecRun *run, GecError *err);
+bool gec_run_save_corrector(const GecRun *run, GecError *err);
+GecDecodeSettings gec_run_decode_settings(const GecRun *run);

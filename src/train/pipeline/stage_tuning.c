@@ -1,0 +1,156 @@
+// Tunes BERT: as a masked language model, and to detect errors.
+#include "train/pipeline/stages.h"
+
+#include "bert/files.h"
+#include "io/weights_file.h"
+#include "train/tuning_task.h"
+
+const GecStoreFormat gec_tuned_bert_format = {"tuned BERT", 1};
+
+typedef struct {
+    const char *name, *unit;
+    GecBertHead head;
+    const GecTuningSection *section;
+    GecPairs pairs;
+} Tuning;
+
+static Tuning mlm_of(const GecRun *run)
+{
+    return (Tuning){"mlm", "masks", GEC_BERT_MLM_HEAD, &run->config->mlm, run->mlm};
+}
+
+static Tuning ged_of(const GecRun *run)
+{
+    return (Tuning){"ged", "words", GEC_BERT_GED_HEAD, &run->config->ged, run->ged};
+}
+
+static bool label_sentences(const GecRun *run, GecPairs pairs, int max_pieces, GecArena *arena,
+                            GecLabelledSet *set, GecError *err)
+{
+    max_pieces = GEC_MIN(max_pieces, gec_bert_max_pieces(&run->bert.shape));
+    GecLabelledSentence *items = GEC_NEW(arena, GecLabelledSentence, pairs.count, err);
+    bool ok = items;
+    for (size_t i = 0; ok && i < pairs.count; i++) {
+        items[i].is_wrong = pairs.items[i].is_wrong;
+        ok = gec_wordpiece_encode_words(run->bert.wordpiece, pairs.items[i].source, max_pieces, arena,
+                                        &items[i].pieces, err);
+    }
+    *set = (GecLabelledSet){items, pairs.count};
+    return ok;
+}
+
+static GecTask *make_task(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecArena *arena,
+                          GecError *err)
+{
+    const GecTuningSection *section = tuning->section;
+    GecTuningSpec spec = {.head = tuning->head,
+                          .bert = bert,
+                          .wordpiece = run->bert.wordpiece,
+                          .batch_sentences = section->batch,
+                          .n_frozen_layers = section->frozen_layers,
+                          .dropout = section->dropout,
+                          .seed = gec_run_key(run, tuning->name, GEC_DRAW_BATCHES)};
+    bool ok = label_sentences(run, tuning->pairs, section->max_pieces, arena, &spec.train, err) &&
+              label_sentences(run, run->dev, INT_MAX, arena, &spec.dev, err);
+    return ok ? gec_tuning_task(&spec, arena, err) : NULL;
+}
+
+static bool train(GecRun *run, const Tuning *tuning, GecTask *task, GecLoopState *state, GecError *err)
+{
+    const GecTuningSection *section = tuning->section;
+    GecLoopSettings settings = {
+        .stage = tuning->name,
+        .unit = tuning->unit,
+        .trainer = {.beta1 = 0.9f,
+                    .beta2 = 0.999f,
+                    .clip_norm = section->clip_norm,
+                    .weight_decay = section->weight_decay},
+        .schedule = {.kind = GEC_SCHEDULE_POLYNOMIAL, .lr = section->lr, .warmup = section->warmup},
+        .max_epochs = section->epochs,
+        .max_updates = section->max_updates,
+        .batches_per_update = 1,
+    };
+    return gec_run_train(run, task, settings, false, state, err);
+}
+
+static bool save(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecError *err)
+{
+    const char *path = gec_run_path(run, tuning->name, ".h5", err);
+    GecStoreWriter *writer = path ? gec_store_create(path, gec_tuned_bert_format, err) : NULL;
+    return gec_store_finish(writer, writer && gec_bert_put(writer, bert, run->bert.wordpiece, err), err);
+}
+
+static json_t *summarise(const Tuning *tuning, GecTask *task, const GecLoopState *state, GecError *err)
+{
+    json_t *summary = json_pack("{si sf}", "updates", state->n_updates, "dev_loss", state->kept_dev_loss);
+    if (tuning->head == GEC_BERT_GED_HEAD) {
+        GecCounts counts;
+        if (!gec_tuning_count_detections(task, &counts, err)) {
+            json_decref(summary);
+            return NULL;
+        }
+        fprintf(stderr, "ged: dev precision %.1f, recall %.1f, F0.5 %.1f\n", 100 * gec_precision(counts),
+                100 * gec_recall(counts), 100 * gec_f_score(counts, GEC_STANDARD_BETA));
+        summary = gec_json_merged(gec_counts_json(counts, GEC_STANDARD_BETA), summary);
+    }
+    return gec_json_made(json_pack("{so}", tuning->name, summary), err);
+}
+
+static json_t *tune(GecRun *run, Tuning tuning, GecArena *arena, GecError *err)
+{
+    GecLoopState state;
+    GecBert *bert = gec_run_open_bert(run, tuning.name, tuning.head, err);
+    GecTask *task = bert ? make_task(run, &tuning, bert, arena, err) : NULL;
+    bool ok = task && train(run, &tuning, task, &state, err) && save(run, &tuning, bert, err);
+    json_t *summary = ok ? summarise(&tuning, task, &state, err) : NULL;
+    gec_bert_free(bert);
+    return summary;
+}
+
+static bool has_mlm(const GecRun *run)
+{
+    return run->config->mlm.enabled;
+}
+
+static GecCost estimate_mlm(const GecRun *run)
+{
+    return gec_tuning_cost(run, &run->config->mlm, run->mlm, GEC_BERT_MLM_HEAD);
+}
+
+static json_t *run_mlm(GecRun *run, GecArena *arena, GecError *err)
+{
+    return tune(run, mlm_of(run), arena, err);
+}
+
+static bool has_ged(const GecRun *run)
+{
+    return run->config->ged.enabled;
+}
+
+static GecCost estimate_ged(const GecRun *run)
+{
+    return gec_tuning_cost(run, &run->config->ged, run->ged, GEC_BERT_GED_HEAD);
+}
+
+static json_t *run_ged(GecRun *run, GecArena *arena, GecError *err)
+{
+    return tune(run, ged_of(run), arena, err);
+}
+
+const GecStage gec_stage_mlm = {
+    .name = "mlm",
+    .output = "mlm.h5",
+    .keys = (const char *const[]){"run.seed", "data.dev", "bert.model", "mlm.", NULL},
+    .is_enabled = has_mlm,
+    .estimate = estimate_mlm,
+    .run = run_mlm,
+};
+
+const GecStage gec_stage_ged = {
+    .name = "ged",
+    .output = "ged.h5",
+    .keys = (const char *const[]){"run.seed", "data.dev", "bert.model", "ged.", NULL},
+    .is_enabled = has_ged,
+    .estimate = estimate_ged,
+    .run = run_ged,
+};
