@@ -184,7 +184,7 @@ static bool read_rows(const Reading *reading, Rows *rows, GecError *err)
                             "%s:%zu: the line has more than two columns; keep source<TAB>target (cut -f)",
                             path, row->line);
     }
-    return !rows->count || drop_header(path, rows, err);
+    return true;
 }
 
 // As spreadsheets write a field: in quotes, with those inside doubled. Tokenised text has `" a "` instead.
@@ -198,21 +198,30 @@ static bool is_quoted(const char *field)
     return quote && !quote[1];
 }
 
-static bool check_unquoted(const char *path, const Rows *rows, GecError *err)
+static void unquote(char *field)
 {
-    const Row *culprit = NULL;
-    size_t n_quoted = 0;
-    for (size_t i = 0; i < rows->count && !culprit; i++) {
+    if (!is_quoted(field))
+        return;
+    char *end = field;
+    for (field++; field[1]; field += *field == '"' ? 2 : 1)
+        *end++ = *field;
+    *end = '\0';
+}
+
+// Spreadsheets and pandas quote the fields that hold a quotation mark, or else all of them.
+static void undo_quoting(const Rows *rows)
+{
+    bool has_doubled = false, are_all_quoted = true;
+    for (size_t i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[i];
         bool left = is_quoted(row->left), right = is_quoted(row->right);
-        n_quoted += left && right;
-        if ((left && strstr(row->left, "\"\"")) || (right && strstr(row->right, "\"\"")))
-            culprit = row;
+        are_all_quoted &= left && right;
+        has_doubled |= (left && strstr(row->left + 1, "\"\"")) || (right && strstr(row->right + 1, "\"\""));
     }
-    if (n_quoted && n_quoted == rows->count)
-        culprit = rows->items;
-    return !culprit || gec_fail(err, "%s:%zu: a field is quoted as in CSV; save the file without quoting",
-                                path, culprit->line);
+    for (size_t i = 0; (has_doubled || are_all_quoted) && i < rows->count; i++) {
+        unquote(rows->items[i].left);
+        unquote(rows->items[i].right);
+    }
 }
 
 static bool add_pair_rows(const Reading *reading, const Rows *rows, GecError *err)
@@ -275,46 +284,55 @@ static bool add_label_rows(const Reading *reading, const Rows *rows, GecError *e
 static bool read_table(const Reading *reading, GecError *err)
 {
     Rows rows = {0};
-    if (!read_rows(reading, &rows, err) || !check_unquoted(reading->spec->path, &rows, err))
+    const char *path = reading->spec->path;
+    if (!read_rows(reading, &rows, err))
         return false;
-    size_t n_labels = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        n_labels += is_among(rows.items[i].right, " c i ");
-    return 2 * n_labels > rows.count ? add_label_rows(reading, &rows, err)
-                                     : add_pair_rows(reading, &rows, err);
+    undo_quoting(&rows);
+    if (rows.count && !drop_header(path, &rows, err))
+        return false;
+    size_t n_left_labels = 0, n_right_labels = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        n_left_labels += is_among(rows.items[i].left, " c i ");
+        n_right_labels += is_among(rows.items[i].right, " c i ");
+    }
+    if (2 * n_right_labels > rows.count)
+        return add_label_rows(reading, &rows, err);
+    if (2 * n_left_labels > rows.count)
+        return gec_fail(err, "%s has its labels before its words; swap the columns", path);
+    return add_pair_rows(reading, &rows, err);
 }
 
-static bool starts_like_m2(const char *path, bool *is_m2, GecError *err)
+// The first line that is not blank, or "".
+static const char *read_first_line(const char *path, GecArena *arena, GecError *err)
 {
+    struct stat status;
+    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+        gec_error_set(err, "%s is a folder or a pipe; a corpus must be a file", gec_input_name(path));
+        return NULL;
+    }
     GecLineReader *reader = gec_line_reader_open(path, err);
     GecLine line;
     bool ok = reader;
     while (ok && (ok = gec_line_reader_next(reader, &line, err)) && line.text && is_blank(line.text))
         continue;
-    const char *text = ok && line.text ? line.text : "";
-    *is_m2 = (text[0] == 'S' && (text[1] == ' ' || !text[1]) && !strchr(text, '\t')) ||
-             (text[0] == 'A' && strstr(text, "|||"));
+    if (ok && line.text && !*line.ending && strchr(line.text, '\r'))
+        ok = gec_fail(err, "%s ends its lines with CR alone; save it with LF or CRLF", path);
+    const char *text = ok ? gec_arena_printf(arena, err, "%s", line.text ? line.text : "") : NULL;
     gec_line_reader_close(reader);
-    return ok;
-}
-
-static bool check_is_file(const char *path, GecError *err)
-{
-    struct stat status;
-    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
-        return gec_fail(err, "%s is a folder or a pipe; a corpus must be a file", gec_input_name(path));
-    return true;
+    return text;
 }
 
 static bool read_any_format(const Reading *reading, GecError *err)
 {
     const GecCorpusSpec *spec = reading->spec;
-    bool is_m2;
-    if (!check_is_file(spec->path, err))
+    const char *first = read_first_line(spec->path, reading->file_arena, err);
+    if (!first)
         return false;
     if (spec->target_path)
-        return check_is_file(spec->target_path, err) && read_parallel(reading, err);
-    return starts_like_m2(spec->path, &is_m2, err) && (is_m2 ? read_m2 : read_table)(reading, err);
+        return read_first_line(spec->target_path, reading->file_arena, err) && read_parallel(reading, err);
+    bool is_m2 = (first[0] == 'S' && (first[1] == ' ' || !first[1]) && !strchr(first, '\t')) ||
+                 (first[0] == 'A' && strstr(first, "|||"));
+    return is_m2 ? read_m2(reading, err) : read_table(reading, err);
 }
 
 bool gec_corpus_read(const GecCorpusSpec *spec, GecArena *arena, GecPairs *pairs, GecCorpusCounts *counts,

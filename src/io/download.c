@@ -79,11 +79,15 @@ static bool transfer(GecDownload *download, Sink *sink, GecError *err)
         return gec_fail(err, "out of memory");
     char reason[CURL_ERROR_SIZE] = "";
     configure(curl, download);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, sink ? 0L : 1L);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, write_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, sink);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, reason);
     CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &download->status);
+    curl_off_t size_bytes = -1;
+    curl_easy_getinfo(curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size_bytes);
+    download->size_bytes = size_bytes;
     curl_easy_cleanup(curl);
     if (code != CURLE_OK && code != CURLE_HTTP_RETURNED_ERROR)
         return gec_fail(err, "cannot download %s: %s", download->url,
@@ -92,9 +96,13 @@ static bool transfer(GecDownload *download, Sink *sink, GecError *err)
            gec_fail(err, "cannot download %s: the server answered %ld", download->url, download->status);
 }
 
+bool gec_download_headers(GecDownload *download, GecError *err)
+{
+    return transfer(download, NULL, err);
+}
+
 bool gec_download(GecDownload *download, const char *path, GecError *err)
 {
-    download->status = 0;
     Sink sink = {fopen(path, "we"), 0};
     if (!sink.stream)
         return gec_fail(err, "cannot write %s: %s", path, strerror(errno));

@@ -15,7 +15,11 @@ typedef struct {
     GecProgress *progress; // counts megabytes; may be NULL
     GecHeader *headers;    // those to record, ending in a NULL name; may be NULL
     long status;           // the last HTTP status, also after a failure; 0 if nothing answered
+    long long size_bytes;  // as the last answer states it; -1 if it does not
 } GecDownload;
+
+// Asks for the headers alone.
+bool gec_download_headers(GecDownload *download, GecError *err);
 
 // Writes the whole body to `path`, or fails and leaves nothing there.
 bool gec_download(GecDownload *download, const char *path, GecError *err);

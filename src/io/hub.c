@@ -162,76 +162,100 @@ static bool write_note(const char *folder, const char *file, const char *text, G
            gec_file_write(path.text, write_text, text, err);
 }
 
-enum { COMMIT, LINKED_ETAG, LINKED_SIZE, ETAG, N_HEADERS };
+typedef struct {
+    GecPath url;
+    bool is_absent;
+    char tag[SHA256_LENGTH + 1]; // names the blob: a large file's SHA-256, a small one's git hash
+    long long size_bytes;        // -1 if the hub does not say
+} RemoteFile;
 
-// Gives the blob's name: the hub's tag, which is a large file's SHA-256 and a small one's git hash.
-static bool check_download(const GecDownload *download, const char *draft, GecDigest *name, GecError *err)
+// Asks the hub about a file. The first answer fixes the commit that all files come from.
+static bool look_up(Repository *repository, const char *file, RemoteFile *remote, GecError *err)
 {
-    const GecHeader *headers = download->headers;
-    const char *tag = headers[*headers[LINKED_ETAG].value ? LINKED_ETAG : ETAG].value;
-    const char *size = headers[LINKED_SIZE].value;
-    struct stat status;
-    if (!is_hex(headers[COMMIT].value, COMMIT_LENGTH))
-        return gec_fail(err, "the answer from %s names no commit, so it is not the hub's", download->url);
-    if (!gec_digest_file(draft, name, err))
-        return false;
-    if ((*size && (stat(draft, &status) != 0 || status.st_size != strtoll(size, NULL, 10))) ||
-        (is_hex(tag, SHA256_LENGTH) && strcmp(tag, name->hex) != 0))
-        return gec_fail(err, "%s arrived damaged: its size or SHA-256 is not what the hub states",
-                        download->url);
-    if (is_hex(tag, COMMIT_LENGTH))
-        memcpy(name->hex, tag, COMMIT_LENGTH + 1);
-    return true;
-}
-
-static bool shelve(const Repository *repository, const char *draft, const char *blob_name, const char *file,
-                   GecError *err)
-{
-    GecPath blob, snapshot, link, target;
-    if (!gec_path_format(&blob, err, "%s/blobs/%s", repository->folder.text, blob_name) ||
-        !commit_folder(repository, "snapshots", &snapshot, err) ||
-        !gec_path_format(&link, err, "%s/%s", snapshot.text, file) ||
-        !gec_path_format(&target, err, "../../blobs/%s", blob_name) ||
-        !gec_make_folders(snapshot.text, err) || !gec_draft_publish(draft, blob.text, err))
-        return false;
-    if (!gec_file_exists(link.text))
-        unlink(link.text); // it may dangle
-    // Where links cannot be made, the hub's client too keeps the file itself in the snapshot.
-    return symlink(target.text, link.text) == 0 || errno == EEXIST ||
-           gec_draft_publish(blob.text, link.text, err);
-}
-
-static bool fetch_file(Repository *repository, const char *file, bool is_optional, GecError *err)
-{
-    const char *endpoint = setting("HF_ENDPOINT") ? setting("HF_ENDPOINT") : "https://huggingface.co";
+    const char *endpoint = setting("HF_ENDPOINT");
+    endpoint = endpoint ? endpoint : "https://huggingface.co";
     int endpoint_length = (int)strlen(endpoint) - (endpoint[strlen(endpoint) - 1] == '/');
-    GecPath url, blobs, stem, draft, absent;
-    if (!gec_path_format(&url, err, "%.*s/%s/resolve/%s/%s", endpoint_length, endpoint,
-                         repository->request->model, *repository->commit ? repository->commit : "main",
-                         file) ||
-        !gec_path_format(&blobs, err, "%s/blobs", repository->folder.text) ||
-        !gec_path_format(&stem, err, "%s/%s", blobs.text, file) || !gec_draft_path(&draft, stem.text, err) ||
-        !gec_make_folders(blobs.text, err))
+    if (!gec_path_format(&remote->url, err, "%.*s/%s/resolve/%s/%s", endpoint_length, endpoint,
+                         repository->request->model, *repository->commit ? repository->commit : "main", file))
         return false;
 
+    enum { COMMIT, LINKED_ETAG, LINKED_SIZE, ETAG, N_HEADERS };
     GecHeader headers[N_HEADERS + 1] = {[COMMIT].name = "X-Repo-Commit",
                                         [LINKED_ETAG].name = "X-Linked-Etag",
                                         [LINKED_SIZE].name = "X-Linked-Size",
                                         [ETAG].name = "ETag"};
-    GecDownload download = {url.text, setting("HF_TOKEN"), repository->request->progress, headers, 0};
-    if (!gec_download(&download, draft.text, err)) {
-        if (rmdir(blobs.text) == 0) // a mistyped name leaves no trace
-            rmdir(repository->folder.text);
-        return is_optional && download.status == 404 &&
-               commit_folder(repository, ".no_exist", &absent, err) && write_note(absent.text, file, "", err);
+    GecDownload download = {remote->url.text, setting("HF_TOKEN"), .headers = headers};
+    if (!gec_download_headers(&download, err)) {
+        remote->is_absent = download.status == 404;
+        return false;
     }
-    GecDigest blob_name;
-    bool ok = check_download(&download, draft.text, &blob_name, err);
-    if (ok && !*repository->commit)
+    const char *tag = headers[*headers[LINKED_ETAG].value ? LINKED_ETAG : ETAG].value;
+    if (!is_hex(headers[COMMIT].value, COMMIT_LENGTH) ||
+        !(is_hex(tag, COMMIT_LENGTH) || is_hex(tag, SHA256_LENGTH)))
+        return gec_fail(err, "the answer from %s names no commit and hash, so it is not the hub's",
+                        download.url);
+    if (!*repository->commit)
         memcpy(repository->commit, headers[COMMIT].value, COMMIT_LENGTH);
-    ok = ok && shelve(repository, draft.text, blob_name.hex, file, err);
+    memcpy(remote->tag, tag, strlen(tag) + 1);
+    const char *size = headers[LINKED_SIZE].value;
+    remote->size_bytes = *size ? strtoll(size, NULL, 10) : download.size_bytes;
+    return true;
+}
+
+static bool check_download(const RemoteFile *remote, const char *draft, GecError *err)
+{
+    bool has_sha256 = is_hex(remote->tag, SHA256_LENGTH);
+    GecDigest digest;
+    struct stat status;
+    if (has_sha256 && !gec_digest_file(draft, &digest, err))
+        return false;
+    if ((remote->size_bytes >= 0 && (stat(draft, &status) != 0 || status.st_size != remote->size_bytes)) ||
+        (has_sha256 && strcmp(remote->tag, digest.hex) != 0))
+        return gec_fail(err, "%s arrived damaged: its size or SHA-256 is not what the hub states",
+                        remote->url.text);
+    return true;
+}
+
+static bool download_blob(const RemoteFile *remote, const char *blob, GecProgress *progress, GecError *err)
+{
+    GecPath draft;
+    if (!gec_draft_path(&draft, blob, err) ||
+        !gec_download(&(GecDownload){remote->url.text, setting("HF_TOKEN"), .progress = progress}, draft.text,
+                      err))
+        return false;
+    if (check_download(remote, draft.text, err))
+        return gec_draft_publish(draft.text, blob, err);
     unlink(draft.text);
-    return ok;
+    return false;
+}
+
+static bool link_blob(const Repository *repository, const char *blob, const char *file, GecError *err)
+{
+    GecPath snapshot, link, target;
+    if (!commit_folder(repository, "snapshots", &snapshot, err) ||
+        !gec_path_format(&link, err, "%s/%s", snapshot.text, file) ||
+        !gec_path_format(&target, err, "../../blobs/%s", basename(blob)) ||
+        !gec_make_folders(snapshot.text, err))
+        return false;
+    if (!gec_file_exists(link.text))
+        unlink(link.text); // it may dangle
+    // Where links cannot be made, the hub's client too keeps the file itself in the snapshot.
+    return symlink(target.text, link.text) == 0 || errno == EEXIST || gec_draft_publish(blob, link.text, err);
+}
+
+static bool fetch_file(Repository *repository, const char *file, bool is_optional, GecError *err)
+{
+    RemoteFile remote = {0};
+    GecPath absences, blobs, blob;
+    if (!look_up(repository, file, &remote, err))
+        return is_optional && remote.is_absent && commit_folder(repository, ".no_exist", &absences, err) &&
+               write_note(absences.text, file, "", err);
+    return gec_path_format(&blobs, err, "%s/blobs", repository->folder.text) &&
+           gec_path_format(&blob, err, "%s/%s", blobs.text, remote.tag) &&
+           gec_make_folders(blobs.text, err) &&
+           (gec_file_exists(blob.text) ||
+            download_blob(&remote, blob.text, repository->request->progress, err)) &&
+           link_blob(repository, blob.text, file, err);
 }
 
 static bool fetch_files(Repository *repository, bool is_optional, GecError *err)

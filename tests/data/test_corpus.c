@@ -79,6 +79,8 @@ static void files_as_people_save_them_give_the_clean_result(void **state)
 {
     (void)state;
     const char *const variants[] = {
+        "She go .\tShe goes .\n\"\"\" Hi \"\"\"\t\"\"\" Hi \"\"\"\n",
+        "\"src\"\t\"tgt\"\n\"She go .\"\t\"She goes .\"\n\"\"\" Hi \"\"\"\t\"\"\" Hi \"\"\"\n",
         "She go .\tShe goes .\n\" Hi \"\t\" Hi \"\n",
         "\xEF\xBB\xBFShe go .\tShe goes .\r\n\" Hi \"\t\" Hi \"",
         "\n \nSource\tTarget\n She  go\xC2\xA0.\tShe goes . \t\n\t\n\" Hi \"\t\" Hi \"\n\n",
@@ -119,8 +121,8 @@ static void bad_files_fail_with_line_and_cause(void **state)
         {"a\tb\n\nd e\n", "corpus:3: the line has no tab"},
         {"a\tb\n1\ta\tb\n", "corpus:2: the line has more than two columns"},
         {"target\tsource\na\tb\n", "corpus:1: this header puts the correction first"},
-        {"a\tb\n\"\"\" Hi\"\tHi\n", "corpus:2: a field is quoted"},
-        {"\"a\"\t\"b\"\n\"d\"\t\"e\"\n", "corpus:1: a field is quoted"},
+        {"c\tShe\ni\tgo\n", "labels before its words"},
+        {"S a\r\rS b\r", "CR alone"},
         {"a\tc\nb\tx\nc\ti\n", "corpus:2: a line of labels"},
         {"a\tb\ncaf\xE9\tb\n", "corpus:2:"},
         {"S a\n\nS b\nA 8 9|||R|||x" BY(0), "corpus:4:"},

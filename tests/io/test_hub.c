@@ -7,10 +7,11 @@
 
 #define COMMIT "0123456789abcdef0123456789abcdef01234567"
 #define AT_COMMIT "X-Repo-Commit: " COMMIT "\r\n"
+#define SMALL(digit) AT_COMMIT "ETag: \"" #digit "00000000000000000000000000000000000000f\"\r\n"
 #define ABC_SHA256 "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
 #define CONFIG_ROUTE                                                                                         \
     {                                                                                                        \
-        "/org/tiny/resolve/main/config.json", "{}", .headers = AT_COMMIT                                     \
+        "/org/tiny/resolve/main/config.json", "{}", .headers = SMALL(1)                                      \
     }
 #define WEIGHTS_PATH "/org/tiny/resolve/" COMMIT "/weights"
 
@@ -69,9 +70,9 @@ static void a_bad_download_leaves_nothing_valid(void **state)
     } cases[] = {
         {{WEIGHTS_PATH, "", .status = 404}, "answered 404"},
         {{WEIGHTS_PATH, .body = "<html>moved</html>"}, "names no commit"},
-        {{WEIGHTS_PATH, "abcdef", AT_COMMIT, .n_withheld = 3}, "cannot download"},
+        {{WEIGHTS_PATH, "abcdef", SMALL(2), .n_withheld = 3}, "cannot download"},
         {{WEIGHTS_PATH, "abd", .headers = AT_COMMIT "ETag: W/\"" ABC_SHA256 "\"\r\n"}, "arrived damaged"},
-        {{WEIGHTS_PATH, "ab", .headers = AT_COMMIT "X-Linked-Size: 3\r\n"}, "arrived damaged"},
+        {{WEIGHTS_PATH, "ab", .headers = SMALL(2) "X-Linked-Size: 3\r\n"}, "arrived damaged"},
         {{WEIGHTS_PATH, "abc", .headers = "X-Repo-Commit: ../../elsewhere\r\n"}, "names no commit"},
         {{WEIGHTS_PATH, "", "Location: " WEIGHTS_PATH "\r\n", .status = 302}, "redirects"},
     };
@@ -92,7 +93,7 @@ static void only_a_404_means_that_an_optional_file_is_absent(void **state)
 {
     (void)state;
     Server hub = start_hub("busy", (Route[]){CONFIG_ROUTE,
-                                             {WEIGHTS_PATH, "abc", .headers = AT_COMMIT},
+                                             {WEIGHTS_PATH, "abc", .headers = SMALL(2)},
                                              {"/org/tiny/resolve/" COMMIT "/extra", "", .status = 503},
                                              {0}});
     GecError err;

@@ -12,9 +12,10 @@
 static void answer(int connection, const Route *route, FILE *log)
 {
     FILE *input = fdopen(dup(connection), "r"), *output = fdopen(connection, "w");
-    char line[4096], path[1024] = "";
+    char line[4096], method[8] = "", path[1024] = "";
     while (fgets(line, sizeof line, input) && line[0] != '\r') {
-        sscanf(line, "GET %1023s", path);
+        if (!*path)
+            sscanf(line, "%7s %1023s", method, path);
         fputs(line, log);
     }
     fflush(log);
@@ -25,7 +26,8 @@ static void answer(int connection, const Route *route, FILE *log)
     size_t size_bytes = route->size_bytes ? route->size_bytes : strlen(route->body);
     fprintf(output, "HTTP/1.1 %d Answer\r\nConnection: close\r\nContent-Length: %zu\r\n%s\r\n",
             route->status ? route->status : 200, size_bytes, route->headers ? route->headers : "");
-    fwrite(route->body, 1, size_bytes - route->n_withheld, output);
+    if (strcmp(method, "HEAD") != 0)
+        fwrite(route->body, 1, size_bytes - route->n_withheld, output);
     fclose(output);
     fclose(input);
 }
