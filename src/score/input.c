@@ -112,6 +112,17 @@ static bool sentences_of_rows(const GecInput *input, GecArena *arena, GecLines *
     return true;
 }
 
+static bool replace_marks(GecLines sentences, const GecM2 *gold, GecArena *arena, GecError *err)
+{
+    for (size_t i = 0; i < sentences.count; i++) {
+        char **text = &sentences.items[i];
+        if ((strcmp(*text, NO_ERROR) == 0 || strcmp(*text, CANNOT_ANNOTATE) == 0) &&
+            !(*text = gec_words_join(gold->blocks.items[i].source, arena, err)))
+            return false;
+    }
+    return true;
+}
+
 bool gec_input_sentences(const GecInput *input, const GecM2 *gold, GecArena *arena, GecLines *sentences,
                          GecError *err)
 {
@@ -134,7 +145,7 @@ bool gec_input_sentences(const GecInput *input, const GecM2 *gold, GecArena *are
             sentences->count = count;
     }
     if (sentences->count == n_wanted)
-        return true;
+        return replace_marks(*sentences, gold, arena, err);
 
     size_t n_empty = 0;
     for (size_t i = 0; i < sentences->count; i++)

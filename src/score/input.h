@@ -17,7 +17,8 @@ bool gec_input_has_labels(
     const GecInput *input); // on most lines, the second column is a label such as c or i
 
 // One line for each of `gold`'s sentences, from plain text, from M2 (its edits applied) or from rows of
-// id<TAB>source<TAB>text. Empty lines past the last sentence are dropped; any other difference fails.
+// id<TAB>source<TAB>text. MuCGEC's marks stand for the source. Empty lines past the last sentence are
+// dropped; any other difference in number fails.
 bool gec_input_sentences(const GecInput *input, const GecM2 *gold, GecArena *arena, GecLines *sentences,
                          GecError *err);
 

@@ -5,6 +5,8 @@
 
 #include "score/gold.h"
 
+enum { MAX_THREADS = 4 }; // each may need 400 MB for a looping line
+
 typedef struct Memo {
     const struct Memo *next;
     const char *line;
@@ -37,7 +39,7 @@ static bool prepare(GecScorer *scorer, GecError *err)
         !(scorer->annotator = gec_annotator_open(options->language, err)))
         return false;
 
-    int n_threads = omp_get_max_threads();
+    int n_threads = GEC_MIN(omp_get_max_threads(), MAX_THREADS);
     if (!(scorer->memos = GEC_NEW(scorer->arena, const Memo *, gold->blocks.count, err)) ||
         !(scorer->memo_arenas = GEC_NEW(scorer->arena, GecArena *, n_threads, err)))
         return false;

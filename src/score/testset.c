@@ -41,34 +41,42 @@ static bool add_source(GecM2 *gold, const char *text, size_t line, GecArena *are
     return block && gec_words_split(text, arena, &block->source, err);
 }
 
-static bool read_parallel_text(const GecTestSetSpec *spec, GecArena *arena, GecTestSet *set, GecError *err)
+static bool read_source(const char *path, size_t n_lines_elsewhere, GecArena *arena, GecTestSet *set,
+                        GecError *err)
 {
     GecInput input;
-    if (!gec_input_read(spec->source_path, arena, &input, err))
+    if (!gec_input_read(path, arena, &input, err))
         return false;
     if (gec_input_is_m2(&input))
         return gec_fail(err, "%s is M2, but the source is plain text, one sentence a line", input.name);
     set->gold.name = input.name;
     set->source = input.lines;
-    while (set->source.count && gec_is_blank(set->source.items[set->source.count - 1]))
+    while (set->source.count > n_lines_elsewhere && gec_is_blank(set->source.items[set->source.count - 1]))
         set->source.count--;
     for (size_t i = 0; i < set->source.count; i++)
         if (!add_source(&set->gold, set->source.items[i], i + 1, arena, err))
             return false;
-
-    set->n_references = spec->gold_paths.count;
-    if (!(set->references = GEC_NEW(arena, GecLines, set->n_references, err)))
-        return false;
-    for (size_t r = 0; r < set->n_references; r++) {
-        if (!gec_input_read(spec->gold_paths.items[r], arena, &input, err))
-            return false;
-        if (set->metric != GEC_SCORE_GLEU && gec_input_is_m2(&input))
-            return gec_fail_usage(err, "%s is M2, which holds its own sources; leave out --source",
-                                  input.name);
-        if (!gec_input_sentences(&input, &set->gold, arena, &set->references[r], err))
-            return false;
-    }
     return true;
+}
+
+static bool read_parallel_text(const GecTestSetSpec *spec, GecArena *arena, GecTestSet *set, GecError *err)
+{
+    size_t count = set->n_references = spec->gold_paths.count, fewest_lines = SIZE_MAX;
+    GecInput *inputs = GEC_NEW(arena, GecInput, count, err);
+    if (!inputs || !(set->references = GEC_NEW(arena, GecLines, count, err)))
+        return false;
+    for (size_t r = 0; r < count; r++) {
+        if (!gec_input_read(spec->gold_paths.items[r], arena, &inputs[r], err))
+            return false;
+        if (set->metric != GEC_SCORE_GLEU && gec_input_is_m2(&inputs[r]))
+            return gec_fail_usage(err, "%s is M2, which holds its own sources; leave out --source",
+                                  inputs[r].name);
+        fewest_lines = GEC_MIN(fewest_lines, inputs[r].lines.count);
+    }
+    bool ok = read_source(spec->source_path, fewest_lines, arena, set, err);
+    for (size_t r = 0; ok && r < count; r++)
+        ok = gec_input_sentences(&inputs[r], &set->gold, arena, &set->references[r], err);
+    return ok;
 }
 
 static bool references_of_parallel_text(const GecTestSet *set, GecArena *arena, GecReferences *references,

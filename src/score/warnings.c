@@ -150,18 +150,25 @@ bool gec_check_hypotheses(const GecM2 *gold, const GecWords *hypotheses, const c
         sources[i] = sketch_of(gold->blocks.items[i].source);
 
     GecFindings empty = {0}, untokenised = {0}, strays = {0};
-    size_t run = 0, first_run_line = 0;
+    size_t run = 0, run_line = 0, first_run_line = 0;
     for (size_t i = 0; i < n_lines; i++) {
         GecWords source = gold->blocks.items[i].source;
-        if (!hypotheses[i].count && source.count)
-            gec_findings_note(&empty, i + 1);
-        else if (looks_untokenised(source, hypotheses[i]))
+        if (!hypotheses[i].count) {
+            if (source.count)
+                gec_findings_note(&empty, i + 1);
+            continue;
+        }
+        if (looks_untokenised(source, hypotheses[i])) {
             gec_findings_note(&untokenised, i + 1);
-        run = hypotheses[i].count && is_stray(hypotheses[i], sources, n_lines, i) ? run + 1 : 0;
+            continue;
+        }
+        run = is_stray(hypotheses[i], sources, n_lines, i) ? run + 1 : 0;
+        if (run == 1)
+            run_line = i + 1;
         if (run)
             gec_findings_note(&strays, i + 1);
         if (run == SUSPICIOUS_RUN && !first_run_line)
-            first_run_line = i + 2 - run;
+            first_run_line = run_line;
     }
     if (first_run_line)
         strays.first_line = first_run_line;

@@ -1,0 +1,130 @@
+// Real test sets, and the official tools' figures for them.
+#include "score/command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/lines.h"
+
+#define BEA_DEV "wi+locness/m2/ABCN.dev.gold.bea19.m2"
+
+enum { METRIC, HYPOTHESIS, GOLD, TP, PROPOSED, WANTED, SCORE, N_COLUMNS };
+
+static GecLines lines_of(const char *name)
+{
+    GecError err;
+    GecLines lines;
+    assert_ok(gec_lines_read(corpus_path(name), test_arena(), &lines, &err));
+    return lines;
+}
+
+static void check_gleu_row(char **row)
+{
+    const char *files = format("--source %s", corpus_path(strsep(&row[GOLD], ",")));
+    while (row[GOLD])
+        files = format("%s --gold %s", files, corpus_path(strsep(&row[GOLD], ",")));
+    json_t *report = score_json(format("--metric gleu %s %s", files, corpus_path(row[HYPOTHESIS])));
+    assert_string_equal(format("%.6f", number_at(report, "gleu")), row[SCORE]);
+    assert_int_equal(json_array_size(json_object_get(report, "warnings")), 0);
+}
+
+static void check_edit_row(char **row)
+{
+    const char *mode = strchr(row[METRIC], '-');
+    json_t *report = score_json(format("--metric %s --gold %s %s",
+                                       mode ? format("errant --match %s", mode + 1) : row[METRIC],
+                                       corpus_path(row[GOLD]), corpus_path(row[HYPOTHESIS])));
+    bool is_own_analysis = strcmp(row[METRIC], "errant") == 0;
+    assert_int_equal(json_object_get(report, "own_analysis") != NULL, is_own_analysis);
+    if (!strstr(row[GOLD], "corners"))
+        assert_int_equal(json_array_size(json_object_get(report, "warnings")), 0);
+    if (is_own_analysis) {
+        assert_near(number_at(report, "f"), strtod(row[SCORE], NULL), 0.0015);
+        return;
+    }
+    double tp = strtod(row[TP], NULL);
+    assert_string_equal(counts_in(report), format("%.0f %.0f %.0f", tp, strtod(row[PROPOSED], NULL) - tp,
+                                                  strtod(row[WANTED], NULL) - tp));
+    assert_string_equal(format("%.4f", number_at(report, "f")), row[SCORE]);
+}
+
+static void every_expected_figure_is_met(void **state)
+{
+    (void)state;
+    GecLines lines = lines_of("scores/expected.tsv");
+    assert_true(lines.count > 1);
+    for (size_t i = 1; i < lines.count; i++) {
+        char *row[N_COLUMNS];
+        for (int column = 0; column < N_COLUMNS; column++)
+            assert_non_null(row[column] = strsep(&lines.items[i], "\t"));
+        print_message("%s %s\n", row[METRIC], row[HYPOTHESIS]);
+        if (strcmp(row[METRIC], "gleu") == 0)
+            check_gleu_row(row);
+        else
+            check_edit_row(row);
+    }
+}
+
+static void the_table_by_type_is_errants(void **state)
+{
+    (void)state;
+    GecLines lines = lines_of("scores/bea-dev.t5-11b.errant.cat2.txt");
+    json_t *types =
+        json_object_get(score_json(format("--metric errant --types --gold %s %s", corpus_path(BEA_DEV),
+                                          corpus_path("scores/bea-dev.t5-11b.errant.m2"))),
+                        "types");
+    void *row = json_object_iter(types);
+    for (size_t i = 3; *lines.items[i]; i++, row = json_object_iter_next(types, row)) {
+        char type[32], tp[16], fp[16], fn[16];
+        assert_int_equal(sscanf(lines.items[i], "%31s %15s %15s %15s", type, tp, fp, fn), 4);
+        assert_non_null(row);
+        assert_string_equal(json_object_iter_key(row), type);
+        assert_string_equal(counts_in(json_object_iter_value(row)), format("%s %s %s", tp, fp, fn));
+    }
+    assert_null(row);
+}
+
+static void detection_equals_multiged(void **state)
+{
+    (void)state;
+    const char *gold = corpus_path("fce-ged/dev.tsv"), *marks = scratch_path("marks.tsv");
+    assert_int_equal(run("LC_ALL=C awk -F'\\t' '{ print NF ? $1 \"\\t\" (length($1) %% 3 ? \"c\" : \"i\") : "
+                         "\"\" }' %s >%s",
+                         gold, marks)
+                         .status,
+                     0);
+    assert_string_equal(counts_in(score_json(format("--metric ged --gold %s %s", gold, marks))),
+                        "997 8524 2463");
+}
+
+static void a_mucgec_reference_scores_perfectly(void **state)
+{
+    (void)state;
+    const char *gold = corpus_path("mucgec/MuCGEC_dev.txt"), *first = scratch_path("first.tsv");
+    assert_int_equal(run("cut -f1-3 %s >%s", gold, first).status, 0);
+    json_t *report = score_json(format("--metric errant --gold %s %s", gold, first));
+    assert_true(number_at(report, "tp") > 4000);
+    assert_near(number_at(report, "f"), 1, 0);
+}
+
+static void unchanged_nlpcc_text_has_no_edits_by_character(void **state)
+{
+    (void)state;
+    json_t *report =
+        score_json(format("--metric errant --language characters --gold %s %s",
+                          corpus_path("nlpcc2018/gold.01"), corpus_path("nlpcc2018/source.txt")));
+    assert_int_equal(number_at(report, "tp") + number_at(report, "fp"), 0);
+    assert_true(number_at(report, "fn") > 3000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_expected_figure_is_met),
+        cmocka_unit_test(the_table_by_type_is_errants),
+        cmocka_unit_test(detection_equals_multiged),
+        cmocka_unit_test(a_mucgec_reference_scores_perfectly),
+        cmocka_unit_test(unchanged_nlpcc_text_has_no_edits_by_character),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
