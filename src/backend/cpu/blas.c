@@ -19,7 +19,7 @@ static int count_blocks(int size, int block)
 static void finish_block(GecMatrix out, const float *bias, bool relu)
 {
     for (int i = 0; i < out.n_rows; i++) {
-        float *row = gec_matrix_rows(out, i, 1).data;
+        float *row = (float *)out.data + (size_t)i * out.row_stride;
 #pragma omp simd
         for (int j = 0; j < out.n_cols; j++) {
             float sum = row[j] + (bias ? bias[j] : 0);

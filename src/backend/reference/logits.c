@@ -58,7 +58,7 @@ void gec_reference_top_pieces(GecDevice *device, const GecTopPieces *op)
     int n_rows = op->logits.n_rows / op->n_members;
     for (int i = 0; i < n_rows; i++) {
         average_members(op, i, n_rows);
-        const float *log_probs = gec_matrix_rows(op->logits, i, 1).data;
+        const float *log_probs = (float *)op->logits.data + (size_t)i * op->logits.row_stride;
         for (int rank = 0, previous = -1; rank < op->n_top; rank++) {
             int best = -1;
             for (int j = 0; j < op->logits.n_cols; j++)
