@@ -31,6 +31,7 @@ core = declare_dependency(
   dependencies: libraries,
 )
 gectrain = executable('gectrain', cli_sources, dependencies: core, install: true)
+executable('probe', 'tools/compare/probe.c', dependencies: core, build_by_default: false)
 
 if import('fs').exists('src/backend/cuda/meson.build')
   subdir('src/backend/cuda')

@@ -50,3 +50,12 @@ double gec_twister_uniform(GecTwister *twister)
     uint64_t low = draw_bits(twister) >> 6;
     return (double)(high << 26 | low) * 0x1p-53;
 }
+
+uint32_t gec_twister_below(GecTwister *twister, uint32_t bound)
+{
+    uint32_t pick;
+    do
+        pick = draw_bits(twister) >> __builtin_clz(bound);
+    while (pick >= bound);
+    return pick;
+}

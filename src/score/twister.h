@@ -10,5 +10,6 @@ typedef struct {
     int next;
 } GecTwister;
 
-void gec_twister_seed(GecTwister *twister, uint32_t seed); // random.seed(seed)
-double gec_twister_uniform(GecTwister *twister);           // random.random()
+void gec_twister_seed(GecTwister *twister, uint32_t seed);       // random.seed(seed)
+double gec_twister_uniform(GecTwister *twister);                 // random.random()
+uint32_t gec_twister_below(GecTwister *twister, uint32_t bound); // random.randrange(bound) of Python 3

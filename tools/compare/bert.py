@@ -1,0 +1,62 @@
+#!/usr/bin/env python3
+"""Compares gectrain's BERT with Hugging Face's: pieces of every sentence, states of a sample.
+
+Needs torch, transformers and h5py.
+"""
+
+import argparse
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import h5py
+import huggingface_hub
+import torch
+import transformers
+from probe import read_json, report, run_probe
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("m2", type=Path, help="an M2 file, whose sources are used")
+    parser.add_argument("--model", default="google-bert/bert-base-cased", help="a folder or a hub name")
+    args = parser.parse_args()
+    files = ["config.json", "tokenizer*.json", "vocab.txt", "model.safetensors"]
+    folder = (
+        args.model
+        if Path(args.model).is_dir()
+        else huggingface_hub.snapshot_download(args.model, allow_patterns=files)
+    )
+    sentences = [line[2:] for line in args.m2.read_text("utf-8").split("\n") if line.startswith("S ")]
+    random.Random(1).shuffle(sentences)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        text, out = Path(scratch, "sentences.txt"), Path(scratch, "out.h5")
+        text.write_text("\n".join(sentences) + "\n", "utf-8")
+        run_probe("bert", folder, text, out)
+        with h5py.File(out) as file:
+            pieces = read_json(file, "pieces")
+            states, logits = torch.from_numpy(file["states"][()]), torch.from_numpy(file["logits"][()])
+
+    their_pieces = transformers.AutoTokenizer.from_pretrained(folder)(sentences, truncation=True)["input_ids"]
+    model = transformers.BertForMaskedLM.from_pretrained(folder).eval()
+    their_states: list[torch.Tensor] = []
+    with torch.no_grad():
+        while sum(map(len, their_states)) < len(states):
+            ids = torch.tensor([their_pieces[len(their_states)]])
+            their_states.append(model.bert(ids).last_hidden_state[0])
+        their_logits = model.cls(their_states[0][: len(logits)])
+
+    n_different = sum(ours != theirs for ours, theirs in zip(pieces, their_pieces, strict=True))
+    state_difference = (states - torch.cat(their_states)).abs().max().item()
+    verdicts = [
+        report(f"sentences of {len(sentences)} whose pieces differ", n_different, 0),
+        report(f"largest difference in the states of {len(their_states)} sentences", state_difference, 1e-4),
+        report("largest difference in MLM logits", (logits - their_logits).abs().max().item(), 1e-3),
+    ]
+    sys.exit(not all(verdicts))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+// Writes what gectrain computes to an HDF5 file, for the scripts beside this one to compare with PyTorch.
+//
+//   probe bert FOLDER SENTENCES OUT     every sentence's pieces; states and MLM logits of the first few
+//   probe train MODEL PAIRS OUT         one batch's loss and gradients, and the weights after some updates
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/device.h"
+#include "base/lines.h"
+#include "bert/files.h"
+#include "data/corpus.h"
+#include "io/weights_file.h"
+#include "seq2seq/corrector.h"
+#include "train/correction_task.h"
+#include "train/trainer.h"
+
+enum { N_ENCODED = 48, N_UPDATES = 10 };
+static const GecTrainerSettings ADAM = {
+    .beta1 = 0.9f, .beta2 = 0.98f, .clip_norm = 0.1f, .weight_decay = 0.01f};
+static const double LR = 1e-3;
+
+// The program is short-lived, and leaves what it opens to the system.
+typedef struct {
+    GecArena *arena;
+    GecDevice *device;
+    GecTape *tape;
+    GecStoreWriter *out;
+} Probe;
+
+static json_t *ids_json(GecIds ids)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < ids.count; i++)
+        json_array_append_new(list, json_integer(ids.items[i]));
+    return list;
+}
+
+static bool put_tensor(Probe *probe, const char *name, const GecTensor *tensor, GecError *err)
+{
+    const float *values = gec_tensor_download(probe->tape, tensor);
+    return gec_tape_check(probe->tape, err) &&
+           gec_store_put_matrix(probe->out, name, values, tensor->value.n_rows, tensor->value.n_cols, err);
+}
+
+static bool probe_bert(Probe *probe, const char *folder, const char *path, GecError *err)
+{
+    GecBertShape shape;
+    GecLines lines;
+    GecBert *bert;
+    GecIds *sentences;
+    const GecWordPiece *wordpiece = gec_bert_folder_describe(folder, &shape, err);
+    if (!wordpiece || !(bert = gec_bert_new(probe->device, &shape, GEC_BERT_MLM_HEAD, err)) ||
+        !gec_bert_folder_load(folder, bert, err) || !gec_lines_read(path, probe->arena, &lines, err) ||
+        !(sentences = GEC_NEW(probe->arena, GecIds, lines.count, err)))
+        return false;
+    json_t *pieces = json_array();
+    for (size_t i = 0; i < lines.count; i++) {
+        if (!gec_wordpiece_encode(wordpiece, lines.items[i], gec_bert_max_pieces(&shape), probe->arena,
+                                  &sentences[i], err))
+            return false;
+        json_array_append_new(pieces, ids_json(sentences[i]));
+    }
+    gec_tape_begin(probe->tape, (GecPass){0});
+    GecPacked input = gec_pack(probe->tape, sentences, GEC_MIN(lines.count, N_ENCODED));
+    GecTensor *states = gec_bert_encode(probe->tape, bert, &input, 0);
+    return gec_store_put_json(probe->out, "pieces", pieces, err) &&
+           put_tensor(probe, "states", states, err) &&
+           put_tensor(probe, "logits",
+                      gec_bert_predict(probe->tape, bert, states, (int32_t[]){0, 1, 2}, 3, 0), err);
+}
+
+static GecTask *read_task(Probe *probe, const GecCorrector *corrector, const char *path, json_t *batch,
+                          GecError *err)
+{
+    GecPairs pairs = {0};
+    GecCorpusCounts counts;
+    GecExample *examples;
+    if (!gec_corpus_read(&(GecCorpusSpec){.path = path}, probe->arena, &pairs, &counts, err) ||
+        !(examples = GEC_NEW(probe->arena, GecExample, pairs.count, err)))
+        return NULL;
+    for (size_t i = 0; i < pairs.count; i++) {
+        GecExample *example = &examples[i];
+        if (!gec_corrector_encode(corrector, pairs.items[i].source, probe->arena, example, err) ||
+            !gec_vocab_encode(corrector->vocab, pairs.items[i].target, probe->arena, &example->target, err))
+            return NULL;
+        json_array_append_new(batch, json_pack("[ooo]", ids_json(example->source), ids_json(example->target),
+                                               ids_json(example->bert)));
+    }
+    GecCorrectionSpec spec = {.model = corrector->transformer,
+                              .bert = corrector->bert,
+                              .train.examples = examples,
+                              .smoothing = 0.1f};
+    return gec_batches_plan(examples, pairs.count, INT32_MAX, 0, probe->arena, &spec.train.batches, err)
+               ? gec_correction_task(&spec, probe->arena, err)
+               : NULL;
+}
+
+// Of the summed loss. They are cleared again, ready for the first update.
+static bool put_gradients(Probe *probe, GecTask *task, GecError *err)
+{
+    GecLossSums *sums = gec_device_zeros(probe->device, sizeof *sums, err);
+    if (!sums)
+        return false;
+    gec_tape_begin(probe->tape, (GecPass){.records = true});
+    task->loss(task, probe->tape, (GecBatchId){0}, sums);
+    bool ok = gec_tape_backward(probe->tape, err);
+    for (const GecParam *param = task->first_trained; ok && param; param = param->next) {
+        ok = put_tensor(probe, gec_scope("gradients/%s", param->name).text,
+                        &(GecTensor){.value = param->gradient}, err);
+        GEC_RUN(probe->tape, clear, param->gradient.data, gec_param_count(param) * sizeof(float));
+    }
+    return ok;
+}
+
+static bool probe_training(Probe *probe, const char *model_path, const char *path, GecError *err)
+{
+    json_t *batch = json_array(), *losses = json_array();
+    const GecCorrector *corrector = gec_corrector_load(model_path, probe->device, err);
+    GecTask *task = corrector ? read_task(probe, corrector, path, batch, err) : NULL;
+    GecTrainer *trainer = task ? gec_trainer_new(task, ADAM, err) : NULL;
+    if (!trainer || !put_gradients(probe, task, err))
+        return false;
+    for (int number = 1; number <= N_UPDATES; number++) {
+        GecTrainerReading reading;
+        if (!gec_trainer_update(trainer, (GecUpdate){.number = number, .lr = LR, .n_batches = 1}, err) ||
+            !gec_trainer_read(trainer, &reading, err))
+            return false;
+        json_array_append_new(losses, json_real(reading.loss));
+    }
+    json_t *run =
+        json_pack("{so so sf sf sf sf sf}", "batch", batch, "losses", losses, "lr", LR, "beta1", ADAM.beta1,
+                  "beta2", ADAM.beta2, "clip_norm", ADAM.clip_norm, "weight_decay", ADAM.weight_decay);
+    return gec_store_put_json(probe->out, "run", run, err) && gec_weights_put(probe->out, task->weights, err);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 5) {
+        fputs("usage: probe bert FOLDER SENTENCES OUT | probe train MODEL PAIRS OUT\n", stderr);
+        return 2;
+    }
+    GecError err;
+    Probe probe = {0};
+    bool ok = (probe.arena = gec_arena_new(&err)) && (probe.device = gec_device_open("cpu", 0, &err)) &&
+              (probe.tape = gec_tape_new(probe.device, &err)) &&
+              (probe.out = gec_store_create(argv[4], (GecStoreFormat){"probe", 1}, &err)) &&
+              (strcmp(argv[1], "bert") == 0 ? probe_bert : probe_training)(&probe, argv[2], argv[3], &err);
+    if (gec_store_finish(probe.out, ok, &err))
+        return 0;
+    fprintf(stderr, "probe: %s\n", err.message);
+    return 1;
+}
