@@ -187,10 +187,10 @@ static bool read_rows(const Reading *reading, Rows *rows, GecError *err)
     return true;
 }
 
-// As spreadsheets write a field: in quotes, with those inside doubled. Tokenised text has `" a "` instead.
+// As spreadsheets write a field: in quotes, with those inside doubled.
 static bool is_quoted(const char *field)
 {
-    if (field[0] != '"' || field[1] == ' ')
+    if (field[0] != '"')
         return false;
     const char *quote = strchr(field + 1, '"');
     while (quote && quote[1] == '"')
@@ -215,7 +215,7 @@ static void undo_quoting(const Rows *rows)
     for (size_t i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[i];
         bool left = is_quoted(row->left), right = is_quoted(row->right);
-        are_all_quoted &= left && right;
+        are_all_quoted &= left && right && row->left[1] != ' '; // tokenised speech starts so
         has_doubled |= (left && strstr(row->left + 1, "\"\"")) || (right && strstr(row->right + 1, "\"\""));
     }
     for (size_t i = 0; (has_doubled || are_all_quoted) && i < rows->count; i++) {

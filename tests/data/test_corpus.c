@@ -79,6 +79,7 @@ static void files_as_people_save_them_give_the_clean_result(void **state)
 {
     (void)state;
     const char *const variants[] = {
+        "She go .\tShe goes .\n\" \"\" Hi \"\" \"\t\"\"\" Hi \"\"\"\n",
         "She go .\tShe goes .\n\"\"\" Hi \"\"\"\t\"\"\" Hi \"\"\"\n",
         "\"src\"\t\"tgt\"\n\"She go .\"\t\"She goes .\"\n\"\"\" Hi \"\"\"\t\"\"\" Hi \"\"\"\n",
         "She go .\tShe goes .\n\" Hi \"\t\" Hi \"\n",
