@@ -30,6 +30,7 @@ stand_in_module = shared_module(
   include_directories: stand_in_includes,
   cpp_args: [stand_in_flags, '-g1'],
   link_args: '-Wl,' + cuda_exports_flag,
+  dependencies: dependency('openblas', include_type: 'system'),
   link_depends: cuda_exports,
   override_options: ['cpp_std=c++20', 'optimization=3'],
   build_by_default: false,

@@ -1,4 +1,5 @@
 // cuBLASLt: D = epilogue(alpha op(A) op(B) + beta C), column-major, with its rules checked.
+#include <cblas.h>
 #include <vector>
 
 #include "base/random.h"
@@ -125,16 +126,16 @@ static void check_memory(const void *data, const Layout &layout, uint32_t alignm
     require((uintptr_t)data % alignment == 0, "a matrix is as aligned as the heuristic was told");
 }
 
-// op(x) as dense column-major f32.
-static std::vector<float> unpack(const void *data, const Layout &layout, bool transpose = false)
+// As dense f32.
+static std::vector<float> unpack(const void *data, const Layout &layout)
 {
     std::vector<float> values(layout.n_rows * layout.n_cols);
     for (size_t col = 0; col < layout.n_cols; col++)
         for (size_t row = 0; row < layout.n_rows; row++) {
             size_t at = col * layout.leading + row;
-            values[transpose ? row * layout.n_cols + col : col * layout.n_rows + row] =
-                layout.type == CUDA_R_32F ? ((const float *)data)[at]
-                                          : __bfloat162float(((const __nv_bfloat16 *)data)[at]);
+            values[col * layout.n_rows + row] = layout.type == CUDA_R_32F
+                                                    ? ((const float *)data)[at]
+                                                    : __bfloat162float(((const __nv_bfloat16 *)data)[at]);
         }
     return values;
 }
@@ -176,22 +177,19 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t, Product *product, const void *al
     enqueue(stream, [=, product = *product, a_layout = *a_layout, b_layout = *b_layout, c_layout = *c_layout,
                      d_layout = *d_layout, alpha = *(const float *)alpha, beta = *(const float *)beta] {
         using Values = std::vector<float>;
-        Values left = unpack(a, a_layout, product.transpose_a),
-               right = unpack(b, b_layout, product.transpose_b);
+        size_t n_cols = d_layout.n_cols, depth = transposed_if(product.transpose_a, a_layout).n_cols;
         Values bias = has_bias ? unpack(product.bias, bias_layout) : Values(n_rows);
-        Values old = beta != 0 ? unpack(c, c_layout) : Values(n_rows * d_layout.n_cols);
-        size_t depth = left.size() / n_rows;
-        for (size_t col = 0; col < d_layout.n_cols; col++) {
-            Values sums(n_rows);
-            for (size_t k = 0; k < depth; k++)
-                for (size_t row = 0; row < n_rows; row++)
-                    sums[row] += left[k * n_rows + row] * right[col * depth + k];
+        Values sums = beta != 0 ? unpack(c, c_layout) : Values(n_rows * n_cols);
+        cblas_sgemm(CblasColMajor, product.transpose_a ? CblasTrans : CblasNoTrans,
+                    product.transpose_b ? CblasTrans : CblasNoTrans, n_rows, n_cols, depth, alpha,
+                    unpack(a, a_layout).data(), a_layout.n_rows, unpack(b, b_layout).data(), b_layout.n_rows,
+                    beta, sums.data(), n_rows);
+        for (size_t col = 0; col < n_cols; col++)
             for (size_t row = 0; row < n_rows; row++) {
-                float value = alpha * sums[row] + beta * old[col * n_rows + row] + bias[row];
+                float value = sums[col * n_rows + row] + bias[row];
                 put(d, d_layout, row, col,
                     (product.epilogue & CUBLASLT_EPILOGUE_RELU) && value < 0 ? 0 : value);
             }
-        }
     });
     return CUBLAS_STATUS_SUCCESS;
 }
