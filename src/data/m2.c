@@ -1,6 +1,5 @@
 #include "data/m2.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +24,7 @@ bool gec_is_blank(const char *text)
 
 static bool has_tag(const char *line, char tag)
 {
-    return line[0] == tag && (!line[1] || isspace((unsigned char)line[1]));
+    return *line++ == tag && (!*line || gec_is_space(gec_utf8_next(&line)));
 }
 
 static bool take_int(char **cursor, int *value)

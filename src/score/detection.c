@@ -10,18 +10,25 @@ typedef struct {
     GecFindings odd_labels;
 } Parser;
 
+// The next column without the spaces around it, or NULL.
+static const char *take_column(char **rest)
+{
+    char *column = strsep(rest, "\t");
+    for (size_t length = column ? strlen(column) : 0; length && column[length - 1] == ' ';)
+        column[--length] = '\0';
+    return column ? column + strspn(column, " ") : NULL;
+}
+
 static bool parse_label(Parser *parser, const char *line, size_t number, GecArena *arena, GecError *err)
 {
-    size_t length = strlen(line += strspn(line, " \t"));
-    while (length && strchr(" \t\r", line[length - 1]))
-        length--;
-    char *rest = gec_arena_strndup(arena, line, length, err);
+    line += strspn(line, " \t");
+    char *rest = gec_arena_strndup(arena, line, strlen(line), err);
     const char **word = rest ? GEC_PUSH(arena, &parser->words, err) : NULL;
     if (!word)
         return false;
-    *word = strsep(&rest, "\t");
-    const char *label = strsep(&rest, "\t");
-    if (!label)
+    *word = take_column(&rest);
+    const char *label = take_column(&rest);
+    if (!label || !*label)
         return gec_fail(err, "expected a token, a tab and the label c or i");
     parser->block->source = (GecWords){parser->words.items, parser->words.count};
     if (strcmp(label, "i") != 0) {

@@ -31,8 +31,9 @@ static bool check_pairing(const GecM2 *hypothesis, const GecM2 *gold, GecError *
 {
     if (hypothesis->blocks.count == gold->blocks.count)
         return true;
-    return gec_fail(err, "%s has %zu sentences but %s has %zu; they must pair up", hypothesis->name,
-                    hypothesis->blocks.count, gold->name, gold->blocks.count);
+    return gec_fail(err, "%s has %zu sentence%s but %s has %zu; they must pair up", hypothesis->name,
+                    hypothesis->blocks.count, hypothesis->blocks.count == 1 ? "" : "s", gold->name,
+                    gold->blocks.count);
 }
 
 static bool read_edits(const Job *job, GecM2 *m2, GecError *err)

@@ -1,5 +1,6 @@
 #include "score/input.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const char NO_ERROR[] = "没有错误", CANNOT_ANNOTATE[] = "无法标注";
@@ -52,25 +53,31 @@ bool gec_input_has_labels(const GecInput *input)
     for (size_t i = 0; i < input->lines.count; i++) {
         const char *line = input->lines.items[i], *tab = strchr(line + strspn(line, " \t"), '\t');
         n_rows += !gec_is_blank(line);
-        n_labels += tab && tab[1] && strchr("ciCI", tab[1]) && (tab[2] == '\t' || gec_is_blank(tab + 2));
+        const char *label = tab ? tab + 1 + strspn(tab + 1, " ") : "";
+        n_labels += *label && strchr("ciCI", *label) && (label[1] == '\t' || gec_is_blank(label + 1));
     }
     return 2 * n_labels > n_rows;
 }
 
-// In a row of id<TAB>source<TAB>..., what follows the id; otherwise NULL.
+// In a row of three or more columns, what follows the first; otherwise NULL.
 static const char *after_id(const char *line)
 {
-    size_t n_digits = strspn(line, "0123456789");
-    return n_digits && line[n_digits] == '\t' && strchr(line + n_digits + 1, '\t') ? line + n_digits + 1
-                                                                                   : NULL;
+    const char *tab = strchr(line, '\t');
+    return tab && strchr(tab + 1, '\t') ? tab + 1 : NULL;
 }
 
+// Most rows start with a word such as "12" or "dev-12".
 static bool has_ids(const GecInput *input)
 {
-    for (size_t i = 0; i < input->lines.count; i++)
-        if (!after_id(input->lines.items[i]) && !gec_is_blank(input->lines.items[i]))
-            return false;
-    return *first_text(input);
+    size_t n_rows = 0, n_ids = 0;
+    for (size_t i = 0; i < input->lines.count; i++) {
+        const char *line = input->lines.items[i], *end = line;
+        while (isgraph((unsigned char)*end))
+            end++;
+        n_rows += !gec_is_blank(line);
+        n_ids += *end == '\t' && after_id(line) && line + strcspn(line, "0123456789") < end;
+    }
+    return 2 * n_ids > n_rows;
 }
 
 static bool push_line(GecLines *lines, char *line, GecArena *arena, GecError *err)
@@ -100,8 +107,11 @@ static bool sentences_of_rows(const GecInput *input, GecArena *arena, GecLines *
 {
     for (size_t i = 0; i < input->lines.count; i++) {
         const char *source = after_id(input->lines.items[i]);
-        if (!source)
+        if (gec_is_blank(input->lines.items[i]))
             continue;
+        if (!source)
+            return gec_fail(err, "%s:%zu: expected id, source and correction, with tabs between", input->name,
+                            i + 1);
         char *text = strchr(source, '\t') + 1;
         if (!gec_is_blank(text + strcspn(text, "\t")))
             return gec_fail(err, "%s:%zu: expected id, source and one correction, but there are more columns",
@@ -163,6 +173,8 @@ static bool parse_row(const char *row, GecArena *arena, GecReference *reference,
     if (!rest)
         return false;
     reference->source = strsep(&rest, "\t");
+    if (gec_is_blank(reference->source))
+        return gec_fail(err, "the source's column is empty");
     bool is_marked = false;
     for (const char *column; (column = strsep(&rest, "\t"));) {
         bool cannot_annotate = strcmp(column, CANNOT_ANNOTATE) == 0;
@@ -182,7 +194,7 @@ bool gec_references_from_table(const GecInput *table, GecArena *arena, GecRefere
                                GecError *err)
 {
     *references = (GecReferences){0};
-    bool is_numbered = after_id(first_text(table));
+    bool is_numbered = has_ids(table);
     for (size_t i = 0; i < table->lines.count; i++) {
         const char *row = table->lines.items[i];
         if (gec_is_blank(row))

@@ -157,6 +157,7 @@ static void detection_takes_labels_edits_or_text(void **state)
     const char *labels = "Owls\tc\nhunts\ti\n.\tc\n\nSay\ti\n\\\"\tc\n";
     assert_counts("ged", labels, "Owls\ti\r\nhunts\ti\r\n.\tc\r\n\r\n\r\nSay\tc\r\n\"\tc", "1 1 1");
     assert_counts("ged", labels, OWLS "\nS Say \"\nA 2 2|||M|||hi" BY(0), "1 1 1");
+    assert_counts("ged", OWLS, "Owls \t c\nhunts\t i \n.\tc\n", "1 0 0");
     assert_counts("ged", OWLS, "Owls hunted .\n", "1 0 0");
     assert_ends(files("ged", OWLS, "Owls\tc\nhunts\tI\n.\tc\n"), 0, "output:2: a label other than c and i");
     assert_ends(files("ged", OWLS, "Owls\tc\nhunt\ti\n.\tc\n"), 1, "token 2 of the sentence is 'hunt'");
@@ -174,6 +175,9 @@ static void other_languages_are_told_by_script(void **state)
     assert_counts("m2", table, "1\t我喜欢猫猫。\t我喜欢猫。\n2\t他来了。\t没有错误\n3\t的的的\t的\n",
                   "1 0 0");
     assert_ends(files("errant", table, "我喜欢猫。\n她来了。\n的\n"), 0, "gold:3: the sentence is marked");
+    assert_counts("errant", "n/a\t他来。\t他来了。\ns2\t好。\t好。\ns3\t对。\t对。\n",
+                  "他来了。\n好。\n对。\n", "1 0 0");
+    assert_ends(files("errant", "1\t\t他来了。\n", "他来了。\n"), 1, "gold:1: the source's column is empty");
     const char *words = "S 我 喜欢 猫 。\nA 1 2|||S|||喜爱" BY(0);
     assert_counts("m2", words, "我 喜爱 猫 。\n", "1 0 0");
     assert_counts("errant --language characters", words, "我喜爱猫。\n", "1 0 0");
