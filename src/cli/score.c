@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/score_report.h"
 
@@ -98,12 +99,9 @@ static bool print_report(const GecScoreReport *report, bool as_json, GecArena *a
     json_t *json = gec_score_report_json(report, arena, err);
     if (!json)
         return false;
-    if (as_json) {
-        json_dumpf(json, stdout, JSON_REAL_PRECISION(15));
-        printf("\n");
-    } else {
-        gec_score_report_print(json);
-    }
+    if (as_json)
+        return gec_json_print(json, err);
+    gec_score_report_print(json);
     json_decref(json);
     return true;
 }
