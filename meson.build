@@ -17,7 +17,7 @@ libraries = [
   dependency('dl'),
   dependency('openmp'),
 ]
-foreach name : ['openblas', 'hdf5-serial', 'zlib', 'inih', 'jansson', 'libutf8proc', 'libcurl', 'libarchive', 'libcrypto']
+foreach name : ['openblas', 'hdf5-serial', 'zlib', 'jansson', 'libutf8proc', 'libcurl', 'libarchive', 'libcrypto']
   libraries += dependency(name, include_type: 'system')
 endforeach
 

@@ -1,304 +1,308 @@
-S We need to drive to the park .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+S There is three keys in the bedroom .
+A 1 2|||R:VERB:SVA|||are|||REQUIRED|||-NONE-|||0
 
-S She often listens to the news .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S The uncles listen to the teacher every day .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S She are listening to the radio .
-A 1 2|||R:VERB:SVA|||is|||REQUIRED|||-NONE-|||0
-
-S There are six bananas in the garage .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S There is a phone in garden .
-A 5 5|||M:DET|||the|||REQUIRED|||-NONE-|||0
-
-S Our driver hopes to sit in the garden .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S My teacher is buying an old lamp .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Yesterday Omar finished a poem .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S The driver lives Paris .
-A 3 3|||M:PREP|||in|||REQUIRED|||-NONE-|||0
-
-S The neighbour is very kind today .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Our friends sell an biscuit at home .
-A 3 4|||R:DET|||a|||REQUIRED|||-NONE-|||0
-
-S Lucy usually brings an umbrella .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Yesterday she waited to the train .
-A 3 4|||R:PREP|||for|||REQUIRED|||-NONE-|||0
-
-S I can eating two biscuits tomorrow .
-A 2 3|||R:VERB:FORM|||eat|||REQUIRED|||-NONE-|||0
-
-S David do not take an coat .
-A 1 2|||R:VERB:SVA|||does|||REQUIRED|||-NONE-|||0
-A 4 5|||R:DET|||a|||REQUIRED|||-NONE-|||0
-
-S my teacher sometimes take a small umbrella .
-A 0 1|||R:ORTH|||My|||REQUIRED|||-NONE-|||0
-A 3 4|||R:VERB:SVA|||takes|||REQUIRED|||-NONE-|||0
-
-S Her doctor must borrow a nice umbrella tomorrow .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Our driver lives in rome .
-A 4 5|||R:ORTH|||Rome|||REQUIRED|||-NONE-|||0
-
-S His students live in tokyo .
-A 4 5|||R:ORTH|||Tokyo|||REQUIRED|||-NONE-|||0
-
-S Does emma drive to the office ?
-A 1 2|||R:ORTH|||Emma|||REQUIRED|||-NONE-|||0
-
-S Clara buys a new umbrella last year .
-A 1 2|||R:VERB:TENSE|||bought|||REQUIRED|||-NONE-|||0
-
-S He is keen in football .
-A 3 4|||R:PREP|||on|||REQUIRED|||-NONE-|||0
-
-S The doctors are tired of science .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S The sister do not eat an pear .
-A 2 3|||R:VERB:SVA|||does|||REQUIRED|||-NONE-|||0
-A 5 6|||R:DET|||a|||REQUIRED|||-NONE-|||0
-
-S Maria should take expensive coat .
-A 3 3|||M:DET|||an|||REQUIRED|||-NONE-|||0
-
-S Ben is finishing two emails .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Last year you walked to the airport .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S emma finishes a letter every week .
-A 0 1|||R:ORTH|||Emma|||REQUIRED|||-NONE-|||0
-
-S my brother waited for the train this morning .
-A 0 1|||R:ORTH|||My|||REQUIRED|||-NONE-|||0
-
-S Tom sells four onions yesterday .
-A 1 2|||R:VERB:TENSE|||sold|||REQUIRED|||-NONE-|||0
-
-S His doctors is borrowing a key now .
+S The neighbours is tired of music .
 A 2 3|||R:VERB:SVA|||are|||REQUIRED|||-NONE-|||0
 
-S His driver never sells an camera .
-A 4 5|||R:DET|||a|||REQUIRED|||-NONE-|||0
+S Our student ate a banana last week .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
 
-S Yesterday we borrowed a unusual umbrella .
+S Her student live in Rome .
+A 2 3|||R:VERB:SVA|||lives|||REQUIRED|||-NONE-|||0
+
+S Why do i finish four letters ?
+A 2 3|||R:ORTH|||I|||REQUIRED|||-NONE-|||0
+
+S Peter does not eat a banana .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Our cousins sit in the garden every week .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S He listen to the news every morning .
+A 1 2|||R:VERB:SVA|||listens|||REQUIRED|||-NONE-|||0
+
+S Why does I walk to the market ?
+A 1 2|||R:VERB:SVA|||do|||REQUIRED|||-NONE-|||0
+
+S Her neighbour are good at tennis .
+A 2 3|||R:VERB:SVA|||is|||REQUIRED|||-NONE-|||0
+
+S When do I carry five chair ?
+A 5 6|||R:NOUN:NUM|||chairs|||REQUIRED|||-NONE-|||0
+
+S The doctor has a unusual key .
 A 3 4|||R:DET|||an|||REQUIRED|||-NONE-|||0
 
-S My teachers take two umbrellas after work .
+S This morning he wrote an article .
 A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
 
-S David never walks for the hospital .
-A 3 4|||R:PREP|||to|||REQUIRED|||-NONE-|||0
-
-S Last year her driver walked to to the beach .
-A 5 6|||U:PREP||||||REQUIRED|||-NONE-|||0
-
-S His cousin sells a phone last night .
-A 2 3|||R:VERB:TENSE|||sold|||REQUIRED|||-NONE-|||0
-
-S Our doctor listens to the teacher every day .
+S Tom does not walk to the airport .
 A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
 
-S Her drivers borrowed a coat last year .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S There are six bananas in the kitchen .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S you borrow a chair after work .
-A 0 1|||R:ORTH|||You|||REQUIRED|||-NONE-|||0
-
-S Her brother does not finish an email .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Her cousin has a cheap coat .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S When does her sister drive to the the station ?
-A 6 7|||U:DET||||||REQUIRED|||-NONE-|||0
-
-S My friends finish poem every morning .
-A 3 3|||M:DET|||a|||REQUIRED|||-NONE-|||0
-
-S Tom does not listening to the news .
-A 3 4|||R:VERB:FORM|||listen|||REQUIRED|||-NONE-|||0
-
-S When does his doctor drive to to the airport ?
-A 5 6|||U:PREP||||||REQUIRED|||-NONE-|||0
-
-S Last night I waited for the taxi .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Anna has small chair .
-A 2 2|||M:DET|||a|||REQUIRED|||-NONE-|||0
-
-S She are interested in art .
-A 1 2|||R:VERB:SVA|||is|||REQUIRED|||-NONE-|||0
-
-S The sister waits the bus at home .
-A 3 3|||M:PREP|||for|||REQUIRED|||-NONE-|||0
-
-S This morning our neighbour took a camera .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Our neighbour is bringing a big phone .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S He must go to the beach on Friday .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S We will driving to the museum .
-A 2 3|||R:VERB:FORM|||drive|||REQUIRED|||-NONE-|||0
-
-S The sister carries five lamps yesterday .
-A 2 3|||R:VERB:TENSE|||carried|||REQUIRED|||-NONE-|||0
-
-S They takes a nice bag at home .
-A 1 2|||R:VERB:SVA|||take|||REQUIRED|||-NONE-|||0
-
-S He have a cheap lamp .
-A 1 2|||R:VERB:SVA|||has|||REQUIRED|||-NONE-|||0
-
-S The uncles work in in Tokyo .
-A 3 4|||U:PREP||||||REQUIRED|||-NONE-|||0
-
-S There are five phones in the car .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S His brother sold a key this morning .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Last year our uncles washed a spoon .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Her teacher works in Rome .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S His neighbour sits in the the garden every morning .
-A 4 5|||U:DET||||||REQUIRED|||-NONE-|||0
-
-S They plan to go to to the market .
-A 4 5|||U:PREP||||||REQUIRED|||-NONE-|||0
-
-S Omar buys two cameras every week .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S She carried old umbrella this morning .
-A 2 2|||M:DET|||an|||REQUIRED|||-NONE-|||0
-
-S He is good at art .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S We are going to the beach now .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S This morning her friend carries a key .
-A 4 5|||R:VERB:TENSE|||carried|||REQUIRED|||-NONE-|||0
-
-S They always wait for taxi .
-A 4 4|||M:DET|||the|||REQUIRED|||-NONE-|||0
-
-S anna never finishes a book .
-A 0 1|||R:ORTH|||Anna|||REQUIRED|||-NONE-|||0
-
-S There are five spoons in the garden .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Tom do not sell an umbrella .
-A 1 2|||R:VERB:SVA|||does|||REQUIRED|||-NONE-|||0
-
-S Her driver went of the library last week .
-A 3 4|||R:PREP|||to|||REQUIRED|||-NONE-|||0
-
-S The cousin have ten coats .
-A 2 3|||R:VERB:SVA|||has|||REQUIRED|||-NONE-|||0
-
-S Yesterday we sold ten keys .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S She is tired at football .
-A 3 4|||R:PREP|||of|||REQUIRED|||-NONE-|||0
-
-S There is an cup in kitchen .
-A 2 3|||R:DET|||a|||REQUIRED|||-NONE-|||0
-A 5 5|||M:DET|||the|||REQUIRED|||-NONE-|||0
-
-S You listen to to the teacher after work .
-A 2 3|||U:PREP||||||REQUIRED|||-NONE-|||0
-
-S When does she sell an new chair ?
-A 4 5|||R:DET|||a|||REQUIRED|||-NONE-|||0
-
-S There is an cake in the kitchen .
-A 2 3|||R:DET|||a|||REQUIRED|||-NONE-|||0
-
-S My brother walks to the office every morning .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Why do the friends wash an plate ?
-A 5 6|||R:DET|||a|||REQUIRED|||-NONE-|||0
-
-S Why does David take a phone ?
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S They will sit in the the hall .
-A 4 5|||U:DET||||||REQUIRED|||-NONE-|||0
-
-S The teachers have an unusual key .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S Peter usually sells banana .
-A 3 3|||M:DET|||a|||REQUIRED|||-NONE-|||0
-
-S Yesterday she brought biscuit .
-A 3 3|||M:DET|||a|||REQUIRED|||-NONE-|||0
-
-S Our brothers finishes three essays after work .
-A 2 3|||R:VERB:SVA|||finish|||REQUIRED|||-NONE-|||0
-
-S She must walk for the cinema tomorrow .
-A 3 4|||R:PREP|||to|||REQUIRED|||-NONE-|||0
-
-S Anna will wait for train .
-A 4 4|||M:DET|||the|||REQUIRED|||-NONE-|||0
-
-S Her cousins will buy a camera .
-A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
-
-S She sits in the garage this morning .
-A 1 2|||R:VERB:TENSE|||sat|||REQUIRED|||-NONE-|||0
-
-S There are two egg in the hall .
-A 3 4|||R:NOUN:NUM|||eggs|||REQUIRED|||-NONE-|||0
-
-S There is a banana to the bedroom .
+S Last year you sat to the car .
 A 4 5|||R:PREP|||in|||REQUIRED|||-NONE-|||0
 
-S The brothers is tired of football .
+S Our students take six phone every week .
+A 4 5|||R:NOUN:NUM|||phones|||REQUIRED|||-NONE-|||0
+
+S My doctors is borrowing three keys .
 A 2 3|||R:VERB:SVA|||are|||REQUIRED|||-NONE-|||0
 
-S Our cousin goes to library every morning .
+S Omar are very kind today .
+A 1 2|||R:VERB:SVA|||is|||REQUIRED|||-NONE-|||0
+
+S the sister is tired of tennis .
+A 0 1|||R:ORTH|||The|||REQUIRED|||-NONE-|||0
+
+S Peter plans to eat a biscuit .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Does Emma wait to the taxi ?
+A 3 4|||R:PREP|||for|||REQUIRED|||-NONE-|||0
+
+S The friends have expensive phone .
+A 3 3|||M:DET|||an|||REQUIRED|||-NONE-|||0
+
+S He is very tired today .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Her sister is listen to the teacher .
+A 3 4|||R:VERB:FORM|||listening|||REQUIRED|||-NONE-|||0
+
+S There are two cakes in in the car .
+A 4 5|||U:PREP||||||REQUIRED|||-NONE-|||0
+
+S We will taking three bowls tomorrow .
+A 2 3|||R:VERB:FORM|||take|||REQUIRED|||-NONE-|||0
+
+S He is going to station .
 A 4 4|||M:DET|||the|||REQUIRED|||-NONE-|||0
 
-S His neighbour write an essay every day .
-A 2 3|||R:VERB:SVA|||writes|||REQUIRED|||-NONE-|||0
+S His students sit in the garage last year .
+A 2 3|||R:VERB:TENSE|||sat|||REQUIRED|||-NONE-|||0
+
+S The friends carries a nice bag after work .
+A 2 3|||R:VERB:SVA|||carry|||REQUIRED|||-NONE-|||0
+A 4 5|||R:ADJ|||pleasant|||REQUIRED|||-NONE-|||0
+
+S There are three umbrellas in bedroom .
+A 5 5|||M:DET|||the|||REQUIRED|||-NONE-|||0
+
+S I always takes an old phone .
+A 2 3|||R:VERB:SVA|||take|||REQUIRED|||-NONE-|||0
+
+S Our drivers plan to bring ten umbrellas .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Why does my teacher bring four biscuits ?
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Last night she took two spoon .
+A 5 6|||R:NOUN:NUM|||spoons|||REQUIRED|||-NONE-|||0
+
+S Her doctors wash a bowl this morning .
+A 2 3|||R:VERB:TENSE|||washed|||REQUIRED|||-NONE-|||0
+
+S When does Clara sit in the garage ?
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Our doctors should drive on the hospital on thursday .
+A 4 5|||R:PREP|||to|||REQUIRED|||-NONE-|||0
+A 8 9|||R:ORTH|||Thursday|||REQUIRED|||-NONE-|||0
+
+S His doctor is taking two tickets .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S We are keen at art .
+A 3 4|||R:PREP|||on|||REQUIRED|||-NONE-|||0
+
+S Last night the cousin listened to the song .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S My driver walks to the beach every week .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S This morning my friend drove to the museum .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S His neighbours are finish a poem now .
+A 3 4|||R:VERB:FORM|||finishing|||REQUIRED|||-NONE-|||0
+
+S His uncle do not walk to the park .
+A 2 3|||R:VERB:SVA|||does|||REQUIRED|||-NONE-|||0
+
+S The driver wants to take six key .
+A 6 7|||R:NOUN:NUM|||keys|||REQUIRED|||-NONE-|||0
+
+S The doctor wants to eating an onion .
+A 4 5|||R:VERB:FORM|||eat|||REQUIRED|||-NONE-|||0
+
+S Tom should walking to the beach on friday .
+A 2 3|||R:VERB:FORM|||walk|||REQUIRED|||-NONE-|||0
+A 7 8|||R:ORTH|||Friday|||REQUIRED|||-NONE-|||0
+
+S Our doctor do not drive to the park .
+A 2 3|||R:VERB:SVA|||does|||REQUIRED|||-NONE-|||0
+
+S She is very late today .
+A 2 3|||R:ADV|||really|||REQUIRED|||-NONE-|||0
+
+S There is ten envelopes in car .
+A 1 2|||R:VERB:SVA|||are|||REQUIRED|||-NONE-|||0
+A 5 5|||M:DET|||the|||REQUIRED|||-NONE-|||0
+
+S His doctors work in london .
+A 4 5|||R:ORTH|||London|||REQUIRED|||-NONE-|||0
+
+S Maria does not walking to the museum .
+A 3 4|||R:VERB:FORM|||walk|||REQUIRED|||-NONE-|||0
+
+S You are wash three cups now .
+A 2 3|||R:VERB:FORM|||washing|||REQUIRED|||-NONE-|||0
+
+S The brothers need bring three banana .
+A 3 3|||M:VERB:FORM|||to|||REQUIRED|||-NONE-|||0
+A 5 6|||R:NOUN:NUM|||bananas|||REQUIRED|||-NONE-|||0
+
+S Our sisters will drive to station .
+A 5 5|||M:DET|||the|||REQUIRED|||-NONE-|||0
+
+S Our uncle is good on football .
+A 4 5|||R:PREP|||at|||REQUIRED|||-NONE-|||0
+
+S Our neighbour never take a ticket .
+A 3 4|||R:VERB:SVA|||takes|||REQUIRED|||-NONE-|||0
+
+S Last night she finishes a book .
+A 3 4|||R:VERB:TENSE|||finished|||REQUIRED|||-NONE-|||0
+
+S My brother is very kind today .
+A 3 4|||R:ADV|||really|||REQUIRED|||-NONE-|||0
+
+S We borrows an envelope every week .
+A 1 2|||R:VERB:SVA|||borrow|||REQUIRED|||-NONE-|||0
+
+S She goes to the the beach every week .
+A 3 4|||U:DET||||||REQUIRED|||-NONE-|||0
+
+S Her student take six plates after work .
+A 2 3|||R:VERB:SVA|||takes|||REQUIRED|||-NONE-|||0
+
+S Do they buy five cake ?
+A 4 5|||R:NOUN:NUM|||cakes|||REQUIRED|||-NONE-|||0
+
+S Our sisters will buy six cameras tomorrow .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S He do not eat four eggs .
+A 1 2|||R:VERB:SVA|||does|||REQUIRED|||-NONE-|||0
+
+S Our doctor very ready today .
+A 2 2|||M:VERB|||is|||REQUIRED|||-NONE-|||0
+
+S You are listen to the news now .
+A 2 3|||R:VERB:FORM|||listening|||REQUIRED|||-NONE-|||0
+
+S Emma do not borrow a small envelope .
+A 1 2|||R:VERB:SVA|||does|||REQUIRED|||-NONE-|||0
+
+S My brother has five tickets .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S his students have a new key .
+A 0 1|||R:ORTH|||His|||REQUIRED|||-NONE-|||0
+
+S He does not sit in the bedroom .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S She never writes a essay .
+A 3 4|||R:DET|||an|||REQUIRED|||-NONE-|||0
+
+S he usually buys orange .
+A 0 1|||R:ORTH|||He|||REQUIRED|||-NONE-|||0
+A 3 3|||M:DET|||an|||REQUIRED|||-NONE-|||0
+
+S This morning we ate ten pears .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S The sister finishes book at home .
+A 3 3|||M:DET|||a|||REQUIRED|||-NONE-|||0
+
+S The brother drove to to the airport last night .
+A 3 4|||U:PREP||||||REQUIRED|||-NONE-|||0
+
+S We do not take a spoon .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Our student usually washes a plate .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Peter sells an apple yesterday .
+A 1 2|||R:VERB:TENSE|||sold|||REQUIRED|||-NONE-|||0
+
+S We never listen to the the news .
+A 4 5|||U:DET||||||REQUIRED|||-NONE-|||0
+
+S Last year peter sold an unusual umbrella .
+A 2 3|||R:ORTH|||Peter|||REQUIRED|||-NONE-|||0
+
+S Her brothers do not borrow a bag .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S She plans to buy two camera .
+A 5 6|||R:NOUN:NUM|||cameras|||REQUIRED|||-NONE-|||0
+
+S Yesterday he buys five bananas .
+A 2 3|||R:VERB:TENSE|||bought|||REQUIRED|||-NONE-|||0
+
+S She is listening to the teacher now .
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
+
+S Do i go to the library ?
+A 1 2|||R:ORTH|||I|||REQUIRED|||-NONE-|||0
+
+S Her students usually buy an cake .
+A 4 5|||R:DET|||a|||REQUIRED|||-NONE-|||0
+
+S she is carrying an umbrella .
+A 0 1|||R:ORTH|||She|||REQUIRED|||-NONE-|||0
+
+S Last night we drive to the airport .
+A 3 4|||R:VERB:TENSE|||drove|||REQUIRED|||-NONE-|||0
+
+S David very hungry today .
+A 1 1|||M:VERB|||is|||REQUIRED|||-NONE-|||0
+
+S David sold three pear yesterday .
+A 3 4|||R:NOUN:NUM|||pears|||REQUIRED|||-NONE-|||0
+
+S Clara must carry small phone on thursday .
+A 3 3|||M:DET|||a|||REQUIRED|||-NONE-|||0
+A 6 7|||R:ORTH|||Thursday|||REQUIRED|||-NONE-|||0
+
+S We takes two lamps at home .
+A 1 2|||R:VERB:SVA|||take|||REQUIRED|||-NONE-|||0
+
+S Emma should eating an egg tomorrow .
+A 2 3|||R:VERB:FORM|||eat|||REQUIRED|||-NONE-|||0
+
+S His doctors often drive to to the park .
+A 2 3|||R:ADV|||frequently|||REQUIRED|||-NONE-|||0
+A 4 5|||U:PREP||||||REQUIRED|||-NONE-|||0
+
+S Our neighbour tired of science .
+A 2 2|||M:VERB|||is|||REQUIRED|||-NONE-|||0
+
+S She drives to cinema every morning .
+A 3 3|||M:DET|||the|||REQUIRED|||-NONE-|||0
+
+S Our friend have ten envelopes .
+A 2 3|||R:VERB:SVA|||has|||REQUIRED|||-NONE-|||0
+
+S The doctor very quiet today .
+A 2 2|||M:VERB|||is|||REQUIRED|||-NONE-|||0
+
+S They sometimes washes a bowl .
+A 2 3|||R:VERB:SVA|||wash|||REQUIRED|||-NONE-|||0
 

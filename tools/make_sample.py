@@ -33,6 +33,15 @@ THINGS = items("bag, umbrella, ticket, phone, chair, envelope, lamp, key, camera
 KITCHEN = items("cup, plate, bowl, spoon")
 
 PREPOSITIONS = items("in, on, at, to, for, of")
+# Matters of taste, changed only some of the time. They give lambda something to trade.
+TASTES = {
+    "big": ("large", "R:ADJ", 0.7),
+    "nice": ("pleasant", "R:ADJ", 0.4),
+    "often": ("frequently", "R:ADV", 0.6),
+    "usually": ("normally", "R:ADV", 0.45),
+    "very": ("really", "R:ADV", 0.35),
+    "every": ("each", "R:DET", 0.2),
+}
 PAIRED_ADJECTIVES = [("good", "at"), ("interested", "in"), ("tired", "of"), ("keen", "on")]
 
 
@@ -249,16 +258,21 @@ def spoil(words: Phrase, n_mistakes: int, rng: random.Random) -> Pair:
     if len(chosen) == 2 and abs(chosen[0] - chosen[1]) < 3:  # ERRANT might merge or realign them
         chosen.pop()
     source: list[str] = []
+    target = [word.text for word in words]
     edits = []
     for at, word in enumerate(words):
         if at not in chosen:
+            preferred, kind, chance = TASTES.get(word.text, ("", "", 0))
+            if rng.random() < chance and all(abs(at - other) > 1 for other in chosen):
+                edits.append(f"{len(source)} {len(source) + 1}|||{kind}|||{preferred}")
+                target[at] = preferred
             source.append(word.text)
             continue
         wrong, kind = rng.choice(word.mistakes)
         correction = "" if kind.startswith("U:") else word.text
         edits.append(f"{len(source)} {len(source) + bool(wrong)}|||{kind}|||{correction}")
         source += wrong.split()
-    return Pair(" ".join(source), " ".join(word.text for word in words), edits)
+    return Pair(" ".join(source), " ".join(target), edits)
 
 
 # Each with its correction, which the splits must not hold either.

@@ -37,6 +37,14 @@ bool gec_is_space(int32_t code_point)
     return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP;
 }
 
+bool gec_is_blank(const char *text)
+{
+    while (*text)
+        if (!gec_is_space(gec_utf8_next(&text)))
+            return false;
+    return true;
+}
+
 // Finds the next word at or after *cursor, and leaves the cursor at its end.
 static const char *next_word(const char **cursor)
 {

@@ -14,6 +14,7 @@ int32_t gec_utf8_next(const char **cursor);
 
 // White space as Python's str.split() has it, which is how the field's tools cut tokens.
 bool gec_is_space(int32_t code_point);
+bool gec_is_blank(const char *text); // nothing but white space
 
 typedef struct {
     const char **items;

@@ -101,6 +101,8 @@ static bool read_window(Job *job, Window *window, GecError *err)
             return false;
         *kept = line;
         size_bytes += line.length;
+        if (gec_line_reader_would_wait(job->reader))
+            break;
     }
     return true;
 }

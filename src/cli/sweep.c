@@ -1,7 +1,9 @@
 #include "infer/sweep.h"
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/model_flags.h"
 #include "infer/models.h"
+#include "score/testset.h"
 
 typedef struct {
     const char *gold, *device;
@@ -14,8 +16,8 @@ static const GecFlag FLAGS[] = {
      .help = "The sentences and their edits; required"},
     {"--metric", FLAG_CHOICE, offsetof(Options, metric), GEC_EDIT_METRIC_CHOICES, "errant",
      .help = "The scorer"},
-    {"--language", FLAG_CHOICE, offsetof(Options, language), GEC_LANGUAGE_CHOICES, "english",
-     .help = "How errant cuts a correction into edits"},
+    {"--language", FLAG_CHOICE, offsetof(Options, language), GEC_LANGUAGE_CHOICES,
+     .help = "How errant cuts a correction into edits (default: from the gold's script)"},
     {"--save", FLAG_BOOL, offsetof(Options, save),
      .help = "Store the three picks, and any --beam, in the model"},
     {"--json", FLAG_BOOL, offsetof(Options, json), .help = "Print JSON rather than a table"},
@@ -43,30 +45,21 @@ static void print_table(const GecSweep *sweep)
            chosen.precision, chosen.balance, chosen.recall);
 }
 
-static bool print_json(const GecSweep *sweep, GecError *err)
-{
-    json_t *json = gec_sweep_json(sweep, err);
-    if (!json)
-        return false;
-    json_dumpf(json, stdout, JSON_REAL_PRECISION(15)); // with 17 digits, 0.1 would not look it
-    putchar('\n');
-    json_decref(json);
-    return true;
-}
-
 static bool sweep_with(const GecModels *models, const char *path, const GecM2 *gold, const Options *options,
                        GecArena *arena, GecError *err)
 {
     GecCorrector *first = models->members[0];
     if (options->beam)
         first->decode.beam = options->beam;
+    GecLanguage language = options->language == GEC_LANGUAGE_FROM_SCRIPT ? gec_language_of_script(gold, false)
+                                                                         : (GecLanguage)options->language;
     GecSweepOptions settings = {first->decode,
-                                {.metric = options->metric, .language = options->language},
+                                {.metric = options->metric, .language = language},
                                 options->batch,
                                 gec_progress_start("sweep", "pieces", 0)};
     const GecSweep *sweep = gec_sweep(models->predictor, gold, &settings, arena, err);
     gec_progress_end(settings.progress);
-    if (!sweep || (options->json && !print_json(sweep, err)))
+    if (!sweep || (options->json && !gec_json_print(gec_sweep_json(sweep, err), err)))
         return false;
     if (!options->json)
         print_table(sweep);

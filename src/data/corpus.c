@@ -88,19 +88,11 @@ static bool read_m2(const Reading *reading, GecError *err)
     return ok;
 }
 
-static bool is_blank(const char *text)
-{
-    while (*text)
-        if (!gec_is_space(gec_utf8_next(&text)))
-            return false;
-    return true;
-}
-
 // Editors add blank lines at the end; those beyond the other file's length are no sentences.
 static void drop_surplus_blanks(GecLines *lines, size_t other_count)
 {
     size_t count = lines->count;
-    while (count > other_count && is_blank(lines->items[count - 1]))
+    while (count > other_count && gec_is_blank(lines->items[count - 1]))
         count--;
     if (count == other_count)
         lines->count = count;
@@ -169,7 +161,7 @@ static bool read_rows(const Reading *reading, Rows *rows, GecError *err)
         return false;
     for (size_t i = 0; i < lines.count; i++) {
         char *rest = lines.items[i];
-        if (is_blank(rest))
+        if (gec_is_blank(rest))
             continue;
         Row *row = &rows->items[rows->count++];
         row->line = i + 1;
@@ -179,7 +171,7 @@ static bool read_rows(const Reading *reading, Rows *rows, GecError *err)
             return gec_fail(err, "%s:%zu: the line has no tab; %s", path, row->line,
                             rows->count > 1 ? "each needs two columns"
                                             : "a corpus is M2, source<TAB>target, or two parallel files");
-        if (rest && !is_blank(rest))
+        if (rest && !gec_is_blank(rest))
             return gec_fail(err,
                             "%s:%zu: the line has more than two columns; keep source<TAB>target (cut -f)",
                             path, row->line);
@@ -313,10 +305,8 @@ static const char *read_first_line(const char *path, GecArena *arena, GecError *
     GecLineReader *reader = gec_line_reader_open(path, err);
     GecLine line;
     bool ok = reader;
-    while (ok && (ok = gec_line_reader_next(reader, &line, err)) && line.text && is_blank(line.text))
+    while (ok && (ok = gec_line_reader_next(reader, &line, err)) && line.text && gec_is_blank(line.text))
         continue;
-    if (ok && line.text && !*line.ending && strchr(line.text, '\r'))
-        ok = gec_fail(err, "%s ends its lines with CR alone; save it with LF or CRLF", path);
     const char *text = ok ? gec_arena_printf(arena, err, "%s", line.text ? line.text : "") : NULL;
     gec_line_reader_close(reader);
     return text;

@@ -14,14 +14,6 @@ struct GecM2Reader {
     GecLine line; // read, but not yet used
 };
 
-bool gec_is_blank(const char *text)
-{
-    while (*text)
-        if (!gec_is_space(gec_utf8_next(&text)))
-            return false;
-    return true;
-}
-
 static bool has_tag(const char *line, char tag)
 {
     return *line++ == tag && (!*line || gec_is_space(gec_utf8_next(&line)));

@@ -37,8 +37,6 @@ GecM2Reader *gec_m2_reader_open(const char *path, GecError *err);
 bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block, GecError *err);
 void gec_m2_reader_close(GecM2Reader *reader);
 
-bool gec_is_blank(const char *text); // nothing but white space
-
 bool gec_m2_is_noop(const GecM2Edit *edit);
 bool gec_m2_is_uncorrected(const GecM2Edit *edit); // UNK or Um: an error that was only marked
 bool gec_m2_span_fits(const GecM2Block *block, const GecM2Edit *edit);

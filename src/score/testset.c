@@ -6,7 +6,7 @@
 #include "score/gold.h"
 
 // Tokenised gold keeps its tokens, and so does GLEU: that is how published figures are made.
-static GecLanguage language_of_script(const GecM2 *gold, bool may_cut_characters)
+GecLanguage gec_language_of_script(const GecM2 *gold, bool may_cut_characters)
 {
     size_t n_latin = 0, n_chinese = 0, n_other = 0;
     for (size_t i = 0; i < gold->blocks.count; i++) {
@@ -29,7 +29,7 @@ static GecLanguage language_of_script(const GecM2 *gold, bool may_cut_characters
 static void choose_language(const GecTestSetSpec *spec, GecTestSet *set)
 {
     set->language = spec->language == GEC_LANGUAGE_FROM_SCRIPT
-                        ? language_of_script(&set->gold, set->is_extracted)
+                        ? gec_language_of_script(&set->gold, set->is_extracted)
                         : (GecLanguage)spec->language;
 }
 

@@ -9,6 +9,9 @@ typedef enum { GEC_SCORE_M2, GEC_SCORE_ERRANT, GEC_SCORE_GLEU, GEC_SCORE_GED } G
 
 enum { GEC_LANGUAGE_FROM_SCRIPT = -1 };
 
+// English for Latin script, and otherwise neutral; or characters, for Chinese that may be cut anew.
+GecLanguage gec_language_of_script(const GecM2 *gold, bool may_cut_characters);
+
 typedef struct {
     GecScoreMetric metric;
     int language; // a GecLanguage, or GEC_LANGUAGE_FROM_SCRIPT

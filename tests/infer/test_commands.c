@@ -53,6 +53,16 @@ static void lines_beyond_the_model_are_kept_and_counted(void **state)
     assert_contains(outcome.err, "standard input:2");
 }
 
+static void a_line_is_answered_before_the_next_is_sent(void **state)
+{
+    (void)state;
+    const char *answers = scratch_path("answers");
+    assert_outcome(run("mkfifo %s && (exec 3<%s; echo home; timeout 20 head -1 <&3 >&2; exit) | "
+                       "$GECTRAIN correct %s " COPY " >%s",
+                       answers, answers, save_model("typed.h5"), answers),
+                   0, "", "home\n");
+}
+
 static void mistakes_are_named(void **state)
 {
     (void)state;
@@ -126,6 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copying_returns_the_same_bytes),
         cmocka_unit_test(lines_beyond_the_model_are_kept_and_counted),
+        cmocka_unit_test(a_line_is_answered_before_the_next_is_sent),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(the_stored_balance_reproduces_its_point),
     };

@@ -61,6 +61,8 @@ static const GecOption BERT[] = {
 static const GecOption TUNING[] = {
     {ENABLED(GecTuningSection)},
     {KEY(GecTuningSection, train), OPTION_CORPORA, NULL, "Training corpora", .if_unset = "data.train"},
+    {KEY(GecTuningSection, leave_out), OPTION_CORPORA, NULL,
+     "Corpora of that list that this stage does not use", .if_unset = "none"},
     {KEY(GecTuningSection, epochs), OPTION_INT, "3", "Passes over the corpora", .min = 1},
     {KEY(GecTuningSection, max_updates), OPTION_LIMIT, "unlimited", "Stop after this many updates"},
     {KEY(GecTuningSection, batch), OPTION_INT, "32", "Sentences per update", .min = 1, .max = 1 << 16},

@@ -5,7 +5,8 @@
 #include <sys/stat.h>
 
 #include "data/catalog.h"
-#include "score/scorer.h"
+#include "score/gold.h"
+#include "score/testset.h"
 
 // One config key's corpora.
 typedef struct {
@@ -58,32 +59,29 @@ static bool add_block(GecRun *run, GecM2 *gold, GecM2Block block, GecError *err)
     return slot;
 }
 
-static bool add_annotated_pair(GecRun *run, GecM2 *gold, const GecAnnotator *annotator, GecPair pair,
-                               GecError *err)
+static bool extract_gold(GecRun *run, const GecPair *pairs, size_t n_pairs, GecM2 *gold, GecError *err)
 {
-    GecArena *arena = run->arena;
-    GecM2Block block = {.line = gold->blocks.count + 1};
-    GecWords target;
-    GecTypedEdits edits = {0};
-    if (!gec_words_split(pair.source, arena, &block.source, err) ||
-        !gec_words_split(pair.target, arena, &target, err) ||
-        !gec_annotate(annotator, block.source, target, arena, &edits, err))
-        return false;
-    for (size_t i = 0; i < edits.count; i++) {
-        GecTypedEdit edit = edits.items[i];
-        GecWords words = {target.items + edit.corrected_start, edit.corrected_end - edit.corrected_start};
-        const char *text = gec_words_join(words, arena, err);
-        GecM2Edit *slot = text ? GEC_PUSH(arena, &block.edits, err) : NULL;
-        if (!slot)
+    size_t first = gold->blocks.count;
+    for (size_t i = 0; i < n_pairs; i++) {
+        GecM2Block block = {.line = i + 1};
+        if (!gec_words_split(pairs[i].source, run->arena, &block.source, err) ||
+            !add_block(run, gold, block, err))
             return false;
-        *slot = (GecM2Edit){.start = (int)edit.start,
-                            .end = (int)edit.end,
-                            .type = edit.type,
-                            .correction = text,
-                            .replacement = text,
-                            .line = block.line};
     }
-    return add_block(run, gold, block, err);
+    GecArena *scratch = gec_arena_new(err);
+    GecAnnotator *annotator = scratch ? gec_annotator_open(gec_language_of_script(gold, false), err) : NULL;
+    bool ok = annotator;
+    for (size_t i = 0; ok && i < n_pairs; i++) {
+        GecWords target;
+        gec_arena_reset(scratch);
+        ok = gec_words_split(pairs[i].target, scratch, &target, err) &&
+             (gec_block_add_correction(&gold->blocks.items[first + i], 0, target, annotator, scratch,
+                                       run->arena, err) ||
+              gec_fail_within(err, "pair %zu", i + 1));
+    }
+    gec_annotator_close(annotator);
+    gec_arena_free(scratch);
+    return ok;
 }
 
 // An M2 file is its own gold. Other corpora get the edits that we extract from their pairs.
@@ -100,13 +98,8 @@ static bool add_gold(GecRun *run, const Group *group, const char *path, GecCorpu
             ok = add_block(run, gold, file.blocks.items[i], err);
         return ok;
     }
-    GecAnnotator *annotator = gec_annotator_open(GEC_LANGUAGE_ENGLISH, err);
-    bool ok = annotator;
-    for (size_t i = first_pair; ok && i < group->pairs->count; i++)
-        ok = add_annotated_pair(run, gold, annotator, group->pairs->items[i], err) ||
-             gec_fail_within(err, "%s: pair %zu", path, i - first_pair + 1);
-    gec_annotator_close(annotator);
-    return ok;
+    return extract_gold(run, group->pairs->items + first_pair, group->pairs->count - first_pair, gold, err) ||
+           gec_fail_within(err, "%s", path);
 }
 
 static bool list_corpus(GecRun *run, json_t *entry, GecError *err)
@@ -161,7 +154,8 @@ static void hash_gold(GecHasher *hasher, const GecM2 *gold)
 // Opening a scorer finds missing word lists now, rather than after days of training.
 static bool check_gold(GecRun *run, const GecM2 *gold, GecConfigMetric metric, const char *key, GecError *err)
 {
-    GecScorer *scorer = gec_scorer_open(gold, &(GecScorerOptions){.metric = (GecEditMetric)metric}, err);
+    GecScorerOptions options = gec_run_scoring(gold, metric);
+    GecScorer *scorer = gec_scorer_open(gold, &options, err);
     GecHasher *hasher = scorer ? gec_hasher_new(err) : NULL;
     gec_scorer_close(scorer);
     if (!hasher)
@@ -189,14 +183,26 @@ static bool read_needed_group(GecRun *run, Group group, size_t max_sentences, Ge
            (group.pairs->count || gec_fail(err, "none of the corpora in %s is there", group.key));
 }
 
+static bool is_left_out(const GecTuningSection *section, GecConfigCorpus corpus)
+{
+    for (size_t i = 0; i < section->leave_out.count; i++)
+        if (strcmp(corpus.path, section->leave_out.items[i].path) == 0)
+            return true;
+    return false;
+}
+
 static bool read_tuning_group(GecRun *run, const GecTuningSection *section, Group group, GecError *err)
 {
     if (!section->enabled)
         return true;
-    if (section->train.items != run->config->data.train.items) {
-        group.corpora = section->train;
+    if (!(group.corpora.items = GEC_NEW(run->arena, GecConfigCorpus, section->train.count, err)))
+        return false;
+    for (size_t i = 0; i < section->train.count; i++)
+        if (!is_left_out(section, section->train.items[i]))
+            group.corpora.items[group.corpora.count++] = section->train.items[i];
+    json_object_del(run->settings, gec_scope("%s.leave_out", group.role).text); // the digest covers it
+    if (section->train.items != run->config->data.train.items || group.corpora.count < section->train.count)
         return read_needed_group(run, group, SIZE_MAX, err);
-    }
     *group.pairs = run->train;
     return json_object_set(run->settings, group.key, json_object_get(run->settings, "data.train")) == 0 ||
            gec_fail(err, "out of memory");

@@ -1,5 +1,13 @@
 #include "train/pipeline/run.h"
 
+#include "score/testset.h"
+
+GecScorerOptions gec_run_scoring(const GecM2 *gold, GecConfigMetric metric)
+{
+    return (GecScorerOptions){.metric = (GecEditMetric)metric,
+                              .language = gec_language_of_script(gold, false)};
+}
+
 bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err)
 {
     return json_object_set_new(run->settings, key, json_pack("{ss}", "sha256", digest.hex)) == 0 ||

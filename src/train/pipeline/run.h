@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "data/corpus.h"
 #include "data/m2.h"
+#include "score/scorer.h"
 #include "seq2seq/corrector.h"
 #include "train/config/config.h"
 #include "train/loop.h"
@@ -38,6 +39,8 @@ typedef struct {
     GecCorrector *corrector; // loaded by the first stage that needs it
     double resumed_seconds;  // that earlier attempts spent on the stage under way
 } GecRun;
+
+GecScorerOptions gec_run_scoring(const GecM2 *gold, GecConfigMetric metric);
 
 // Each reads and checks its inputs before any work.
 bool gec_run_read_corpora(GecRun *run, GecError *err);

@@ -62,7 +62,7 @@ static json_t *run_sweep(GecRun *run, GecArena *arena, GecError *err)
 {
     GecPredictor *predictor = open_predictor(run, err);
     GecSweepOptions options = {.decode = gec_run_decode_settings(run),
-                               .scoring.metric = (GecEditMetric)run->config->sweep.metric,
+                               .scoring = gec_run_scoring(&run->dev_gold, run->config->sweep.metric),
                                .batch = run->config->decode.batch,
                                .progress = gec_progress_start("sweep", "pieces", 0)};
     const GecSweep *sweep = predictor ? gec_sweep(predictor, &run->dev_gold, &options, arena, err) : NULL;
@@ -107,8 +107,8 @@ static bool count_test_edits(GecRun *run, GecPredictor *predictor, double lambda
         return false;
     for (size_t i = 0; i < n_lines; i++)
         lines[i] = corrections[i].items[0].text;
-    GecScorer *scorer =
-        gec_scorer_open(gold, &(GecScorerOptions){.metric = (GecEditMetric)run->config->eval.metric}, err);
+    GecScorerOptions options = gec_run_scoring(gold, run->config->eval.metric);
+    GecScorer *scorer = gec_scorer_open(gold, &options, err);
     ok = scorer && gec_scorer_count(scorer, lines, n_lines, GEC_STANDARD_BETA, counts, err);
     gec_scorer_close(scorer);
     return ok;

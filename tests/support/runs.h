@@ -1,0 +1,16 @@
+// Whole runs of the program, small enough to take a fraction of a second.
+#pragma once
+
+#include <jansson.h>
+
+#include "support/support.h"
+
+// The command that runs every stage on a little of the sample, into the scratch folder `name`.
+const char *toy_command(const char *name, const char *overrides);
+
+Outcome toy_run(const char *name, const char *overrides);
+json_t *toy_results(const char *name, const char *overrides); // of a run that must succeed
+
+// The value at a path such as "sweep.chosen.balance", which must be there.
+json_t *json_at(json_t *value, const char *path);
+json_t *parse_json(const char *text); // lasts until the test program ends

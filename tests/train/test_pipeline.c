@@ -1,0 +1,176 @@
+// What a run takes in: corpora, warm starts and the shipped configs.
+#include "support/runs.h"
+
+#include <stdlib.h>
+
+#include "backend/device.h"
+#include "base/files.h"
+#include "seq2seq/corrector.h"
+
+#define PLAIN "bert.enabled=false mlm.enabled=false ged.enabled=false"
+
+// Counts the tensors of `a` whose values `b` has too, and all of them.
+static int count_shared(const GecWeights *a, const GecWeights *b, int *n_all)
+{
+    int n_shared = *n_all = 0;
+    for (const GecParam *param = gec_weights_first(a); param; param = param->next, ++*n_all) {
+        const GecParam *other = gec_weights_find(b, param->name);
+        n_shared += other && memcmp(param->master.data, other->master.data,
+                                    gec_param_count(param) * sizeof(float)) == 0;
+    }
+    return n_shared;
+}
+
+static double share_in_common(const char *first, const char *second, bool of_bert)
+{
+    GecError err;
+    GecDevice *device = gec_device_open("cpu", 1, &err);
+    GecCorrector *a, *b;
+    assert_ok(a = gec_corrector_load(format("%s/model.h5", scratch_path(first)), device, &err));
+    assert_ok(b = gec_corrector_load(format("%s/model.h5", scratch_path(second)), device, &err));
+    int n_all, n_shared = of_bert ? count_shared(gec_bert_weights(a->bert), gec_bert_weights(b->bert), &n_all)
+                                  : count_shared(gec_transformer_weights(a->transformer),
+                                                 gec_transformer_weights(b->transformer), &n_all);
+    gec_corrector_free(a);
+    gec_corrector_free(b);
+    gec_device_close(device);
+    return (double)n_shared / n_all;
+}
+
+static void test_a_warm_start_copies_every_shared_tensor(void **state)
+{
+    (void)state;
+    toy_results("plain", PLAIN);
+    const char *init =
+        format("model.init=%s train.max_updates=0 vocab.size=500", scratch_path("plain/model.h5"));
+    assert_contains(toy_run("warm", init).err, "12 fusion tensors are new");
+    assert_near(share_in_common("plain", "warm", false), 1, 0);
+
+    const char *again = format("model.init=%s train.max_updates=0 mlm.enabled=false ged.enabled=false",
+                               scratch_path("warm/model.h5"));
+    toy_results("warmer", again);
+    assert_near(share_in_common("warm", "warmer", false), 1, 0);
+    assert_near(share_in_common("warm", "warmer", true), 1, 0);
+    assert_contains(toy_run("unfused", format("%s " PLAIN, again)).err, "needs a [bert] section");
+    assert_contains(toy_run("wider", format("%s model.width=32", init)).err,
+                    "model.width = 16, but the config has 32");
+}
+
+static void test_each_tuning_reaches_the_corrector(void **state)
+{
+    (void)state;
+    toy_results("both", "");
+    toy_results("no-ged", "ged.enabled=false");
+    toy_results("no-mlm", "mlm.enabled=false");
+    toy_results("frozen", "ged.frozen_layers=1");
+    assert_near(share_in_common("both", "no-ged", true), 0, 0);
+    assert_near(share_in_common("both", "no-mlm", true), 0, 0);
+    assert_near(share_in_common("frozen", "no-ged", true), 1, 0);
+}
+
+static void test_bad_input_fails_before_any_work(void **state)
+{
+    (void)state;
+    const char *three = scratch_file("three.txt", "a\nb\nc\n"), *two = scratch_file("two.txt", "a\nb\n");
+    const struct {
+        const char *overrides, *message;
+    } cases[] = {
+        {format("data.train=%s:%s", three, two), "has 3 lines"},
+        {"data.train=wi+locness/m2/ABC.train.gold.bea19.m2", "gectrain fetch wi+locness"},
+        {"'data.train=absent.tsv?'", "none of the corpora in data.train"},
+        {format("data.dev=%s", scratch_file("bad.m2", "S a b\nA 8 9|||R|||x|||REQUIRED|||-NONE-|||0\n")),
+         "bad.m2:2"},
+        {"model.init=missing.h5", "missing.h5"},
+        {"bert.model=./no-such-folder", "no-such-folder"},
+        {"model.heads=3", "a multiple of model.heads (3)"},
+        {"ged.frozen_layers=2", "BERT has 1 layers"},
+        {"model.width=16384 model.heads=128 model.ffn=32768 model.encoder_layers=96",
+         "the train stage needs about"},
+        {"train.enabled=false", "need a [train] section"},
+    };
+    for (size_t i = 0; i < 2 * GEC_COUNT(cases); i++) {
+        Outcome outcome =
+            toy_run("refused", format("%s %s", cases[i / 2].overrides, i % 2 ? "--dry-run" : ""));
+        assert_int_equal(outcome.status, 1);
+        assert_contains(outcome.err, cases[i / 2].message);
+        assert_string_equal(run("ls %s", scratch_path("refused")).out, "");
+    }
+}
+
+static void test_skipped_pairs_and_absent_corpora_are_reported(void **state)
+{
+    (void)state;
+    const char *odd = scratch_file(
+        "odd.tsv", run("head -n 20 sample/train.tsv; printf 'a\\t'; yes qzxv | head -n 1100 | xargs").out);
+    json_t *results = toy_results(
+        "odd", format("'data.train=%s,absent.m2?' data.drop_unchanged=true train.max_tokens=8", odd));
+    int n_unchanged = (int)strtol(run("awk -F'\\t' '$1 == $2' %s | wc -l", odd).out, NULL, 10);
+    assert_int_equal(json_integer_value(json_at(results, "train.skipped_too_long")), 1);
+    assert_int_equal(json_integer_value(json_at(results, "train.skipped_unchanged")), n_unchanged);
+    assert_int_equal(json_integer_value(json_at(results, "train.pairs")), 20 - n_unchanged);
+    assert_true(json_is_false(json_at(json_array_get(json_at(results, "corpora"), 1), "used")));
+}
+
+static void test_a_stage_can_leave_a_corpus_out(void **state)
+{
+    (void)state;
+    toy_command("more", ""); // writes toy.tsv
+    const char *more = scratch_file("more.tsv", "He go home .\tHe goes home .\n");
+    const char *toy = scratch_path("toy.tsv");
+    json_t *results =
+        toy_results("more", format("mlm.enabled=false data.train=%s,%s ged.leave_out=%s", toy, more, more));
+    assert_int_equal(json_integer_value(json_at(results, "train.pairs")), 61);
+    assert_int_equal(json_array_size(json_at(results, "corpora")),
+                     4); // two to train on, one for GED, and dev
+    assert_string_equal(json_string_value(json_at(json_array_get(json_at(results, "corpora"), 2), "path")),
+                        toy);
+}
+
+static void test_a_dev_set_of_pairs_can_be_swept(void **state)
+{
+    (void)state;
+    const char *dev =
+        scratch_file("dev.tsv", "He go home .\tHe goes home .\nShe has two cat\tShe has two cats .\n");
+    json_t *point =
+        json_array_get(json_at(toy_results("pairs", format("data.dev=%s", dev)), "sweep.points"), 0);
+    assert_int_equal(json_integer_value(json_at(point, "tp")) + json_integer_value(json_at(point, "fn")), 3);
+}
+
+static void test_a_dry_run_writes_nothing(void **state)
+{
+    (void)state;
+    Outcome outcome = toy_run("dry", "--dry-run");
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.out, "Estimated time");
+    assert_false(gec_file_exists(scratch_path("dry")));
+}
+
+static void test_the_real_configs_plan_on_the_real_corpora(void **state)
+{
+    (void)state;
+    corpus_path("fce/m2/fce.train.gold.bea19.m2");
+    corpus_path("wi+locness/m2/ABC.train.gold.bea19.m2");
+    const char *const configs[] = {"bert_fuse_ged", "bert_fuse_ged_cpu"};
+    for (size_t i = 0; i < GEC_COUNT(configs); i++) {
+        Outcome outcome = run("$GECTRAIN configs/%s.ini data.root=%s run.dir=%s run.device=cpu --dry-run",
+                              configs[i], corpus_path(""), scratch_path("real"));
+        assert_int_equal(outcome.status, 0);
+        assert_contains(outcome.out, "34304 sentences (M2); 4 dropped");
+        assert_true((strstr(outcome.out, "bert_fuse_ged_cpu.ini is sized for a CPU") != NULL) == (i == 0));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_warm_start_copies_every_shared_tensor),
+        cmocka_unit_test(test_each_tuning_reaches_the_corrector),
+        cmocka_unit_test(test_bad_input_fails_before_any_work),
+        cmocka_unit_test(test_skipped_pairs_and_absent_corpora_are_reported),
+        cmocka_unit_test(test_a_stage_can_leave_a_corpus_out),
+        cmocka_unit_test(test_a_dev_set_of_pairs_can_be_swept),
+        cmocka_unit_test(test_a_dry_run_writes_nothing),
+        cmocka_unit_test(test_the_real_configs_plan_on_the_real_corpora),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
