@@ -90,12 +90,12 @@ static void gather_group(GecMatrix a, float *group)
             store(group + k * GROUP_ROWS + j, load(row_of(a, k) + j, a.n_cols - j), LANES);
 }
 
-// Paced to cover the block in `n_steps` steps of tiles, if two cache lines a lap are enough.
+// Paced to cover the block in `n_steps` steps of tiles, if a cache line a fetch is enough.
 static Lookahead look_ahead(GecMatrix block, int n_steps)
 {
     int row_bytes = block.n_cols * sizeof(float);
     int laps_a_row = GEC_MAX(n_steps / LAP_STEPS / block.n_rows, 1);
-    int step = GEC_MIN(divide_up(row_bytes, laps_a_row), 2 * LINE_BYTES);
+    int step = GEC_MIN(divide_up(row_bytes, laps_a_row * LAP_FETCHES), LINE_BYTES);
     return (Lookahead){block.data, 0, step, row_bytes, block.row_stride * sizeof(float)};
 }
 

@@ -8,7 +8,7 @@
 #include "backend/cpu/kernels/vector.h"
 
 enum { TILE_ROWS = 6, TILE_COLS = TILE_VECTORS * LANES, LINE_BYTES = 64 };
-enum { LAP_STEPS = 4 }; // of depth, from one move of the lookahead to the next
+enum { LAP_STEPS = 4, LAP_FETCHES = TILE_VECTORS }; // in one turn of the loop over depth
 
 // Walks through a block that will be needed next, so that it reaches the cache while tiles are computed.
 typedef struct {
@@ -31,9 +31,9 @@ typedef struct {
 
 INLINE void advance(Lookahead *ahead)
 {
-    __builtin_prefetch(ahead->row + ahead->at, 0, 2);
-    __builtin_prefetch(ahead->row + ahead->at + LINE_BYTES, 0, 2);
-    ahead->at += ahead->step;
+    UNROLLED
+    for (int i = 0; i < LAP_FETCHES; i++, ahead->at += ahead->step)
+        __builtin_prefetch(ahead->row + ahead->at, 0, 2);
     if (__builtin_expect(ahead->at >= ahead->row_bytes, 0)) {
         ahead->at = 0;
         ahead->row += ahead->stride_bytes;
