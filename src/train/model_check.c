@@ -8,7 +8,8 @@
 #include "train/tuning_task.h"
 
 enum { N_SENTENCES = 3, N_PIECES = 12, N_PASSES = 3 };
-static const float STEP = 3e-3f, DROPOUT = 0.2f;
+static const float DROPOUT = 0.2f;
+static const double F32_TOLERANCE = 0.02, BF16_TOLERANCE = 0.2;
 static const char WORD_PIECES[] = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\nc\nd\ne\n##a\n##b\n";
 static const char *const SENTENCES[N_SENTENCES] = {"a b cab d e a d", "e", "db c c ea"};
 static const bool IS_WRONG[] = {true, false, false, true, false, true, false};
@@ -150,22 +151,26 @@ static bool measure_error(Subject *reference, const GecParam *param, const float
         direction[i] = (float)(gradient[i] / (norm + 1e-9) + gec_draw_normal(&random) / sqrt((double)count));
         claimed += (double)direction[i] * gradient[i];
     }
-    for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < count; i++)
-            weights[i] = original[i] + (side ? STEP : -STEP) * direction[i];
-        if (!run_passes(reference, false, &losses[side], err))
-            return false;
+    // A step that crosses one of ReLU's kinks misleads, so a poor match is tried again with a shorter one.
+    *error = INFINITY;
+    for (int trial = 0; trial < 3 && !(*error < F32_TOLERANCE / 2); trial++) {
+        float step = 3e-3f / (float)(1 << 2 * trial);
+        for (int side = 0; side < 2; side++) {
+            for (size_t i = 0; i < count; i++)
+                weights[i] = original[i] + (side ? step : -step) * direction[i];
+            if (!run_passes(reference, false, &losses[side], err))
+                return false;
+        }
+        *error = fmin(*error, fabs((losses[1] - losses[0]) / (2 * step) - claimed) / (norm + 0.1));
     }
     gec_param_write_rows(reference->device, param, 0, param->master.n_rows, original);
-    *error = fabs((losses[1] - losses[0]) / (2 * STEP) - claimed) / (norm + 0.1);
     return true;
 }
 
 static bool compare(Subject *subject, Subject *reference, GecArena *arena, GecCheckResult *result,
                     GecError *err)
 {
-    // A step across one of ReLU's kinks costs a few percent; a missing term costs far more.
-    double tolerance = subject->device->compute_type == GEC_F32 ? 0.06 : 0.25, loss, error;
+    double tolerance = subject->device->compute_type == GEC_F32 ? F32_TOLERANCE : BF16_TOLERANCE, loss, error;
     if (!run_passes(subject, true, &loss, err))
         return false;
     result->passed = true;
