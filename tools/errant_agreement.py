@@ -2,7 +2,6 @@
 """Sets gectrain's edit extraction against official ERRANT, which must be installed with en_core_web_sm."""
 
 import argparse
-import importlib
 import random
 import subprocess
 import sys
@@ -11,14 +10,19 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import errant
+from spacy.tokens import Doc
+
 Edits = dict[tuple[int, str, str], list[str]]  # (sentence, span, correction): types
 
 # Model-written: for each rule, words that reach it. An entry is text/lemma/tag/upos/dep.
 THEMES = [
-    "cat/cat/NN/NOUN/nsubj cats/cat/NNS/NOUN/dobj Cat/Cat/NNP/PROPN/poss 's/'s/POS/PART/case '/'/POS/PART/case",
+    "cat/cat/NN/NOUN/nsubj cats/cat/NNS/NOUN/dobj "
+    "Cat/Cat/NNP/PROPN/poss 's/'s/POS/PART/case '/'/POS/PART/case",
     "the/the/DT/DET/det The/the/DT/DET/det a/a/DT/DET/det that/that/IN/SCONJ/mark what/what/WP/PRON/dobj",
     "eat/eat/VB/VERB/xcomp eats/eat/VBZ/VERB/ccomp ate/eat/VBD/VERB/conj eating/eat/VBG/VERB/xcomp",
-    "eaten/eat/VBN/VERB/acl eated/eat/VBD/VERB/conj to/to/TO/PART/aux has/have/VBZ/AUX/aux eat/eat/VB/VERB/acl",
+    "eaten/eat/VBN/VERB/acl eated/eat/VBD/VERB/conj "
+    "to/to/TO/PART/aux has/have/VBZ/AUX/aux eat/eat/VB/VERB/acl",
     "was/be/VBD/AUX/auxpass were/be/VBD/AUX/aux be/be/VB/AUX/aux 're/be/VBP/AUX/aux am/be/VBP/AUX/aux",
     "ca/can/MD/AUX/aux can/can/MD/AUX/aux wo/will/MD/AUX/aux n't/not/RB/PART/neg no/no/DT/DET/det",
     "sub/sub/AFX/ADJ/amod -/-/HYPH/PUNCT/punct way/way/NN/NOUN/pobj subway/subway/NN/NOUN/pobj",
@@ -28,14 +32,12 @@ THEMES = [
     "in/in/IN/ADP/prep on/on/RP/ADP/prt I/I/PRP/PRON/nsubj It/it/NN/NOUN/dep one/one/CD/NUM/nummod",
     "your/your/PRP$/PRON/poss yours/yours/NNS/NOUN/attr you/you/PRP/PRON/pobj yuo/yuo/NN/NOUN/dep",
     "after/after/IN/ADP/prep later/later/RB/ADV/advmod alter/alter/VB/VERB/conj late/late/JJ/ADJ/amod",
-    "though/though/IN/SCONJ/mark thought/think/VBD/VERB/conj through/through/RB/ADV/dep tough/tough/JJ/ADJ/amod",
-    "other/other/JJ/ADJ/amod another/another/DT/DET/det all/all/PDT/DET/predet everything/everything/NN/PRON/dobj",
+    "though/though/IN/SCONJ/mark thought/think/VBD/VERB/conj "
+    "through/through/RB/ADV/dep tough/tough/JJ/ADJ/amod",
+    "other/other/JJ/ADJ/amod another/another/DT/DET/det "
+    "all/all/PDT/DET/predet everything/everything/NN/PRON/dobj",
     "nation/nation/NN/NOUN/dobj national/national/JJ/ADJ/amod natoin/natoin/NN/NOUN/dep naïve/naïve/FW/X/dep",
 ]
-
-
-def official_annotator() -> Any:
-    return importlib.import_module("errant").load("en")
 
 
 def read_edits(m2: str) -> Edits:
@@ -88,9 +90,11 @@ def garble(lines: list[str], rate: float) -> list[str]:
 
 def measure(args: argparse.Namespace) -> None:
     def convert(*words: str | Path) -> str:
-        return subprocess.run([args.gectrain, "convert", *words], check=True, stdout=subprocess.PIPE).stdout.decode()
+        return subprocess.run(
+            [args.gectrain, "convert", *words], check=True, stdout=subprocess.PIPE
+        ).stdout.decode()
 
-    annotator = official_annotator()
+    annotator = errant.load("en")
     gold = read_edits(convert(args.gold, "--to", "m2", "--annotator", "0"))
     source_text = convert(args.gold, "--to", "source")
     sources = [annotator.parse(line) for line in source_text.splitlines()]
@@ -99,7 +103,8 @@ def measure(args: argparse.Namespace) -> None:
     systems |= {f"{first}, {rate:.0%} garbled": garble(systems[first], rate) for rate in args.garble}
     systems["the reference"] = convert(args.gold, "--to", "target").splitlines()
 
-    print("| Output | Official F0.5 | Our F0.5 | Edits the same | Of those, types the same |\n|---|---|---|---|---|")
+    print("| Output | Official F0.5 | Our F0.5 | Edits the same | Of those, types the same |")
+    print("|---|---|---|---|---|")
     for name, lines in systems.items():
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "source").write_text(source_text)
@@ -129,16 +134,22 @@ def random_pair(draw: random.Random) -> tuple[list[list[str]], list[list[str]]]:
 
 
 def print_cases(args: argparse.Namespace) -> None:
-    annotator, draw = official_annotator(), random.Random(args.seed)
-    make_doc = importlib.import_module("spacy.tokens").Doc
+    annotator, draw = errant.load("en"), random.Random(args.seed)
     for _ in range(args.count):
         docs, cells = [], []
         for side in random_pair(draw):
             verbs = [i for i, word in enumerate(side) if word[3] == "VERB"]
             root = draw.choice(verbs or list(range(len(side))) or [0])
             texts, lemmas, tags, upos, deps = ([word[column] for word in side] for column in range(5))
-            doc = make_doc(annotator.nlp.vocab, texts, lemmas=lemmas, tags=tags, pos=upos, deps=deps,
-                           heads=[root] * len(side))
+            doc = Doc(
+                annotator.nlp.vocab,
+                texts,
+                lemmas=lemmas,
+                tags=tags,
+                pos=upos,
+                deps=deps,
+                heads=[root] * len(side),
+            )
             docs.append(doc)
             cells.append(" ".join(f"{t.text}/{t.lemma_}/{t.tag_}/{t.pos_}/{t.dep_}/{t.head.i}" for t in doc))
         edits = [f"{e.o_start}-{e.o_end}>{e.c_start}-{e.c_end}:{e.type}" for e in annotator.annotate(*docs)]
@@ -151,10 +162,14 @@ def main() -> None:
     table = commands.add_parser("measure", help="print how far our own analysis moves edits and scores")
     table.add_argument("gold", type=Path, help="M2; its annotator 0 counts")
     table.add_argument("hypotheses", type=Path, nargs="+")
-    table.add_argument("--garble", type=float, nargs="*", default=[], help="also damage this share of the first's words")
+    table.add_argument(
+        "--garble", type=float, nargs="*", default=[], help="also damage this share of the first's words"
+    )
     table.add_argument("--gectrain", default=Path(sys.path[0], "../build/gectrain"))
     table.set_defaults(run=measure)
-    cases = commands.add_parser("cases", help="print random analysed pairs with their official edits, for the tests")
+    cases = commands.add_parser(
+        "cases", help="print random analysed pairs with their official edits, for the tests"
+    )
     cases.add_argument("count", type=int)
     cases.add_argument("--seed", type=int, default=1)
     cases.set_defaults(run=print_cases)

@@ -26,9 +26,9 @@ static const GecFlag FLAGS[] = {
      .help = "What FILE holds, if its content should not decide; needed for M2 from a pipe"},
     {"--annotator", FLAG_TEXT, offsetof(Options, annotator), "N|all",
      .help = "Whose corrections to keep, counting references from 0 (default: all for m2, otherwise 0)"},
-    {"--language", FLAG_CHOICE, offsetof(Options, language), GEC_LANGUAGE_CHOICES, "english",
-     .help = "How to find edits: with ERRANT's English types, between words of any language, or between "
-             "characters"},
+    {"--language", FLAG_CHOICE, offsetof(Options, language), GEC_LANGUAGE_CHOICES,
+     .help = "Find edits with ERRANT's English types, between words of any language, or between characters "
+             "(default: english, for text in Latin script)"},
     {"--drop-final-insert", FLAG_BOOL, offsetof(Options, drop_final_insert),
      .help = "In labels, an insertion at the sentence's end marks no word, rather than the last"},
     {"--output", FLAG_TEXT, offsetof(Options, output), "FILE", .help = "Write here, not to standard output"},
@@ -261,6 +261,33 @@ static bool check_annotator(const Conversion *conversion, GecError *err)
     return true;
 }
 
+// English types would be nonsense for such text.
+static bool is_in_other_script(const GecM2 *corpus)
+{
+    enum { FIRST_GREEK_LETTER = 0x370 };
+    size_t n_words = 0, n_other = 0;
+    for (size_t i = 0; i < corpus->blocks.count; i++) {
+        GecWords source = corpus->blocks.items[i].source;
+        n_words += source.count;
+        for (size_t j = 0; j < source.count; j++) {
+            const char *cursor = source.items[j];
+            n_other += gec_utf8_next(&cursor) >= FIRST_GREEK_LETTER;
+        }
+    }
+    return 2 * n_other > n_words;
+}
+
+static bool open_extractor(Conversion *conversion, GecError *err)
+{
+    int language = conversion->options->language;
+    if (language < 0 && is_in_other_script(&conversion->corpus))
+        return gec_fail_usage(
+            err, "%s is not English; add --language neutral, or --language characters for Chinese",
+            conversion->corpus.name);
+    conversion->extractor = gec_annotator_open(language < 0 ? GEC_LANGUAGE_ENGLISH : language, err);
+    return conversion->extractor;
+}
+
 static void report_unlabelled(const GecM2 *corpus)
 {
     size_t n_empty = 0;
@@ -289,7 +316,7 @@ static bool convert(Conversion *conversion, GecArgList paths, GecArena *arena, G
     bool has_edits =
         from == INPUT_LABELS || (from == INPUT_M2 && options->language != GEC_LANGUAGE_CHARACTERS);
     if (!check_annotator(conversion, err) || !(conversion->scratch = gec_arena_new(err)) ||
-        (needs_edits && !has_edits && !(conversion->extractor = gec_annotator_open(options->language, err))))
+        (needs_edits && !has_edits && !open_extractor(conversion, err)))
         return false;
     if (options->to == TO_LABELS)
         report_unlabelled(&conversion->corpus);

@@ -140,6 +140,7 @@ static void chinese_is_cut_into_characters(void **state)
     assert_gives(convert("S 我 去 学校\nA 1 2|||S|||去了" BY "0\nA -1 -1|||noop|||-NONE-" BY "1\n",
                          "--to m2 --language characters"),
                  m2);
+    assert_fails(convert("我去学校\t我去了学校\n", "--to m2"), 2, "--language characters");
     assert_gives(convert(m2, "--to tsv --language characters"), "我去学校\t我去了学校\n");
 }
 

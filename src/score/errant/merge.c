@@ -157,7 +157,7 @@ static Verdict first_separate(const Run *run, Window part, size_t limit)
 static Verdict first_verdict(const Run *run, Part *part)
 {
     Verdict verdict = first_anchored(run, part->window);
-    if (part->widest_unit > width(verdict.window)) {
+    if (GEC_MIN(part->widest_unit, width(part->window)) > width(verdict.window)) {
         Window unit = widest_unit(run, part->window);
         part->widest_unit = width(unit);
         if (width(unit) > width(verdict.window))

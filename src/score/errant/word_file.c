@@ -50,7 +50,7 @@ static bool index_lines(GecWordFile *file, GecError *err)
     size_t n_lines = 0, n_slots = 2;
     for (const char *line = file->text; *line; line = next_line(line))
         n_lines++;
-    while (2 * n_slots <= 3 * n_lines)
+    while (n_slots <= 2 * n_lines)
         n_slots *= 2;
     if (!(file->slots = calloc(n_slots, sizeof *file->slots)))
         return gec_fail(err, "out of memory");

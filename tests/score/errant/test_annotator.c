@@ -193,9 +193,11 @@ static void spacys_analysis_gives_the_official_edits(void **state)
     for (size_t at = 0; at < lines.count; at++, n_pairs++) {
         size_t sentence = strtoul(lines.items[at++] + 1, NULL, 10) - 1;
         GEC_LIST(GecParsedToken) sides[2] = {0};
-        for (; at < lines.count && *lines.items[at]; at++)
-            *GEC_PUSH(test_arena(), &sides[*lines.items[at] == 'H'], &err) =
-                parse_token(lines.items[at] + 2, "\t");
+        for (; at < lines.count && *lines.items[at]; at++) {
+            GecParsedToken *token;
+            assert_ok(token = GEC_PUSH(test_arena(), &sides[*lines.items[at] == 'H'], &err));
+            *token = parse_token(lines.items[at] + 2, "\t");
+        }
 
         GecTypedEdits edits;
         assert_ok(
