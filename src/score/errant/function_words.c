@@ -29,7 +29,7 @@ static const Group groups[] = {
     {TAG_NNS, UPOS_NOUN, DEP_OTHER, ALSO_NOTHING, "people others=other ones=one clothes=clothe thanks=thank"},
 
     {TAG_IN, UPOS_ADP, DEP_PREP, ALSO_NOTHING,
-     "of in at by for with from into onto about above across against along among amongst behind below "
+     "of in at by for due with from into onto about above across against along among amongst behind below "
      "beneath beside between beyond during inside near outside per than through throughout toward towards "
      "under unlike versus via within without"},
     {TAG_IN, UPOS_SCONJ, DEP_PREP, ALSO_NOTHING, "despite except upon since"},

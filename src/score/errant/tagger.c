@@ -15,6 +15,7 @@ enum {
 typedef struct {
     const GecFunctionWord *function_word;
     GecReading readings[N_WORD_CLASSES]; // of any other word
+    bool is_unknown;
 } Choices;
 
 typedef struct {
@@ -111,7 +112,8 @@ static void look_up(const GecLexicon *lexicon, const GecFunctionWords *function_
         set_labels(token, word->tag, word->upos, word->dep);
         token->lemma_id = word->lemma_id;
     } else if (token->upos == UPOS_NOUN) {
-        if (!gec_lexicon_readings(lexicon, token->low, choices->readings))
+        choices->is_unknown = !gec_lexicon_readings(lexicon, token->low, choices->readings);
+        if (choices->is_unknown)
             guess_reading(token, choices->readings);
         take_likeliest(token, choices->readings, (const double[]){1, 1, 1, 1});
     }
@@ -127,34 +129,46 @@ static bool expects_bare_verb(const GecErrantToken *token)
     return has_tag(token, BIT(TAG_MD) | BIT(TAG_TO));
 }
 
+// The factors here and below scale WordNet's counts. They were fitted to spaCy's tags on learners' text.
 static double verb_factor(const Sentence *sentence, size_t i, GecTag form)
 {
     const GecErrantToken *previous = token_at(sentence, i - 1), *next = token_at(sentence, i + 1);
     const GecErrantToken *governor = before_adverbs(sentence, i);
     bool is_participle = form == TAG_VBG || form == TAG_VBD;
-    double factor = is_determiner(next) || next->tag == TAG_PRP ? 4 : has_lemma(next, "of") ? 0.2 : 1;
+    double factor = is_determiner(next) || next->tag == TAG_PRP ? 20 : has_lemma(next, "of") ? 0.2 : 1;
     if (!is_participle && has_tag(next, BIT(TAG_MD) | BIT(TAG_VBZ) | BIT(TAG_VBD)))
-        factor = 0.2;
+        factor = 0.05;
 
     if (is_determiner(previous) || previous->tag == TAG_JJ)
-        return factor * (is_participle ? 0.02 : 0.005);
+        return factor * (is_participle ? 0.05 : 0.005);
     if (expects_bare_verb(governor))
         return factor * 100;
     if (governor->upos == UPOS_PRON || (previous->upos == UPOS_PART && has_lemma(governor, "do")))
-        return factor * 20;
+        return factor * 10;
     if (has_lemma(governor, "be") || has_lemma(governor, "have"))
-        return factor * (is_participle ? 1 : 0.05);
+        return factor * (is_participle ? 1 : 0.1);
     if (has_tag(previous, BIT(TAG_IN) | BIT(TAG_CD) | VERBS))
-        return factor * (form == TAG_VBG ? 1 : 0.05);
+        return factor * (form == TAG_VBG ? 0.2 : 0.1);
     if (previous->tag == TAG_NN && form == TAG_VB)
-        return factor * 0.15;
-    return factor * (previous->tag == TAG_NNS ? 2 : form == TAG_VBZ ? 0.3 : 1);
+        return factor * 0.05;
+    return factor * (previous->tag == TAG_NNS ? 2 : form == TAG_VBZ ? 0.3 : 0.5);
 }
 
 static bool starts_sentence(const Sentence *sentence, size_t i)
 {
     const GecErrantToken *previous = token_at(sentence, i - 1);
     return previous->tag == TAG_PUNCT && *previous->text != ',';
+}
+
+static bool is_name(const Sentence *sentence, size_t i)
+{
+    const GecErrantToken *token = token_at(sentence, i), *next = token_at(sentence, i + 1);
+    if (!token->is_capitalised || token->tag == TAG_RB)
+        return false;
+    bool is_in_name = next->is_capitalised && next->upos == UPOS_NOUN;
+    if (starts_sentence(sentence, i))
+        return token->tag == TAG_NN && (is_in_name || sentence->choices[i].is_unknown);
+    return token->tag != TAG_JJ || is_in_name || !has_tag(next, NOUNS);
 }
 
 static bool is_participle(const Sentence *sentence, size_t i)
@@ -175,18 +189,19 @@ static void tag_content_word(const Sentence *sentence, size_t i)
     bool is_attribute = has_tag(next, NOUNS) && next->upos != UPOS_PRON;
     bool is_predicate = has_lemma(before_adverbs(sentence, i), "be");
     bool is_in_noun_phrase = is_determiner(previous) || previous->tag == TAG_JJ;
+    bool may_be_passive = readings[CLASS_VERB].tag == TAG_VBD && !is_in_noun_phrase;
     double factors[N_WORD_CLASSES] = {
         [CLASS_NOUN] = is_predicate ? 0.3 : 1,
         [CLASS_VERB] = verb_factor(sentence, i, readings[CLASS_VERB].tag),
-        [CLASS_ADJECTIVE] = is_attribute   ? 4
-                            : is_predicate ? 5
-                                           : 0.4,
-        [CLASS_ADVERB] = is_in_noun_phrase || is_attribute ? 0.2 : 1.5,
+        [CLASS_ADJECTIVE] = is_attribute     ? 3
+                            : may_be_passive ? 1
+                            : is_predicate   ? 5
+                                             : 0.3,
+        [CLASS_ADVERB] = is_in_noun_phrase || is_attribute ? 0.5 : 2,
     };
     take_likeliest(token, readings, factors);
 
-    if (token->is_capitalised && token->tag != TAG_JJ && token->tag != TAG_RB &&
-        !starts_sentence(sentence, i)) {
+    if (is_name(sentence, i)) {
         set_labels(token, TAG_NN, UPOS_PROPN, DEP_OTHER);
         token->lemma_id = token->text_id;
     } else if (token->tag == TAG_VBD && is_participle(sentence, i)) {
@@ -207,7 +222,10 @@ static bool can_be_bare_verb(const Sentence *sentence, size_t i)
     const GecErrantToken *token = token_at(sentence, i);
     if (verb->tag != TAG_VB)
         return token->tag == TAG_VBD;
-    return !token->is_capitalised && 8 * verb->weight > choices->readings[CLASS_NOUN].weight;
+    // "goes to school", but "going to study".
+    const GecErrantToken *governor = token_at(sentence, i - 2);
+    double factor = has_lemma(governor, "go") && governor->tag != TAG_VBG ? 1 : 50;
+    return !token->is_capitalised && factor * verb->weight > choices->readings[CLASS_NOUN].weight;
 }
 
 static void tag_that(const Sentence *sentence, size_t i)
@@ -227,6 +245,10 @@ static void tag_function_word(const Sentence *sentence, size_t i)
     const GecErrantToken *previous = token_at(sentence, i - 1), *next = token_at(sentence, i + 1);
     switch (sentence->choices[i].function_word->ambiguity) {
     case ALSO_PRONOUN:
+        if (has_lemma(token, "all") && gec_word_among(next->low, "over around along")) {
+            set_labels(token, TAG_RB, UPOS_ADV, DEP_ADVMOD);
+            break;
+        }
         if (has_tag(next, NOMINALS) || is_determiner(next) ||
             (next->tag != TAG_RB && i + 1 < sentence->tokens.count &&
              sentence->choices[i + 1].readings[CLASS_NOUN].weight > 3))
@@ -283,6 +305,30 @@ static void tag_function_word(const Sentence *sentence, size_t i)
     }
 }
 
+// A sentence without a verb most likely has one that was taken for a noun, as in "Cat sleep here".
+static void find_missing_verb(const Sentence *sentence)
+{
+    size_t best = 0;
+    double best_odds = 0.1;
+    for (size_t i = 0; i < sentence->tokens.count; i++) {
+        const GecErrantToken *token = token_at(sentence, i);
+        const GecReading *readings = sentence->choices[i].readings;
+        if (has_tag(token, FINITE_VERBS))
+            return;
+        if (token->upos != UPOS_NOUN || !has_tag(before_adverbs(sentence, i), NOUNS) ||
+            readings[CLASS_VERB].tag == TAG_VBG)
+            continue;
+        double odds = readings[CLASS_VERB].weight / (readings[CLASS_NOUN].weight + 1);
+        if (odds > best_odds) {
+            best = i;
+            best_odds = odds;
+        }
+    }
+    if (best)
+        take_likeliest(&sentence->tokens.items[best], sentence->choices[best].readings,
+                       (const double[]){0, 1, 0, 0});
+}
+
 // Right to left, so that every auxiliary of "will have been done" gets the main verb as its head.
 static void attach_auxiliaries(const Sentence *sentence)
 {
@@ -314,6 +360,7 @@ bool gec_english_tag(const GecLexicon *lexicon, const GecFunctionWords *function
         else if (!has_tag(&tokens.items[i], BIT(TAG_CD) | BIT(TAG_PUNCT)))
             tag_content_word(&sentence, i);
     }
+    find_missing_verb(&sentence);
     attach_auxiliaries(&sentence);
     return true;
 }
