@@ -52,7 +52,8 @@ GecDevice *gec_device_open(const char *name, int n_threads, GecError *err)
         return gec_cpu_open(gec_cpu_best_level(), n_threads, err);
     if (strcmp(name, "auto") == 0) {
         GecError why_no_gpu = {0};
-        GecDevice *gpu = open_cuda(0, &why_no_gpu);
+        // Without a driver, loading the module's cuBLAS would cost 200 MB for nothing.
+        GecDevice *gpu = dlopen("libcuda.so.1", RTLD_LAZY) ? open_cuda(0, &why_no_gpu) : NULL;
         return gpu ? gpu : gec_cpu_open(gec_cpu_best_level(), n_threads, err);
     }
     int index = cuda_index(name);

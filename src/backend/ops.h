@@ -140,7 +140,8 @@ typedef struct {
     double nll;  // without
 } GecLossSums;
 
-// Label-smoothed cross-entropy, summed over rows. A negative label has no loss and a zero gradient.
+// Cross-entropy against 1 - smoothing on the label plus smoothing / n_cols on every column, summed over rows.
+// A negative label has no loss and a zero gradient.
 typedef struct {
     GecMatrix logits; // overwritten by the gradient of the summed loss, if `want_gradient`
     const int32_t *labels;
