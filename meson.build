@@ -22,8 +22,11 @@ foreach name : ['openblas', 'hdf5-serial', 'zlib', 'jansson', 'libutf8proc', 'li
 endforeach
 
 includes = include_directories('src')
-core_sources = run_command('sh', '-c', 'find src -name "*.c" -o -name "*.cc" | grep -v -e ^src/cli -e ^src/backend/cuda/ | sort', check: true).stdout().split()
-cli_sources = run_command('sh', '-c', 'find src/cli -name "*.c" | sort', check: true).stdout().split()
+core_sources = []
+# A folder uses only those before it.
+foreach folder : ['base', 'backend', 'tensor', 'nn', 'io', 'data', 'score', 'bert', 'seq2seq', 'infer', 'train', 'cli']
+  subdir('src' / folder)
+endforeach
 
 core = declare_dependency(
   link_with: static_library('gec', core_sources, include_directories: includes, dependencies: libraries),
@@ -33,7 +36,5 @@ core = declare_dependency(
 gectrain = executable('gectrain', cli_sources, dependencies: core, install: true)
 executable('probe', 'tools/compare/probe.c', dependencies: core, build_by_default: false)
 
-if import('fs').exists('src/backend/cuda/meson.build')
-  subdir('src/backend/cuda')
-endif
+subdir('src/backend/cuda')
 subdir('tests')

@@ -7,24 +7,16 @@
 #include "base/lines.h"
 #include "data/corpus.h"
 
-static bool is_blank(const char *text)
-{
-    while (*text)
-        if (!gec_is_space(gec_utf8_next(&text)))
-            return false;
-    return true;
-}
-
 static GecInputFormat format_of(GecLines lines)
 {
     size_t n_rows = 0, n_labels = 0;
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i], *tab = strchr(line, '\t');
-        if (is_blank(line))
+        if (gec_is_blank(line))
             continue;
         if (!n_rows++ && !tab && line[0] == 'S' && (line[1] == ' ' || !line[1]))
             return INPUT_M2;
-        n_labels += tab && tab[1] && strchr("ciCI", tab[1]) && is_blank(tab + 2);
+        n_labels += tab && tab[1] && strchr("ciCI", tab[1]) && gec_is_blank(tab + 2);
     }
     return 2 * n_labels > n_rows ? INPUT_LABELS : INPUT_TSV;
 }
@@ -57,7 +49,7 @@ static bool add_reference(GecM2Block *block, int annotator, const char *text, Ge
 static size_t count_against(GecLines lines, size_t other_count)
 {
     size_t count = lines.count;
-    while (count > other_count && is_blank(lines.items[count - 1]))
+    while (count > other_count && gec_is_blank(lines.items[count - 1]))
         count--;
     return count == other_count ? count : lines.count;
 }
@@ -159,7 +151,7 @@ static bool has_id_column(GecLines lines)
     for (size_t i = 0; i < lines.count; i++) {
         const char *row = lines.items[i], *end = row + strspn(row, "0123456789");
         n_numbered += end > row && *end == '\t' && strchr(end + 1, '\t');
-        n_rows += !is_blank(row);
+        n_rows += !gec_is_blank(row);
     }
     return 2 * n_numbered > n_rows;
 }
@@ -172,7 +164,7 @@ static bool read_tsv(GecLines lines, GecLanguage language, GecArena *arena, GecM
     bool may_be_header = true;
     for (size_t i = 0; i < lines.count; i++) {
         char *row = lines.items[i];
-        bool is_row = strchr(row, '\t') || !is_blank(row);
+        bool is_row = strchr(row, '\t') || !gec_is_blank(row);
         if (is_row && !add_row(corpus, row, i + 1, &may_be_header, language, arena, err))
             return gec_fail_within(err, "%s:%zu", corpus->name, i + 1);
     }

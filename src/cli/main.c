@@ -19,14 +19,13 @@ static void print_overview(FILE *stream)
                     "usage: gectrain CONFIG [section.key=value...] [--dry-run]\n"
                     "       gectrain COMMAND [--help]\n\ncommands:\n");
     for (size_t i = 0; i < GEC_COUNT(COMMANDS); i++)
-        if (COMMANDS[i])
-            fprintf(stream, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fprintf(stream, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
 }
 
 static const GecCommand *find_command(const char *word)
 {
     for (size_t i = 0; i < GEC_COUNT(COMMANDS); i++)
-        if (COMMANDS[i] && strcmp(word, COMMANDS[i]->name) == 0)
+        if (strcmp(word, COMMANDS[i]->name) == 0)
             return COMMANDS[i];
     bool may_be_config = word[0] == '-' || strpbrk(word, "./") || gec_file_exists(word);
     return may_be_config ? &gec_command_train : NULL;

@@ -32,7 +32,7 @@ bool gec_block_add_correction(GecM2Block *block, int number, GecWords corrected,
     return edits.count || add_edit(block, noop, arena, err);
 }
 
-static bool is_in_characters(const GecM2 *gold)
+bool gec_gold_is_in_characters(const GecM2 *gold)
 {
     for (size_t i = 0; i < gold->blocks.count; i++) {
         GecWords source = gold->blocks.items[i].source;
@@ -91,7 +91,7 @@ static bool convert_block(const GecM2 *gold, size_t index, const GecAnnotator *a
 
 bool gec_gold_in_characters(const GecM2 *gold, GecArena *arena, GecM2 *in_characters, GecError *err)
 {
-    if (is_in_characters(gold)) {
+    if (gec_gold_is_in_characters(gold)) {
         *in_characters = *gold;
         return true;
     }

@@ -9,6 +9,8 @@ bool gec_block_add_correction(GecM2Block *block, int number, GecWords corrected,
                               const GecAnnotator *annotator, GecArena *scratch, GecArena *arena,
                               GecError *err);
 
+bool gec_gold_is_in_characters(const GecM2 *gold); // every source token is one
+
 // Edits over words become edits over characters, extracted anew from each annotator's corrected sentence.
 // Edits that cannot be applied are left out. A file that is in characters already stays as it is.
 bool gec_gold_in_characters(const GecM2 *gold, GecArena *arena, GecM2 *in_characters, GecError *err);

@@ -23,7 +23,8 @@ GecLanguage gec_language_of_script(const GecM2 *gold, bool may_cut_characters)
     }
     if (n_chinese + n_other <= n_latin)
         return GEC_LANGUAGE_ENGLISH;
-    return n_chinese > n_other && may_cut_characters ? GEC_LANGUAGE_CHARACTERS : GEC_LANGUAGE_NEUTRAL;
+    bool suits_characters = may_cut_characters || gec_gold_is_in_characters(gold);
+    return n_chinese > n_other && suits_characters ? GEC_LANGUAGE_CHARACTERS : GEC_LANGUAGE_NEUTRAL;
 }
 
 static void choose_language(const GecTestSetSpec *spec, GecTestSet *set)

@@ -181,6 +181,9 @@ static void other_languages_are_told_by_script(void **state)
     const char *words = "S 我 喜欢 猫 。\nA 1 2|||S|||喜爱" BY(0);
     assert_counts("m2", words, "我 喜爱 猫 。\n", "1 0 0");
     assert_counts("errant --language characters", words, "我喜爱猫。\n", "1 0 0");
+    const char *characters = "S 我 喜 欢 猫 。\nA 2 3|||R|||爱|||REQUIRED|||-NONE-|||0\n";
+    assert_counts("errant", characters, "我喜爱猫。\n", "1 0 0");
+    assert_counts("m2", characters, "我喜爱猫。\n", "1 0 0");
     assert_ends(files("m2", words, "我喜爱猫。\n"), 0, "looks untokenised");
     const char *flags = format("errant --types --source %s", scratch_file("source", "Я люблю кіт .\n"));
     json_t *report = score_json(files(flags, "Я люблю кота .\n", "Я люблю кота .\n"));

@@ -1,0 +1,3 @@
+core_sources += files(
+  'pool.c', 'tape.c', 'weights.c',
+)
