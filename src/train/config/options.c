@@ -20,7 +20,7 @@ static const GecOption RUN[] = {
     {KEY(GecRunSection, checkpoint_minutes), OPTION_REAL, "10",
      "Time between checkpoints; 0 writes one after every update"},
     {KEY(GecRunSection, cpu_alternative), OPTION_TEXT, NULL,
-     "The config to suggest when this one would be slow for want of a GPU", .if_unset = "none"},
+     "The config to suggest when no GPU is in use", .if_unset = "none"},
 };
 
 static const GecOption DATA[] = {

@@ -2,8 +2,6 @@
 
 #include "base/progress.h"
 
-static const double SLOW_SECONDS = 3600;
-
 static void print_corpora(FILE *stream, const GecRun *run)
 {
     size_t i;
@@ -85,7 +83,7 @@ bool gec_plan_print(FILE *stream, const GecRun *run, const GecLedger *ledger, Ge
     fprintf(stream, "\nEstimated time: %s, from this device's %.0f GFLOP/s.\n",
             gec_duration(total_seconds).text, 1e-9 * rates.flops_per_s);
     const char *alternative = run->config->run.cpu_alternative;
-    if (!device->is_gpu && alternative && total_seconds > SLOW_SECONDS)
+    if (!device->is_gpu && alternative)
         fprintf(stream, "This config is meant for a GPU, and none is in use. %s is sized for a CPU.\n",
                 alternative);
     fprintf(stream, "\n");
