@@ -11,9 +11,17 @@
 enum { BAR_CELLS = 20 };
 static const double QUIET_SECONDS = 1, TERMINAL_INTERVAL = 0.2, LOG_INTERVAL = 30;
 
+// The rate is that of the last few minutes, since work changes pace: a cache fills, or sentences get shorter.
+static const double MARK_INTERVAL = 120;
+
+typedef struct {
+    double at, done;
+} Mark;
+
 struct GecProgress {
     const char *label, *unit;
-    double total, done_at_start, started_at, next_at;
+    double total, next_at;
+    Mark older, newer;
     bool on_terminal, is_drawn;
 };
 
@@ -48,9 +56,10 @@ GecProgress *gec_progress_start(const char *label, const char *unit, double tota
     *progress = (GecProgress){.label = label,
                               .unit = unit,
                               .total = total,
-                              .started_at = gec_clock_seconds(),
+                              .older.at = gec_clock_seconds(),
                               .on_terminal = isatty(STDERR_FILENO)};
-    progress->next_at = progress->started_at + (progress->on_terminal ? QUIET_SECONDS : LOG_INTERVAL);
+    progress->newer = progress->older;
+    progress->next_at = progress->older.at + (progress->on_terminal ? QUIET_SECONDS : LOG_INTERVAL);
     return progress;
 }
 
@@ -63,7 +72,7 @@ void gec_progress_set_total(GecProgress *progress, double total)
 void gec_progress_resume(GecProgress *progress, double done)
 {
     if (progress)
-        progress->done_at_start = done;
+        progress->older.done = progress->newer.done = done;
 }
 
 static void draw(GecProgress *progress, double fraction, const char *figures)
@@ -83,11 +92,15 @@ static void draw(GecProgress *progress, double fraction, const char *figures)
 void gec_progress_update(GecProgress *progress, double done, const char *note)
 {
     double now = gec_clock_seconds();
-    if (!progress || now < progress->next_at || done <= progress->done_at_start)
+    if (!progress || now < progress->next_at || done <= progress->older.done)
         return;
     progress->next_at = now + (progress->on_terminal ? TERMINAL_INTERVAL : LOG_INTERVAL);
 
-    double rate = (done - progress->done_at_start) / (now - progress->started_at), fraction = 0;
+    double rate = (done - progress->older.done) / (now - progress->older.at), fraction = 0;
+    if (now - progress->newer.at >= MARK_INTERVAL) {
+        progress->older = progress->newer;
+        progress->newer = (Mark){now, done};
+    }
     char share[80], figures[320];
     if (progress->total > 0) {
         fraction = fmin(1, done / progress->total);
