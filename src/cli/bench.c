@@ -211,7 +211,7 @@ static const GecFlag FLAGS[] = {
 const GecCommand gec_command_bench = {
     .name = "bench",
     .operands = "train|ged|decode",
-    .summary = "Times training or decoding on random weights, and prints a line of JSON.",
+    .summary = "Times training or decoding on random weights, and prints a line of JSON",
     .details =
         "It runs the code that real runs use. Decoding has beam 5, and each output is as long as its source.",
     .min_operands = 1,

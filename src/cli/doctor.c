@@ -83,7 +83,7 @@ static const GecFlag FLAGS[] = {
 const GecCommand gec_command_doctor = {
     .name = "doctor",
     .operands = "",
-    .summary = "Says what this machine has, and checks every op and gradient on it.",
+    .summary = "Says what this machine has, and checks every op and gradient on it",
     .details =
         "With --device auto it checks the GPU, if there is one, and each set of CPU kernels that runs here.",
     .flags = FLAGS,

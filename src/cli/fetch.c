@@ -76,7 +76,7 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
 const GecCommand gec_command_fetch = {
     .name = "fetch",
     .operands = "NAME...",
-    .summary = "Download and check a public corpus or a hub model",
+    .summary = "Downloads and checks a public corpus or a hub model",
     .details =
         "NAME is one of these. The folder that holds it is printed.\n"
         "  wi+locness, fce, conll14, jfleg   a corpus; fetching it accepts its licence, which is shown\n"

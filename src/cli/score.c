@@ -144,7 +144,7 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
 const GecCommand gec_command_score = {
     .name = "score",
     .operands = "HYP",
-    .summary = "Scores any system's output by M2, ERRANT, GLEU or error detection.",
+    .summary = "Scores any system's output by M2, ERRANT, GLEU or error detection",
     .details =
         "HYP is tokenised text, one line for each gold sentence. It may also be an M2 file, whose edits\n"
         "ERRANT compares as they stand, or, for detection, token<TAB>c|i lines.\n\n"

@@ -3,29 +3,48 @@
 #include "cli/commands.h"
 #include "train/pipeline/pipeline.h"
 
-static bool run(const void *options, GecArgList operands, GecArena *arena, GecError *err)
+typedef struct {
+    GecPipelineOptions pipeline;
+    const char *device, *threads;
+} Options;
+
+static bool add_override(GecArgList *words, const char *key, const char *value, GecArena *arena,
+                         GecError *err)
 {
-    const GecConfig *config =
-        gec_config_read(operands.items[0], operands.items + 1, operands.count - 1, arena, err);
-    return config && gec_pipeline_run(config, *(const GecPipelineOptions *)options, arena, err);
+    if (!value)
+        return true;
+    const char **slot = GEC_PUSH(arena, words, err);
+    return slot && (*slot = gec_arena_printf(arena, err, "%s=%s", key, value));
+}
+
+static bool run(const void *flags, GecArgList words, GecArena *arena, GecError *err)
+{
+    const Options *options = flags;
+    if (!add_override(&words, "run.device", options->device, arena, err) ||
+        !add_override(&words, "run.threads", options->threads, arena, err))
+        return false;
+    const GecConfig *config = gec_config_read(words.items[0], words.items + 1, words.count - 1, arena, err);
+    return config && gec_pipeline_run(config, options->pipeline, arena, err);
 }
 
 static const GecFlag FLAGS[] = {
-    {"--dry-run", FLAG_BOOL, offsetof(GecPipelineOptions, dry_run),
+    {"--dry-run", FLAG_BOOL, offsetof(Options, pipeline.dry_run),
      .help = "Check keys, files and sizes, print the plan with its time and memory, and write nothing"},
-    {"--redo", FLAG_BOOL, offsetof(GecPipelineOptions, redo),
+    {"--redo", FLAG_BOOL, offsetof(Options, pipeline.redo),
      .help = "Replace stages that were made from other settings or data, rather than refuse"},
+    {"--device", FLAG_TEXT, offsetof(Options, device), "auto|cpu|cuda[:N]", .help = "Sets run.device"},
+    {"--threads", FLAG_TEXT, offsetof(Options, threads), "N", .help = "Sets run.threads"},
     {0},
 };
 
 const GecCommand gec_command_train = {
     .name = "",
     .operands = "CONFIG [section.key=value...]",
-    .summary = "Runs every stage that the config has, in order. Run again, it resumes.",
-    .details = "gectrain options lists the keys; run.device and run.threads choose where it computes.",
+    .summary = "Runs every stage that the config has, in order; run again, it resumes",
+    .details = "gectrain options lists the keys.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .flags = FLAGS,
-    .options_bytes = sizeof(GecPipelineOptions),
+    .options_bytes = sizeof(Options),
     .run = run,
 };

@@ -139,7 +139,8 @@ static void test_a_dev_set_of_pairs_can_be_swept(void **state)
 static void test_a_dry_run_writes_nothing(void **state)
 {
     (void)state;
-    Outcome outcome = toy_run("dry", "--dry-run");
+    Outcome outcome = toy_run("dry", "--dry-run --threads 3");
+    assert_contains(outcome.out, "cpu x3");
     assert_int_equal(outcome.status, 0);
     assert_contains(outcome.out, "Estimated time");
     assert_false(gec_file_exists(scratch_path("dry")));
@@ -150,13 +151,17 @@ static void test_the_real_configs_plan_on_the_real_corpora(void **state)
     (void)state;
     corpus_path("fce/m2/fce.train.gold.bea19.m2");
     corpus_path("wi+locness/m2/ABC.train.gold.bea19.m2");
-    const char *const configs[] = {"bert_fuse_ged", "bert_fuse_ged_cpu"};
+    const char *const configs[] = {"bert_fuse_ged_cpu", "bert_fuse_ged",      "bert_fuse",
+                                   "bert_fuse_mask",    "bert_fuse_mask_ged", "no_bert"};
     for (size_t i = 0; i < GEC_COUNT(configs); i++) {
-        Outcome outcome = run("$GECTRAIN configs/%s.ini data.root=%s run.dir=%s run.device=cpu --dry-run",
+        Outcome outcome = run("$GECTRAIN configs/%s.ini data.root=%s run.dir=%s --device cpu --dry-run",
                               configs[i], corpus_path(""), scratch_path("real"));
         assert_int_equal(outcome.status, 0);
         assert_contains(outcome.out, "34304 sentences (M2); 4 dropped");
-        assert_true((strstr(outcome.out, "bert_fuse_ged_cpu.ini is sized for a CPU") != NULL) == (i == 0));
+        assert_true((strstr(outcome.out, "bert_fuse_ged_cpu.ini is sized for a CPU") != NULL) == (i > 0));
+        assert_true((strstr(outcome.out, "\n  mlm ") != NULL) == (strstr(configs[i], "mask") != NULL));
+        assert_true((strstr(outcome.out, "\n  ged ") != NULL) == (strstr(configs[i], "ged") != NULL));
+        assert_true((strstr(outcome.out, "fused with BERT") != NULL) == (strstr(configs[i], "fuse") != NULL));
     }
 }
 
