@@ -22,7 +22,7 @@ foreach name : [
   'infer/test_correct', 'infer/test_formats', 'infer/test_predictor', 'infer/test_search',
   'infer/test_sweep', 'io/test_hub', 'io/test_safetensors', 'io/test_store', 'score/errant/test_annotator',
   'score/errant/test_stem', 'score/test_official', 'score/test_resample', 'score/test_scorer',
-  'seq2seq/test_transformer', 'tensor/test_pool', 'train/test_config', 'train/test_learning',
+  'seq2seq/test_stored', 'seq2seq/test_transformer', 'tensor/test_pool', 'train/test_config', 'train/test_learning',
   'train/test_pipeline', 'train/test_report', 'train/test_resume', 'train/test_schedule',
   'train/test_trainer',
 ]
