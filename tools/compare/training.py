@@ -156,9 +156,7 @@ def compare(scratch: Path, overrides: list[str]) -> bool:
         ((our_weights[name] - w).norm() / (w - first[name]).norm()).item()
         for name, w in model.trained.items()
     )
-    print(
-        f"{' '.join(overrides)}: the loss goes from {losses[0]:.4f} to {losses[-1]:.4f} in {len(losses)} updates"
-    )
+    print(f"{' '.join(overrides)}: the loss goes from {losses[0]:.4f} to {losses[-1]:.4f}")
     return all(
         [
             report("largest difference in a loss", loss_error, 1e-4),
