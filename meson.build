@@ -14,7 +14,7 @@ libraries = [
   cc.find_library('m'),
   cc.find_library('sentencepiece'),
   cc.find_library('sentencepiece_train'),
-  dependency('dl'),
+  cc.find_library('dl'),
   dependency('openmp'),
 ]
 foreach name : ['openblas', 'hdf5-serial', 'zlib', 'jansson', 'libutf8proc', 'libcurl', 'libarchive', 'libcrypto']
