@@ -41,3 +41,11 @@ stand_in_gectrain = custom_target(
   command: ['cp', '@INPUT@', '@OUTPUT@'],
   depends: stand_in_module,
 )
+test(
+  'backend/cuda/test_program',
+  executable('test_program', 'test_program.c', dependencies: support, override_options: lenient, build_by_default: false),
+  env: {'GECTRAIN': stand_in_gectrain.full_path()},
+  depends: stand_in_gectrain,
+  workdir: meson.project_source_root(),
+  timeout: 600,
+)
