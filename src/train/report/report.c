@@ -105,7 +105,6 @@ static void write_stages(FILE *out, const json_t *results)
         {"pairs", "", " pairs", gec_markup_count},
         {"epochs", "epochs: ", "", gec_markup_value},
         {"best_epoch", "kept epoch ", "", gec_markup_value},
-        {"dev_loss_before", "dev loss before ", "", write_loss},
         {"dev_loss", "dev loss ", "", write_loss},
         {0},
     };
