@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -29,6 +30,12 @@ struct GecLineReader {
 const char *gec_input_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+bool gec_input_can_be_reread(const char *path)
+{
+    struct stat status; // a missing file is left for opening to report
+    return strcmp(path, "-") != 0 && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
 GecLineReader *gec_line_reader_open(const char *path, GecError *err)
@@ -161,4 +168,13 @@ bool gec_lines_read(const char *path, GecArena *arena, GecLines *lines, GecError
     }
     gec_line_reader_close(reader);
     return ok;
+}
+
+void gec_lines_drop_surplus_blanks(GecLines *lines, size_t other_count)
+{
+    size_t count = lines->count;
+    while (count > other_count && gec_is_blank(lines->items[count - 1]))
+        count--;
+    if (count == other_count)
+        lines->count = count;
 }

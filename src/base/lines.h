@@ -28,5 +28,11 @@ bool gec_line_reader_would_wait(const GecLineReader *reader);
 typedef GEC_LIST(char *) GecLines;
 bool gec_lines_read(const char *path, GecArena *arena, GecLines *lines, GecError *err);
 
+// Editors add blank lines at the end. Drops them if that leaves exactly as many lines as another file has.
+void gec_lines_drop_surplus_blanks(GecLines *lines, size_t other_count);
+
+// False for standard input, a pipe or a folder, none of which can be read twice.
+bool gec_input_can_be_reread(const char *path);
+
 // The path as messages should name it.
 const char *gec_input_name(const char *path);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/choice.h"
+
 static void print_help(const GecCommand *command)
 {
     printf("usage: gectrain %s%s%s%s[flags]\n\n%s\n", command->name, *command->name ? " " : "",
@@ -18,18 +20,6 @@ static void print_help(const GecCommand *command)
         if (flag->initial)
             printf(" (default: %s)", flag->initial);
         printf("\n");
-    }
-}
-
-static int find_choice(const char *choices, const char *text)
-{
-    for (int index = 0;; index++) {
-        size_t length = strcspn(choices, "|");
-        if (length == strlen(text) && strncasecmp(choices, text, length) == 0)
-            return index;
-        if (!choices[length])
-            return -1;
-        choices += length + 1;
     }
 }
 
@@ -68,7 +58,7 @@ static bool set_flag(const GecFlag *flag, char *options, const char *text, GecAr
         *(const char **)field = text;
         return true;
     case FLAG_CHOICE:
-        return (*(int *)field = find_choice(flag->value, text)) >= 0 ||
+        return (*(int *)field = gec_choice_index(flag->value, text)) >= 0 ||
                gec_fail_usage(err, "%s takes one of %s, not '%s'", flag->name, flag->value, text);
     case FLAG_LIST:
         return append(field, text, arena, err);

@@ -110,10 +110,8 @@ static bool select_edits(const Conversion *conversion, const GecM2Block *block, 
         if (!gec_m2_is_noop(edit) && !gec_m2_span_fits(block, edit))
             return gec_fail(err, "%s:%zu: the span %d %d does not fit its sentence of %zu words",
                             conversion->corpus.name, edit->line, edit->start, edit->end, block->source.count);
-        GecM2Edit *copy = GEC_PUSH(conversion->scratch, &result->edits, err);
-        if (!copy)
+        if (!gec_m2_add_edit(result, *edit, conversion->scratch, err))
             return false;
-        *copy = *edit;
     }
     for (size_t i = 0; conversion->annotator != ALL_ANNOTATORS && i < result->edits.count; i++)
         result->edits.items[i].annotator = 0;

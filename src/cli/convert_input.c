@@ -2,7 +2,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/lines.h"
 #include "data/corpus.h"
@@ -14,44 +13,18 @@ static GecInputFormat format_of(GecLines lines)
         const char *line = lines.items[i], *tab = strchr(line, '\t');
         if (gec_is_blank(line))
             continue;
-        if (!n_rows++ && !tab && line[0] == 'S' && (line[1] == ' ' || !line[1]))
+        if (!n_rows++ && !tab && gec_m2_is_source_line(line))
             return INPUT_M2;
         n_labels += tab && tab[1] && strchr("ciCI", tab[1]) && gec_is_blank(tab + 2);
     }
     return 2 * n_labels > n_rows ? INPUT_LABELS : INPUT_TSV;
 }
 
-static GecM2Block *add_source(GecM2 *corpus, const char *text, size_t line, GecArena *arena, GecError *err)
-{
-    GecM2Block *block = GEC_PUSH(arena, &corpus->blocks, err);
-    if (!block || !gec_words_split(text, arena, &block->source, err))
-        return NULL;
-    block->line = line;
-    return block;
-}
-
-static bool add_edit(GecM2Block *block, GecM2Edit edit, GecArena *arena, GecError *err)
-{
-    GecM2Edit *slot = GEC_PUSH(arena, &block->edits, err);
-    if (slot)
-        *slot = edit;
-    return slot;
-}
-
 static bool add_reference(GecM2Block *block, int annotator, const char *text, GecArena *arena, GecError *err)
 {
     GecM2Edit rewrite = {
         .end = (int)block->source.count, .type = "R", .correction = text, .annotator = annotator};
-    return add_edit(block, rewrite, arena, err);
-}
-
-// Editors add blank lines at the end; those beyond the other file's length are no sentences.
-static size_t count_against(GecLines lines, size_t other_count)
-{
-    size_t count = lines.count;
-    while (count > other_count && gec_is_blank(lines.items[count - 1]))
-        count--;
-    return count == other_count ? count : lines.count;
+    return gec_m2_add_edit(block, rewrite, arena, err);
 }
 
 static bool read_parallel(GecArgList paths, GecArena *arena, GecM2 *corpus, GecError *err)
@@ -71,14 +44,16 @@ static bool read_parallel(GecArgList paths, GecArena *arena, GecM2 *corpus, GecE
         shortest = files[i].count < files[shortest].count ? i : shortest;
     }
     size_t n_lines = files[shortest].count;
-    for (size_t i = 0; i < paths.count; i++)
-        if (count_against(files[i], n_lines) != n_lines)
+    for (size_t i = 0; i < paths.count; i++) {
+        gec_lines_drop_surplus_blanks(&files[i], n_lines);
+        if (files[i].count != n_lines)
             return gec_fail(err, "%s has %zu lines but %s has %zu; they must pair up",
                             gec_input_name(paths.items[i]), files[i].count,
                             gec_input_name(paths.items[shortest]), n_lines);
+    }
 
     for (size_t line = 0; line < n_lines; line++) {
-        GecM2Block *block = add_source(corpus, files[0].items[line], line + 1, arena, err);
+        GecM2Block *block = gec_m2_add_source(corpus, files[0].items[line], line + 1, arena, err);
         if (!block)
             return false;
         for (size_t i = 1; i < paths.count; i++)
@@ -129,7 +104,7 @@ static bool add_row(GecM2 *corpus, char *rest, size_t line, bool *may_be_header,
     if (is_first && gec_convert_is_header(reference, source))
         return gec_fail(err, "this header puts the correction first; swap the columns");
 
-    GecM2Block *block = add_source(corpus, source, line, arena, err);
+    GecM2Block *block = gec_m2_add_source(corpus, source, line, arena, err);
     if (!block || !check_unquoted(source, err))
         return false;
     for (int annotator = 0; reference; annotator++, reference = strsep(&rest, "\t")) {
@@ -180,22 +155,16 @@ static bool read_labels(const char *path, GecArena *arena, GecM2 *corpus, GecErr
     if (counts.has_targets)
         return gec_fail(err, "%s holds %s, not GED labels", path, counts.format);
     for (const GecPair *pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
-        GecM2Block *block = add_source(corpus, pair->source, 0, arena, err);
+        GecM2Block *block = gec_m2_add_source(corpus, pair->source, 0, arena, err);
         if (!block)
             return false;
         for (int i = 0; i < pair->n_words; i++) {
             GecM2Edit mark = {.start = i, .end = i + 1, .type = "UNK", .correction = block->source.items[i]};
-            if (pair->is_wrong[i] && !add_edit(block, mark, arena, err))
+            if (pair->is_wrong[i] && !gec_m2_add_edit(block, mark, arena, err))
                 return false;
         }
     }
     return true;
-}
-
-static bool is_pipe(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 bool gec_convert_read(GecArgList paths, GecInputFormat *format, GecLanguage language, GecArena *arena,
@@ -213,7 +182,8 @@ bool gec_convert_read(GecArgList paths, GecInputFormat *format, GecLanguage lang
     GecLines lines = {0};
     if ((*format == INPUT_UNKNOWN || *format == INPUT_TSV) && !gec_lines_read(path, arena, &lines, err))
         return false;
-    if (*format == INPUT_UNKNOWN && (*format = format_of(lines)) == INPUT_M2 && is_pipe(path))
+    if (*format == INPUT_UNKNOWN && (*format = format_of(lines)) == INPUT_M2 &&
+        !gec_input_can_be_reread(path))
         return gec_fail_usage(err, "M2 from a pipe needs --from m2");
     if (*format == INPUT_TSV)
         return read_tsv(lines, language, arena, corpus, err);

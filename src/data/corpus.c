@@ -2,7 +2,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/lines.h"
 #include "data/labels.h"
@@ -88,16 +87,6 @@ static bool read_m2(const Reading *reading, GecError *err)
     return ok;
 }
 
-// Editors add blank lines at the end; those beyond the other file's length are no sentences.
-static void drop_surplus_blanks(GecLines *lines, size_t other_count)
-{
-    size_t count = lines->count;
-    while (count > other_count && gec_is_blank(lines->items[count - 1]))
-        count--;
-    if (count == other_count)
-        lines->count = count;
-}
-
 static bool read_parallel(const Reading *reading, GecError *err)
 {
     const GecCorpusSpec *spec = reading->spec;
@@ -106,8 +95,8 @@ static bool read_parallel(const Reading *reading, GecError *err)
     if (!gec_lines_read(spec->path, reading->file_arena, &sources, err) ||
         !gec_lines_read(spec->target_path, reading->file_arena, &targets, err))
         return false;
-    drop_surplus_blanks(&sources, targets.count);
-    drop_surplus_blanks(&targets, sources.count);
+    gec_lines_drop_surplus_blanks(&sources, targets.count);
+    gec_lines_drop_surplus_blanks(&targets, sources.count);
     if (sources.count != targets.count)
         return gec_fail(err, "%s has %zu lines but %s has %zu; they must pair up", spec->path, sources.count,
                         spec->target_path, targets.count);
@@ -297,8 +286,7 @@ static bool read_table(const Reading *reading, GecError *err)
 // The first line that is not blank, or "".
 static const char *read_first_line(const char *path, GecArena *arena, GecError *err)
 {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+    if (!gec_input_can_be_reread(path)) {
         gec_error_set(err, "%s is a folder or a pipe; a corpus must be a file", gec_input_name(path));
         return NULL;
     }
@@ -320,8 +308,8 @@ static bool read_any_format(const Reading *reading, GecError *err)
         return false;
     if (spec->target_path)
         return read_first_line(spec->target_path, reading->file_arena, err) && read_parallel(reading, err);
-    bool is_m2 = (first[0] == 'S' && (first[1] == ' ' || !first[1]) && !strchr(first, '\t')) ||
-                 (first[0] == 'A' && strstr(first, "|||"));
+    bool is_m2 =
+        (gec_m2_is_source_line(first) && !strchr(first, '\t')) || (first[0] == 'A' && strstr(first, "|||"));
     return is_m2 ? read_m2(reading, err) : read_table(reading, err);
 }
 

@@ -183,6 +183,28 @@ bool gec_m2_parse(GecLines lines, const char *name, GecArena *arena, GecM2 *m2, 
     return advance(&reader, err) && read_blocks(&reader, arena, m2, err);
 }
 
+bool gec_m2_is_source_line(const char *line)
+{
+    return line[0] == 'S' && (line[1] == ' ' || !line[1]);
+}
+
+GecM2Block *gec_m2_add_source(GecM2 *m2, const char *text, size_t line, GecArena *arena, GecError *err)
+{
+    GecM2Block *block = GEC_PUSH(arena, &m2->blocks, err);
+    if (!block || !gec_words_split(text, arena, &block->source, err))
+        return NULL;
+    block->line = line;
+    return block;
+}
+
+bool gec_m2_add_edit(GecM2Block *block, GecM2Edit edit, GecArena *arena, GecError *err)
+{
+    GecM2Edit *slot = GEC_PUSH(arena, &block->edits, err);
+    if (slot)
+        *slot = edit;
+    return slot;
+}
+
 bool gec_m2_is_noop(const GecM2Edit *edit)
 {
     return strcmp(edit->type, "noop") == 0;

@@ -37,6 +37,12 @@ GecM2Reader *gec_m2_reader_open(const char *path, GecError *err);
 bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block, GecError *err);
 void gec_m2_reader_close(GecM2Reader *reader);
 
+bool gec_m2_is_source_line(const char *line);
+
+// For blocks that do not come from an M2 file. The first appends one without edits, for tokenised `text`.
+GecM2Block *gec_m2_add_source(GecM2 *m2, const char *text, size_t line, GecArena *arena, GecError *err);
+bool gec_m2_add_edit(GecM2Block *block, GecM2Edit edit, GecArena *arena, GecError *err);
+
 bool gec_m2_is_noop(const GecM2Edit *edit);
 bool gec_m2_is_uncorrected(const GecM2Edit *edit); // UNK or Um: an error that was only marked
 bool gec_m2_span_fits(const GecM2Block *block, const GecM2Edit *edit);

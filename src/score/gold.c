@@ -1,13 +1,5 @@
 #include "score/gold.h"
 
-static bool add_edit(GecM2Block *block, GecM2Edit edit, GecArena *arena, GecError *err)
-{
-    GecM2Edit *slot = GEC_PUSH(arena, &block->edits, err);
-    if (slot)
-        *slot = edit;
-    return slot;
-}
-
 bool gec_block_add_correction(GecM2Block *block, int number, GecWords corrected,
                               const GecAnnotator *annotator, GecArena *scratch, GecArena *arena,
                               GecError *err)
@@ -25,11 +17,11 @@ bool gec_block_add_correction(GecM2Block *block, int number, GecWords corrected,
                           .correction = gec_words_join(words, arena, err),
                           .annotator = number,
                           .line = block->line};
-        if (!edit.type || !edit.correction || !add_edit(block, edit, arena, err))
+        if (!edit.type || !edit.correction || !gec_m2_add_edit(block, edit, arena, err))
             return false;
     }
     GecM2Edit noop = {-1, -1, "noop", "-NONE-", number, .line = block->line};
-    return edits.count || add_edit(block, noop, arena, err);
+    return edits.count || gec_m2_add_edit(block, noop, arena, err);
 }
 
 bool gec_gold_is_in_characters(const GecM2 *gold)
@@ -60,7 +52,7 @@ static bool keep_applicable_edits(const GecM2Block *block, GecArena *arena, GecM
         bool is_applicable = gec_m2_span_fits(block, edit);
         for (size_t k = 0; is_applicable && k < kept->edits.count; k++)
             is_applicable = !gec_m2_edits_overlap(edit, &kept->edits.items[k]);
-        if (is_applicable && !add_edit(kept, *edit, arena, err))
+        if (is_applicable && !gec_m2_add_edit(kept, *edit, arena, err))
             return false;
     }
     return true;

@@ -19,24 +19,19 @@ static const char *first_text(const GecInput *input)
     return "";
 }
 
-static bool is_source_line(const char *line)
-{
-    return line[0] == 'S' && (line[1] == ' ' || !line[1]);
-}
-
 // A sentence may start with the word "S", so it takes an edit line, or nothing but blocks without edits.
 bool gec_input_is_m2(const GecInput *input)
 {
     bool has_text = false, has_gap = false;
     for (size_t i = 0; i < input->lines.count; i++) {
         const char *line = input->lines.items[i];
-        if (i && is_source_line(input->lines.items[i - 1]) && strncmp(line, "A ", 2) == 0 &&
+        if (i && gec_m2_is_source_line(input->lines.items[i - 1]) && strncmp(line, "A ", 2) == 0 &&
             strstr(line, "|||"))
             return true;
         if (gec_is_blank(line))
             has_gap = true;
         else
-            has_text |= !is_source_line(line);
+            has_text |= !gec_m2_is_source_line(line);
     }
     return *first_text(input) && has_gap && !has_text;
 }
@@ -148,11 +143,7 @@ bool gec_input_sentences(const GecInput *input, const GecM2 *gold, GecArena *are
             return false;
     } else {
         *sentences = input->lines;
-        size_t count = sentences->count;
-        while (count > n_wanted && gec_is_blank(sentences->items[count - 1]))
-            count--;
-        if (count == n_wanted)
-            sentences->count = count;
+        gec_lines_drop_surplus_blanks(sentences, n_wanted);
     }
     if (sentences->count == n_wanted)
         return replace_marks(*sentences, gold, arena, err);

@@ -34,14 +34,6 @@ static void choose_language(const GecTestSetSpec *spec, GecTestSet *set)
                         : (GecLanguage)spec->language;
 }
 
-static bool add_source(GecM2 *gold, const char *text, size_t line, GecArena *arena, GecError *err)
-{
-    GecM2Block *block = GEC_PUSH(arena, &gold->blocks, err);
-    if (block)
-        block->line = line;
-    return block && gec_words_split(text, arena, &block->source, err);
-}
-
 static bool read_source(const char *path, size_t n_lines_elsewhere, GecArena *arena, GecTestSet *set,
                         GecError *err)
 {
@@ -55,7 +47,7 @@ static bool read_source(const char *path, size_t n_lines_elsewhere, GecArena *ar
     while (set->source.count > n_lines_elsewhere && gec_is_blank(set->source.items[set->source.count - 1]))
         set->source.count--;
     for (size_t i = 0; i < set->source.count; i++)
-        if (!add_source(&set->gold, set->source.items[i], i + 1, arena, err))
+        if (!gec_m2_add_source(&set->gold, set->source.items[i], i + 1, arena, err))
             return false;
     return true;
 }
@@ -140,7 +132,7 @@ static bool read_table(const GecTestSetSpec *spec, const GecInput *input, GecWar
         return false;
     set->gold.name = input->name;
     for (size_t i = 0; i < references.count; i++)
-        if (!add_source(&set->gold, references.items[i].source, references.items[i].line, arena, err))
+        if (!gec_m2_add_source(&set->gold, references.items[i].source, references.items[i].line, arena, err))
             return false;
     return extract_gold(spec, references, warnings, arena, set, err);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/choice.h"
 #include "train/config/options.h"
 
 char *gec_config_trim(char *text)
@@ -65,16 +66,6 @@ static const char *nth_choice(const char *choices, int index)
     return choices;
 }
 
-static int find_choice(const char *choices, const char *text)
-{
-    size_t length = strlen(text);
-    const char *choice;
-    for (int index = 0; (choice = nth_choice(choices, index)); index++)
-        if (strcspn(choice, "|") == length && strncasecmp(choice, text, length) == 0)
-            return index;
-    return -1;
-}
-
 static bool parse_number(const GecOption *option, const char *text, void *field)
 {
     if (option->type == OPTION_LIMIT && strcasecmp(text, "unlimited") == 0) {
@@ -100,7 +91,7 @@ static bool parse_device(char *text)
     for (char *letter = text; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     size_t n_digits = strncmp(text, "cuda:", 5) == 0 ? strspn(text + 5, "0123456789") : 0;
-    return n_digits ? n_digits < 4 && !text[5 + n_digits] : find_choice("auto|cpu|cuda", text) >= 0;
+    return n_digits ? n_digits < 4 && !text[5 + n_digits] : gec_choice_index("auto|cpu|cuda", text) >= 0;
 }
 
 static bool parse_corpus(char *entry, GecConfigCorpus *corpus, GecError *err)
@@ -143,13 +134,13 @@ bool gec_option_parse(const GecOption *option, const char *text, void *field, Ge
     bool is_valid;
     switch (option->type) {
     case OPTION_BOOL: {
-        int index = find_choice("false|true|no|yes|off|on|0|1", text);
+        int index = gec_choice_index("false|true|no|yes|off|on|0|1", text);
         *(bool *)field = index % 2;
         is_valid = index >= 0;
         break;
     }
     case OPTION_CHOICE:
-        is_valid = (*(int *)field = find_choice(option->choices, text)) >= 0;
+        is_valid = (*(int *)field = gec_choice_index(option->choices, text)) >= 0;
         break;
     case OPTION_TEXT:
     case OPTION_DEVICE:

@@ -62,12 +62,9 @@ static bool add_block(GecRun *run, GecM2 *gold, GecM2Block block, GecError *err)
 static bool extract_gold(GecRun *run, const GecPair *pairs, size_t n_pairs, GecM2 *gold, GecError *err)
 {
     size_t first = gold->blocks.count;
-    for (size_t i = 0; i < n_pairs; i++) {
-        GecM2Block block = {.line = i + 1};
-        if (!gec_words_split(pairs[i].source, run->arena, &block.source, err) ||
-            !add_block(run, gold, block, err))
+    for (size_t i = 0; i < n_pairs; i++)
+        if (!gec_m2_add_source(gold, pairs[i].source, i + 1, run->arena, err))
             return false;
-    }
     GecArena *scratch = gec_arena_new(err);
     GecAnnotator *annotator = scratch ? gec_annotator_open(gec_language_of_script(gold, false), err) : NULL;
     bool ok = annotator;
