@@ -11,6 +11,7 @@ static void for_each_config(void (*check)(const GecConfig *config))
 {
     glob_t paths;
     assert_int_equal(glob("configs/*.ini", 0, NULL, &paths), 0);
+    assert_int_equal(glob("configs/study/*.ini", GLOB_APPEND, NULL, &paths), 0);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         GecError err;
         const GecConfig *config = gec_config_read(paths.gl_pathv[i], NULL, 0, test_arena(), &err);
@@ -30,12 +31,15 @@ static Outcome run_config(const GecConfig *config, const char *overrides)
     return outcome;
 }
 
-// A config's name says what it is made of.
+// A config's name says what it is made of. Those for a CPU, and their studies, also pretrain.
 static void check_plan(const GecConfig *config)
 {
     if (strcmp(config->data.root, "sample") == 0)
         return;
     const char *plan = run_config(config, format("data.root=%s --dry-run", corpus_path(""))).out;
+    bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_cpu");
+    const char *name =
+        strstr(config->name, "no_pseudo") ? "" : format("%s%s", config->name, is_cpu_fusion ? "_pseudo" : "");
     const struct {
         const char *in_name, *in_plan;
     } parts[] = {{"mask", "\n  mlm "},
@@ -44,7 +48,7 @@ static void check_plan(const GecConfig *config)
                  {"pseudo", "\n  pretrain "},
                  {"ensemble", "\n  r2l-4/train "}};
     for (size_t i = 0; i < GEC_COUNT(parts); i++)
-        if (!strstr(config->name, parts[i].in_name) != !strstr(plan, parts[i].in_plan))
+        if (!strstr(name, parts[i].in_name) != !strstr(plan, parts[i].in_plan))
             fail_msg("%s, as to %s:\n%s", config->path, parts[i].in_name, plan);
     assert_true(!config->run.cpu_alternative == !strstr(plan, "is sized for a CPU"));
 }
@@ -95,6 +99,7 @@ static const char *shrinking(const GecConfig *config)
                                          "model.encoder_layers=1 model.decoder_layers=1"},
         {config->pretrain.enabled,
          format("%s pretrain.max_updates=1 pretrain.update_freq=1", toy_pretraining())},
+        {config->pseudo.noise.shares[GEC_NOISE_BACK_TRANSLATION] > 0, "reverse.max_updates=1"},
         {config->train.enabled, "train.max_updates=2 train.warmup=0"},
         {config->later[0].enabled, format("train.2.train=%s", toy.pairs)},
         {config->eval.enabled,

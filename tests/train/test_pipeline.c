@@ -145,6 +145,37 @@ static void test_skipped_pairs_and_absent_corpora_are_reported(void **state)
     assert_true(json_is_false(json_at(json_array_get(json_at(results, "corpora"), 1), "used")));
 }
 
+static void test_auto_precision_is_bf16_wherever_that_is_allowed(void **state)
+{
+    (void)state;
+    const char *settings = TOY_WITHOUT_BERT " sweep.enabled=false run.precision=";
+    bool has_bf16 = toy_run("named", format("%sbf16 --dry-run", settings)).status == 0;
+    const char *in_use = format("%s%s", settings, has_bf16 ? "bf16" : "fp32");
+    json_t *digest = json_at(toy_results("auto", format("%sauto", settings)), "weights_digest");
+    assert_true(json_equal(digest, json_at(toy_results("named", in_use), "weights_digest")));
+    assert_null(strstr(toy_run("auto", in_use).err, "train: done"));
+    assert_int_equal(toy_run("auto", format("%sfp32", settings)).status, has_bf16);
+}
+
+static void test_int8_scores_are_those_of_the_flag_and_leave_the_weights_whole(void **state)
+{
+    (void)state;
+    json_t *exact = toy_results("exact", "decode.beam=3");
+    toy_results("rounded", ""); // so that the beam has to be stored anew
+    json_t *rounded = toy_results("rounded", "decode.int8=true decode.beam=3");
+    const char *model = scratch_path("rounded/model.h5");
+    json_t *stored = parse_json(run("$GECTRAIN info --json %s", model).out);
+    assert_true(json_equal(json_at(exact, "weights_digest"), json_at(rounded, "weights_digest")));
+    assert_true(json_equal(json_at(exact, "weights_digest"), json_at(stored, "weights_digest")));
+    const char *corrected =
+        run("grep '^S ' sample/dev.m2 | head -n 4 | cut -c3- | $GECTRAIN correct %s --tokenized --int8",
+            model)
+            .out;
+    assert_string_equal(corrected, read_file(scratch_path("rounded/outputs/sweep.balance.txt")));
+    assert_contains(read_file(scratch_path("rounded/report.html")), "--int8");
+    assert_null(strstr(read_file(scratch_path("exact/report.html")), "--int8"));
+}
+
 static void test_a_stage_can_leave_a_corpus_out(void **state)
 {
     (void)state;
@@ -224,6 +255,8 @@ int main(void)
         cmocka_unit_test(test_each_tuning_reaches_the_corrector),
         cmocka_unit_test(test_bad_input_fails_before_any_work),
         cmocka_unit_test(test_skipped_pairs_and_absent_corpora_are_reported),
+        cmocka_unit_test(test_auto_precision_is_bf16_wherever_that_is_allowed),
+        cmocka_unit_test(test_int8_scores_are_those_of_the_flag_and_leave_the_weights_whole),
         cmocka_unit_test(test_a_stage_can_leave_a_corpus_out),
         cmocka_unit_test(test_a_dev_set_of_pairs_can_be_swept),
         cmocka_unit_test(test_a_dry_run_writes_nothing),

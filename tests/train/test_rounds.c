@@ -29,6 +29,18 @@ static void each_round_starts_from_the_one_before(void **state)
     assert_int_equal(json_integer_value(json_at(second, "updates")), 3);
 }
 
+static void a_round_can_keep_the_pairs_that_the_first_drops(void **state)
+{
+    (void)state;
+    const char *pairs = scratch_file("mixed.tsv", "a b\ta b\nb a\ta b\nc\tc\n");
+    json_t *results = toy_results("kept", format(QUICK "data.train=%s data.drop_unchanged=true "
+                                                       "train.2.keep_unchanged=true train.3.epochs=1",
+                                                 pairs));
+    assert_int_equal(json_integer_value(json_at(results, "train.pairs")), 1);
+    assert_int_equal(json_integer_value(json_at(json_object_get(results, "train.2"), "pairs")), 3);
+    assert_int_equal(json_integer_value(json_at(json_object_get(results, "train.3"), "pairs")), 1);
+}
+
 static void a_round_that_comes_or_goes_replaces_the_model_only_when_asked(void **state)
 {
     (void)state;
@@ -134,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_round_starts_from_the_one_before),
+        cmocka_unit_test(a_round_can_keep_the_pairs_that_the_first_drops),
         cmocka_unit_test(a_round_that_comes_or_goes_replaces_the_model_only_when_asked),
         cmocka_unit_test(a_right_to_left_model_learns_its_targets_turned_round),
         cmocka_unit_test(masking_changes_training_and_leaves_the_cache_right),

@@ -113,11 +113,13 @@ static bool find_files(GecRun *run, GecError *err)
 {
     GecConfigCorpora corpora = run->config->pseudo.text;
     GecCleanFiles *text = GEC_NEW(run->arena, GecCleanFiles, 1, err);
-    bool ok = (run->clean = text);
+    bool ok = text;
     for (size_t i = 0; ok && i < corpora.count; i++)
         ok = add_files(run, corpora.items[i], text, err);
-    if (!ok || !text->files.count)
-        return ok && gec_fail(err, "name files of correct text, a sentence a line");
+    if (!ok || !text->files.count) // then all of it was optional, and the real pairs will do
+        return ok && ((corpora.count && run->config->train.enabled) ||
+                      gec_fail(err, "name files of correct text, a sentence a line"));
+    run->clean = text;
     GecSentenceSet held_out = {0};
     GecArena *arena = gec_arena_new(err);
     ok = arena && gec_run_collect_held_out(run, arena, &held_out, err) && survey(run, text, &held_out, err);

@@ -8,8 +8,9 @@
 
 // Measured on learner English. A trained weight costs 6 FLOP a piece, and a frozen one 2.
 static const double PIECES_PER_WORD = 1.15, MARKS_PER_SENTENCE = 1.5;
-static const double SHARE_OF_TRIAL_RATE = 0.75; // that whole steps reach
-static const double SWEEP_IN_SEARCHES = 5;      // the λ values share most of their prefixes
+static const double SHARE_OF_TRIAL_RATE = 0.75;         // that whole steps reach
+static const double BF16_SPEEDUP = 2, INT8_SPEEDUP = 3; // over fp32, on a CPU
+static const double SWEEP_IN_SEARCHES = 5;              // the λ values share most of their prefixes
 static const double GPU_SPARE_BYTES = 1.5e8, CPU_SPARE_BYTES = 1e7; // libraries' workspaces
 
 static double count_pieces(double n_words, double n_sentences)
@@ -26,9 +27,14 @@ static GecAmount amount_of(GecPairs pairs, bool drops_unchanged)
     return amount;
 }
 
-GecAmount gec_training_amount(const GecRun *run, GecPairs pairs)
+bool gec_drops_unchanged(const GecRun *run, const GecTrainSection *section)
 {
-    return amount_of(pairs, run->config->data.drop_unchanged);
+    return run->config->data.drop_unchanged && !section->keep_unchanged;
+}
+
+GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, GecPairs pairs)
+{
+    return amount_of(pairs, gec_drops_unchanged(run, section));
 }
 
 static double pieces_of(GecPairs pairs)
@@ -227,13 +233,17 @@ GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
         fmin(n_pieces, n_together * sqrt(longest * n_pieces / fmax(1, (double)gold->blocks.count)));
     double state_bytes =
         n_models * 2 * shape->width * shape->n_decoder_layers * gec_dtype_bytes(run->device->compute_type);
+    // The plan times the products of training, and a CPU decodes with others.
+    double slowdown = (run->trains_in_bf16 && !is_gpu ? BF16_SPEEDUP : 1) /
+                      (gec_run_decodes_in_int8(run) ? INT8_SPEEDUP : 1);
     return (GecCost){
-        .flops = 2 * n_models * n_pieces *
+        .flops = slowdown * 2 * n_models * n_pieces *
                  (bert_layers_weights(bert, bert->n_layers) + n.encoder + n.fusion +
                   rows_per_piece * (n.decoder + n.output)),
-        .bytes = other_bytes(run, n_lambdas * n_pieces, n_lambdas * (double)gold->blocks.count, n.output) +
-                 n_models * weight_bytes(run, n.all + bert_weights(bert), 0) +
-                 4 * n_step_rows * shape->n_pieces,
+        .bytes =
+            other_bytes(run, n_lambdas * n_pieces, n_lambdas * (double)gold->blocks.count, n.output) +
+            (n_models + 1) * weight_bytes(run, n.all + bert_weights(bert), 0) + // one to store the picks in
+            4 * n_step_rows * shape->n_pieces,
         .cache_bytes = fmin(is_gpu ? 8e9 : 1e9, batch_pieces * rows_per_piece * state_bytes),
         .lower = run->n_members ? "the number of models in [ensemble]" : "model.arch",
     };

@@ -23,7 +23,8 @@ typedef struct {
     double n_words, n_sentences;
 } GecAmount;
 
-GecAmount gec_training_amount(const GecRun *run, GecPairs pairs); // less what data.drop_unchanged drops
+bool gec_drops_unchanged(const GecRun *run, const GecTrainSection *section);
+GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, GecPairs pairs);
 // Of gec_run_train_corrector, with `amount` of text in each epoch.
 GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
                            GecAmount amount, bool is_plain);

@@ -29,17 +29,28 @@ static bool check_sections(const GecConfig *config, GecError *err)
     return true;
 }
 
+// The stages depend on the precision that is in use, however the config came by it.
+static bool settle_precision(GecRun *run, GecError *err)
+{
+    GecConfigPrecision wanted = run->config->run.precision;
+    bool is_bf16 = wanted != CONFIG_FP32 && gec_device_use_bf16(run->device, err);
+    if (wanted == CONFIG_BF16 && !is_bf16)
+        return gec_fail_within(err, "run.precision");
+    run->trains_in_bf16 = is_bf16;
+    return json_object_set_new(run->settings, "run.precision", json_string(is_bf16 ? "bf16" : "fp32")) == 0 ||
+           gec_fail(err, "out of memory");
+}
+
 static bool open_run(GecRun *run, bool may_download, GecError *err)
 {
     const GecConfig *config = run->config;
     return check_sections(config, err) && (run->settings = gec_inputs_of_config(config, err)) &&
            (run->corpora = gec_json_made(json_array(), err)) &&
            (run->device = gec_device_open(config->run.device, config->run.threads, err)) &&
-           (config->run.precision == CONFIG_FP32 || gec_device_use_bf16(run->device, err) ||
-            gec_fail_within(err, "run.precision")) &&
-           gec_run_read_corpora(run, err) && gec_run_find_models(run, may_download, err) &&
-           gec_run_find_clean_text(run, err) && gec_run_check_analysis(run, err) &&
-           gec_inputs_settle_model(run, err) && gec_share_locate(run, err) && gec_members_make(run, err);
+           settle_precision(run, err) && gec_run_read_corpora(run, err) &&
+           gec_run_find_models(run, may_download, err) && gec_run_find_clean_text(run, err) &&
+           gec_run_check_analysis(run, err) && gec_inputs_settle_model(run, err) &&
+           gec_share_locate(run, err) && gec_members_make(run, err);
 }
 
 static void close_run(GecRun *run)

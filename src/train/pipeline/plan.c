@@ -176,6 +176,8 @@ bool gec_plan_print(const GecRun *run, const GecLedger *ledger, bool is_dry, Gec
                 "ranks", gec_ranks_place(run->ranks).n_ranks);
     print_corpora(stream, run);
     print_models(stream, run);
+    if (run->config->pseudo.enabled && !run->clean)
+        fprintf(stream, "  %-9snone, for lack of clean text; name some with pseudo.text=FILE\n", "pseudo");
     if (run->shared_folder)
         fprintf(stream, "  %-9sstages that other runs have done are reused from %s\n", "share",
                 run->shared_folder);

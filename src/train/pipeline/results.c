@@ -18,13 +18,13 @@ static bool add_models(GecRun *run, json_t *results, GecError *err)
     GecDigest digest;
     const GecModels *models = gec_run_models(run, err);
     const char **paths = models ? gec_run_model_paths(run, &n_models, err) : NULL;
-    if (!paths || !gec_corrector_digest(models->members[0], &digest, err))
+    if (!paths || !gec_run_weights_digest(run, &digest, err))
         return false;
     const json_t *sets = json_object_get(results, "sets");
-    bool ok =
-        json_object_update_new(results, json_pack("{ss s[]}", "weights_digest", digest.hex, "models")) == 0 &&
-        name_system(json_object_get(results, "sweep"), n_models) &&
-        name_system(json_object_get(results, "test"), n_models);
+    bool ok = json_object_update_new(results, json_pack("{ss sb s[]}", "weights_digest", digest.hex, "int8",
+                                                        gec_run_decodes_in_int8(run), "models")) == 0 &&
+              name_system(json_object_get(results, "sweep"), n_models) &&
+              name_system(json_object_get(results, "test"), n_models);
     for (size_t i = 0; ok && i < n_models; i++)
         ok = json_array_append_new(json_object_get(results, "models"), json_string(paths[i])) == 0;
     for (size_t i = 0; ok && i < json_array_size(sets); i++)

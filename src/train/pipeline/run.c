@@ -57,10 +57,33 @@ GecDecodeSettings gec_run_decode_settings(const GecRun *run)
                                .max_length_b = decode->max_length_b};
 }
 
-static bool save_model(const GecRun *run, GecError *err)
+bool gec_run_decodes_in_int8(const GecRun *run)
+{
+    return run->config->decode.int8 && !run->device->is_gpu;
+}
+
+// The file is read anew, since the model that runs may have been rounded to int8.
+static bool amend_model(const GecRun *run, const GecLambdas *picks, GecError *err)
 {
     const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
-    return path && gec_corrector_save(run->corrector, path, err);
+    GecCorrector *corrector = path ? gec_corrector_open(path, run->device, err) : NULL;
+    if (!corrector)
+        return false;
+    corrector->decode = gec_run_decode_settings(run);
+    if (picks)
+        gec_corrector_note_picks(corrector, run->models.ensemble, *picks);
+    bool ok = gec_corrector_save(corrector, path, err);
+    gec_corrector_free(corrector);
+    return ok;
+}
+
+bool gec_run_weights_digest(const GecRun *run, GecDigest *digest, GecError *err)
+{
+    const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
+    GecCorrector *corrector = path ? gec_corrector_open(path, run->device, err) : NULL;
+    bool ok = corrector && gec_corrector_digest(corrector, digest, err);
+    gec_corrector_free(corrector);
+    return ok;
 }
 
 static bool decodes_alike(GecDecodeSettings a, GecDecodeSettings b)
@@ -81,24 +104,20 @@ const char **gec_run_model_paths(const GecRun *run, size_t *n_paths, GecError *e
 
 bool gec_run_save_lambdas(GecRun *run, GecLambdas lambdas, GecError *err)
 {
-    if (!gec_run_models(run, err))
-        return false;
-    gec_corrector_note_picks(run->corrector, run->models.ensemble, lambdas);
-    return save_model(run, err);
+    return gec_run_models(run, err) && amend_model(run, &lambdas, err);
 }
 
 const GecModels *gec_run_models(GecRun *run, GecError *err)
 {
-    if (run->corrector)
+    if (run->models.predictor)
         return &run->models;
-    size_t n_paths;
-    const char **paths = gec_run_model_paths(run, &n_paths, err);
-    if (!paths || !gec_models_open(&run->models, &(GecModelsSpec){.paths = paths, .n_paths = n_paths},
-                                   run->device, err))
+    GecModelsSpec spec = {.as_int8 = gec_run_decodes_in_int8(run)};
+    if (!(spec.paths = gec_run_model_paths(run, &spec.n_paths, err)) ||
+        !gec_models_open(&run->models, &spec, run->device, err))
         return NULL;
-    run->corrector = run->models.members[0];
-    if (decodes_alike(run->corrector->decode, gec_run_decode_settings(run)))
+    GecCorrector *first = run->models.members[0];
+    if (decodes_alike(first->decode, gec_run_decode_settings(run)))
         return &run->models;
-    run->corrector->decode = gec_run_decode_settings(run);
-    return save_model(run, err) ? &run->models : NULL;
+    first->decode = gec_run_decode_settings(run);
+    return amend_model(run, NULL, err) ? &run->models : NULL;
 }

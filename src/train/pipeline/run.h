@@ -24,6 +24,7 @@ typedef struct {
     const GecConfig *config;
     GecArena *arena;
     GecDevice *device;
+    bool trains_in_bf16;
     GecRanks *ranks; // or NULL
     FILE *out;       // for the plan of a dry run, and the paths of the results
 
@@ -33,7 +34,7 @@ typedef struct {
 
     GecPairs train, dev, mlm, ged;
     GecPairs later[GEC_MAX_LATER_ROUNDS];
-    const struct GecCleanFiles *clean; // of [pseudo]
+    const struct GecCleanFiles *clean; // of [pseudo]; without any, no stage makes or uses pseudo-data
     const struct GecEvalSets *eval_sets;
     GecM2 dev_gold;  // empty unless a stage scores it
     json_t *corpora; // as results.json lists them
@@ -47,11 +48,10 @@ typedef struct {
     size_t n_members;
     size_t member_number; // among another run's members, from 1; or 0
 
-    const json_t *records;   // of its stages, as stages.json has them
-    const char *address;     // of the stage under way
-    GecModels models;        // loaded by the first stage that needs them
-    GecCorrector *corrector; // their first: model.h5
-    double resumed_seconds;  // that earlier attempts spent on the stage under way
+    const json_t *records;  // of its stages, as stages.json has them
+    const char *address;    // of the stage under way
+    GecModels models;       // loaded by the first stage that needs them
+    double resumed_seconds; // that earlier attempts spent on the stage under way
 } GecRun;
 
 GecScorerOptions gec_run_scoring(const GecM2 *gold, GecConfigMetric metric);
@@ -83,6 +83,8 @@ GecBert *gec_run_open_bert(const GecRun *run, const char *stage, GecBertHead hea
 const GecModels *gec_run_models(GecRun *run, GecError *err);
 // Their files, model.h5 first, as `correct` takes them. NULL if memory runs out.
 const char **gec_run_model_paths(const GecRun *run, size_t *n_paths, GecError *err);
+bool gec_run_decodes_in_int8(const GecRun *run);
+bool gec_run_weights_digest(const GecRun *run, GecDigest *digest, GecError *err); // of model.h5
 // Stores a sweep's picks in model.h5: as its own, or as those of its ensemble.
 bool gec_run_save_lambdas(GecRun *run, GecLambdas lambdas, GecError *err);
 GecDecodeSettings gec_run_decode_settings(const GecRun *run);

@@ -5,7 +5,7 @@
 
 #define GEC_DECODE_KEYS                                                                                      \
     "decode.beam", "decode.apd_max_gram", "decode.length_penalty", "decode.max_length_a",                    \
-        "decode.max_length_b"
+        "decode.max_length_b", "decode.int8"
 
 bool gec_is_used_as(const json_t *listing, const char *role);
 

@@ -24,13 +24,13 @@ static double back_translated_share(const GecRun *run)
 
 static bool has_reverse(const GecRun *run)
 {
-    return run->config->pseudo.enabled && back_translated_share(run) > 0;
+    return run->clean && back_translated_share(run) > 0;
 }
 
 static GecCost estimate_reverse(const GecRun *run)
 {
-    return gec_corrector_cost(run, "reverse", &run->config->reverse, gec_training_amount(run, run->train),
-                              true);
+    const GecTrainSection *section = &run->config->reverse;
+    return gec_corrector_cost(run, "reverse", section, gec_training_amount(run, section, run->train), true);
 }
 
 static bool swap_sides(GecPairs pairs, GecArena *arena, GecPairs *swapped, GecError *err)
@@ -119,7 +119,7 @@ static bool prepare(const GecRun *run, GecArena *arena, GecPseudoSpec *spec, Gec
 
 static bool has_pseudo(const GecRun *run)
 {
-    return run->config->pseudo.enabled;
+    return run->clean;
 }
 
 static GecCost estimate_sample(const GecRun *run)
@@ -189,7 +189,7 @@ const GecStage gec_stage_pseudo = {
 
 static bool has_pretrain(const GecRun *run)
 {
-    return run->config->pretrain.enabled;
+    return run->clean && run->config->pretrain.enabled;
 }
 
 static GecCost estimate_pretrain(const GecRun *run)

@@ -11,7 +11,7 @@ static const GecStage *stage_of(int round)
 static GecTraining training_of(const GecRun *run, int round)
 {
     const GecConfig *config = run->config;
-    const char *pretrained = config->pretrain.enabled ? "pretrain.h5" : NULL;
+    const char *pretrained = gec_stage_pretrain.is_enabled(run) ? gec_stage_pretrain.output : NULL;
     return (GecTraining){.stage = stage_of(round)->name,
                          .section = round ? &config->later[round - 1] : &config->train,
                          .start = round ? stage_of(round - 1)->output : pretrained,
@@ -43,8 +43,8 @@ const char *gec_stage_output(const GecRun *run, const GecStage *stage)
 
 static GecCost estimate(const GecRun *run, GecTraining training)
 {
-    return gec_corrector_cost(run, training.stage, training.section, gec_training_amount(run, training.pairs),
-                              false);
+    return gec_corrector_cost(run, training.stage, training.section,
+                              gec_training_amount(run, training.section, training.pairs), false);
 }
 
 #define DEFINE_ROUND(round, section)                                                                         \

@@ -14,6 +14,7 @@ static bool make_set(const GecRun *run, const GecTraining *training, const GecCo
     const GecConfig *config = run->config;
     GecPairs pairs = is_dev ? training->dev : training->pairs;
     int max_pieces = is_dev ? GEC_MAX_SEQUENCE : config->data.max_pieces;
+    bool drops_unchanged = !is_dev && gec_drops_unchanged(run, training->section);
     GecExample *examples = GEC_NEW(arena, GecExample, pairs.count, err);
     if (!examples)
         return false;
@@ -21,7 +22,7 @@ static bool make_set(const GecRun *run, const GecTraining *training, const GecCo
     for (size_t i = 0; i < pairs.count; i++) {
         GecPair pair = pairs.items[i];
         GecExample *example = &examples[counts->n_kept];
-        if (!is_dev && config->data.drop_unchanged && strcmp(pair.source, pair.target) == 0)
+        if (drops_unchanged && strcmp(pair.source, pair.target) == 0)
             counts->n_unchanged++;
         else if (!gec_corrector_encode(corrector, pair.source, arena, example, err) ||
                  !gec_vocab_encode(corrector->vocab, pair.target, arena, &example->target, err))
@@ -91,7 +92,7 @@ static json_t *train(GecRun *run, const GecTraining *training, const GecCorrecto
     const GecConfig *config = run->config;
     const GecTrainSection *section = training->section;
     GecCost cost = gec_corrector_cost(run, training->stage, section,
-                                      gec_training_amount(run, training->pairs), training->is_plain);
+                                      gec_training_amount(run, section, training->pairs), training->is_plain);
     GecCorrectionSpec spec = {.model = corrector->transformer,
                               .bert = corrector->bert,
                               .stream = training->stream,

@@ -85,6 +85,8 @@ static void write_commands(FILE *out, const json_t *results, const GecScoredSet 
         fprintf(out, "\n  --tokenized --lambda %g", gec_json_number(score, "lambda"));
         if (json_is_number(json_object_get(decode, "beam")))
             fprintf(out, " --beam %g", gec_json_number(decode, "beam"));
+        if (json_is_true(json_object_get(results, "int8")))
+            fputs(" --int8", out);
     }
     if (*set->metric) {
         fputs("\nscore --metric ", out);

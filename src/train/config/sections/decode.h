@@ -4,7 +4,7 @@
 #include "train/config/sections/fields.h"
 
 typedef struct {
-    bool enabled;
+    bool enabled, int8;
     int beam, batch, apd_max_gram, max_length_b;
     double length_penalty, max_length_a;
 } GecDecodeSection;

@@ -3,7 +3,7 @@
 
 #include "train/config/sections/fields.h"
 
-typedef enum { CONFIG_FP32, CONFIG_BF16 } GecConfigPrecision;
+typedef enum { CONFIG_FP32, CONFIG_BF16, CONFIG_BF16_IF_POSSIBLE } GecConfigPrecision;
 
 typedef struct {
     bool enabled;

@@ -28,6 +28,8 @@ static const GecOption TRAIN[] = {
     {KEY(GecTrainSection, dropout), OPTION_REAL, NULL,
      "Dropout during this stage", FRACTION, .if_unset = "model.dropout"},
     {KEY(GecTrainSection, train), OPTION_CORPORA, NULL, "Training corpora", .if_unset = "data.train"},
+    {KEY(GecTrainSection, keep_unchanged), OPTION_BOOL, "false",
+     "Train on the pairs that need no change too, whatever data.drop_unchanged says"},
 };
 
 static const GecOption ENSEMBLE[] = {
@@ -41,14 +43,14 @@ static const GecOption ENSEMBLE[] = {
 // clang-format on
 
 const GecSection gec_section_reverse = {
-    SECTION(reverse), TRAIN + 1, GEC_COUNT(TRAIN) - 2,
+    SECTION(reverse), TRAIN + 1, GEC_COUNT(TRAIN) - 3,
     "Trains the model that pseudo.back_translation uses, from corrections to learner text."};
 
 const GecSection gec_section_pretrain = {
-    SECTION(pretrain), TRAIN, GEC_COUNT(TRAIN) - 1,
+    SECTION(pretrain), TRAIN, GEC_COUNT(TRAIN) - 2,
     "Trains a model without BERT on the pairs of [pseudo], which [train] starts from."};
 
-const GecSection gec_section_train = {SECTION(train), TRAIN, GEC_COUNT(TRAIN) - 2, "Trains the corrector."};
+const GecSection gec_section_train = {SECTION(train), TRAIN, GEC_COUNT(TRAIN) - 3, "Trains the corrector."};
 
 #define LATER_ROUND(name, index, before)                                                                     \
     {                                                                                                        \

@@ -12,6 +12,7 @@ typedef struct {
     double lr, clip_norm, beta1, beta2, weight_decay, label_smoothing, lr_shrink, min_lr;
     double dropout;         // model.dropout, unless the section has its own
     GecConfigCorpora train; // of a later round: data.train, unless it has its own
+    bool keep_unchanged;    // likewise only in a later round
 } GecTrainSection;
 
 enum { GEC_MAX_LATER_ROUNDS = 3 }; // [train.2] to [train.4]
