@@ -41,7 +41,7 @@ typedef struct {
     const char *const *keep_patterns; // likewise, what these ICU regular expressions match within a line
     int beam;                         // the default is the model's
     bool tokenized;                   // each line is a sentence, with spaces between its tokens
-    bool edit_all;                    // also URLs, code, and characters that the model has never seen
+    bool edit_all;                    // also URLs, code, numbers, and characters that the model never saw
 } GectrainOptions;
 
 typedef struct {

@@ -92,6 +92,8 @@ def read_essays(program: Program, folder: Path, step: int) -> tuple[list[str], l
     starts[offset] = len(sentences)
 
     files = sorted(folder.glob("json/*.dev.json"))
+    if not files:
+        raise SystemExit(f"no essays in {folder / 'json'}; unpack that folder of the official archive there")
     essays = [json.loads(line)["text"] for file in files for line in file.read_bytes().splitlines()][::step]
     gold, n_tokens, n_agreed = [], 0, 0
     for tokens in program.tokenised([" ".join(essay.split()) for essay in essays]):

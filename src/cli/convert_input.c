@@ -33,9 +33,16 @@ static bool add_references(const GecConvertInput *input, GecReferences reference
     if (input->tokenizes && references.count)
         style = gec_text_style_for_raw(
             gec_style_of_sources(&references.items->source, references.count, sizeof *references.items));
-    for (size_t i = 0; i < references.count; i++)
+    size_t n_unannotated = 0;
+    for (size_t i = 0; i < references.count; i++) {
         if (!add_reference(&references.items[i], input->tokenizes ? &style : NULL, arena, corpus, err))
             return false;
+        n_unannotated += input->format == GEC_FORMAT_MUCGEC && !references.items[i].corrections.count;
+    }
+    if (n_unannotated) // no other format can say so, and to leave them out would misalign a system's output
+        fprintf(stderr,
+                "%s: sentences that are marked as impossible to annotate were written as unchanged: %zu\n",
+                corpus->name, n_unannotated);
     return true;
 }
 

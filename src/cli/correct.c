@@ -33,7 +33,7 @@ static const GecFlag FLAGS[] = {
     {"--keep-pattern", FLAG_LIST, offsetof(Options, keep_patterns), "REGEX",
      .help = "Leaves what this regular expression matches alone"},
     {"--edit-all", FLAG_BOOL, offsetof(Options, edit_all),
-     .help = "Also edits URLs, code, and characters that the model has never seen"},
+     .help = "Also edits URLs, code, numbers, and characters that the model has never seen"},
     {"--encoding", FLAG_TEXT, offsetof(Options, encoding), "NAME",
      .help = "The input's, as windows-1252 (default: UTF-8, or what a byte-order mark says)"},
     {"--language", FLAG_CHOICE, offsetof(Options, language), "english|neutral",

@@ -48,12 +48,15 @@ static void print_table(const GecSweep *sweep)
            chosen.precision, chosen.balance, chosen.recall);
 }
 
-static bool read_gold(const Options *options, GecArena *arena, GecTestSet *set, GecError *err)
+static bool read_gold(const Options *options, GecTextStyle style, GecArena *arena, GecTestSet *set,
+                      GecError *err)
 {
+    GecCutting cutting = {GEC_TOKENIZE_IF_RAW, style, .follows_style = true, .leaves_chinese = true};
     GecTestSetSpec spec = {.metric = options->metric == GEC_METRIC_M2 ? GEC_SCORE_M2 : GEC_SCORE_ERRANT,
                            .language = options->language,
                            .gold_paths = {(const char *[]){options->gold}, 1},
-                           .encoding = options->encoding};
+                           .encoding = options->encoding,
+                           .cutting = &cutting};
     GecWarnings warnings = {0};
     bool ok = gec_test_set_read(&spec, &warnings, arena, set, err);
     for (size_t i = 0; i < warnings.count; i++)
@@ -109,10 +112,10 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
     const GecSweep *sweep = NULL;
     GecDevice *device = NULL;
     GecModels models = {0};
-    bool ok = read_gold(options, arena, &set, err) &&
-              (device = gec_open_flagged_device(gec_device_choice(options->device, options->int8),
+    bool ok = (device = gec_open_flagged_device(gec_device_choice(options->device, options->int8),
                                                 options->threads, err)) &&
               gec_models_open(&models, &spec, device, err) &&
+              read_gold(options, models.predictor->style, arena, &set, err) &&
               (sweep = sweep_with(&models, &set, options, arena, err));
     GecDigest ensemble = models.ensemble;
     gec_models_free(&models);

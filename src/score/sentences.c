@@ -53,13 +53,36 @@ static bool replace_marks(GecLines sentences, const GecM2 *gold, GecArena *arena
     return true;
 }
 
+static bool starts_with_cell(const char *line, GecWords words)
+{
+    for (size_t i = 0; i < words.count; i++) {
+        line += strspn(line, " ");
+        if (strncmp(line, words.items[i], strlen(words.items[i])) != 0)
+            return false;
+        line += strlen(words.items[i]);
+    }
+    line += strspn(line, " ");
+    return *line == '\t' && !gec_is_blank(line);
+}
+
+// Without a header or ids, only this tells a table from text with stray tabs.
+static bool repeats_sources(GecLines lines, const GecM2 *gold)
+{
+    size_t n_repeated = 0, n_lines = 0;
+    for (size_t i = 0; i < lines.count && n_lines < gold->blocks.count; i++)
+        if (!gec_is_blank(lines.items[i]))
+            n_repeated += starts_with_cell(lines.items[i], gold->blocks.items[n_lines++].source);
+    return 2 * n_repeated > n_lines;
+}
+
 bool gec_input_sentences(const GecInput *input, const GecM2 *gold, GecArena *arena, GecLines *sentences,
                          GecError *err)
 {
     *sentences = (GecLines){0};
     size_t n_wanted = gold->blocks.count;
     const char *unit = "line";
-    GecTableOptions options = {GEC_FORMAT_UNKNOWN, .may_be_text = true, .takes_any_label = true};
+    GecTableOptions options = {GEC_FORMAT_UNKNOWN, .may_be_text = !repeats_sources(input->lines, gold),
+                               .takes_any_label = true};
     GecTable table;
     if (gec_input_is_m2(input)) {
         unit = "M2 block";

@@ -42,6 +42,14 @@ static void parallel_text_becomes_typed_m2(void **state)
                  "S She go\nA 1 2|||R|||goes" BY "0\n\n");
 }
 
+static void sentences_without_a_verdict_keep_their_lines_and_are_counted(void **state)
+{
+    (void)state;
+    Outcome outcome = convert("1\t他来。\t他来了。\n2\t的的\t无法标注\n", "--to target");
+    assert_gives(outcome, "他来了。\n的的\n");
+    assert_contains(outcome.err, "impossible to annotate were written as unchanged: 1");
+}
+
 static const char *random_sentence(GecRandom *random)
 {
     static const char *const words[] = {
@@ -243,6 +251,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parallel_text_becomes_typed_m2),
+        cmocka_unit_test(sentences_without_a_verdict_keep_their_lines_and_are_counted),
         cmocka_unit_test(random_pairs_come_back_whole),
         cmocka_unit_test(annotators_are_never_mixed),
         cmocka_unit_test(markup_never_enters_the_text),

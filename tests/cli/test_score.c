@@ -195,6 +195,14 @@ static void other_languages_are_told_by_script(void **state)
     assert_string_equal(counts_in(json_object_get(json_object_get(report, "types"), "R")), "1 0 0");
 }
 
+static void output_may_stand_beside_its_sources(void **state)
+{
+    (void)state;
+    const char *gold = "S Owls hunts .\nA 1 2|||R|||hunt" BY(0);
+    assert_counts("m2", gold, "Owls hunts .\tOwls hunt .\n", "1 0 0");
+    assert_counts("m2", gold, "Owls\thunt .\n", "1 0 0");
+}
+
 static void unequal_lengths_fail_with_both(void **state)
 {
     (void)state;
@@ -266,6 +274,7 @@ int main(void)
         cmocka_unit_test(gleu_penalises_what_was_left_uncorrected),
         cmocka_unit_test(detection_takes_labels_edits_or_text),
         cmocka_unit_test(other_languages_are_told_by_script),
+        cmocka_unit_test(output_may_stand_beside_its_sources),
         cmocka_unit_test(unequal_lengths_fail_with_both),
         cmocka_unit_test(suspicious_text_is_scored_with_a_warning),
         cmocka_unit_test(two_systems_are_tested_against_each_other),

@@ -203,6 +203,16 @@ static void the_stored_balance_reproduces_its_point(void **state)
     json_decref(sweep);
 }
 
+static void raw_gold_is_swept_as_its_tokens(void **state)
+{
+    (void)state;
+    const char *pairs = "$GECTRAIN convert sample/dev.m2 --to tsv | head -n 8";
+    const char *sweep = "$GECTRAIN sweep tests/seq2seq/format-2.h5 --device cpu --gold -";
+    Outcome tokenized = run("%s | %s", pairs, sweep);
+    assert_contains(tokenized.out, "chosen on 8 sentences");
+    assert_string_equal(run("%s | sed -E 's/ ([.,?!])/\\1/g' | %s", pairs, sweep).out, tokenized.out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_closed_pipe_ends_the_work_quietly),
         cmocka_unit_test(a_line_does_not_depend_on_its_batch),
         cmocka_unit_test(the_stored_balance_reproduces_its_point),
+        cmocka_unit_test(raw_gold_is_swept_as_its_tokens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

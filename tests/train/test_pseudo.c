@@ -163,11 +163,13 @@ static void test_training_starts_from_the_pretrained_model(void **state)
 static void test_optional_text_that_is_absent_leaves_pretraining_out(void **state)
 {
     (void)state;
-    const char *absent = pretraining("'pseudo.text=nowhere/*.txt?' pseudo.back_translation=1");
+    const char *absent =
+        pretraining("'pseudo.text=nowhere/*.txt?' pseudo.back_translation=1 sweep.enabled=true");
     assert_contains(toy_run("absent", format("%s --dry-run", absent)).out, "for lack of clean text");
     json_t *without = toy_results("without", pretraining("pseudo.enabled=false pretrain.enabled=false"));
     assert_true(json_equal(json_at(toy_results("absent", absent), "weights_digest"),
                            json_at(without, "weights_digest")));
+    assert_contains(run("$GECTRAIN table %s", scratch_path("absent")).out, "no pseudo-data");
     assert_contains(toy_run("absent", pretraining("")).err, "pretrain.enabled was false and is now true");
 }
 
@@ -201,7 +203,8 @@ static void test_bad_settings_stop_the_run_before_any_work(void **state)
         {"pretrain.epochs=1", "[pretrain] needs [pseudo]"},
         {"pseudo.confusion=1", "pseudo.text: name files"},
         {"'pseudo.text=nowhere/*.txt'", "no file matches nowhere/*.txt"},
-        {"'pseudo.text=nowhere/*.txt?' train.enabled=false sweep.enabled=false", "pseudo.text: name files"},
+        {"'pseudo.text=nowhere/*.txt?' train.enabled=false sweep.enabled=false " TOY_WITHOUT_BERT,
+         "pseudo.text: name files"},
         {format("pseudo.text=%s", scratch_file("bad.txt", "good\nna\xEFve\n")), "bad.txt:2"},
         {format("pseudo.text=%s", scratch_file("blank.txt", "\n")), "blank.txt has no sentence"},
         {"masking.unihan=absent.txt", "install Debian's unicode-data"},

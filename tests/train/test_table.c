@@ -70,6 +70,19 @@ static void only_runs_that_differ_in_seed_alone_are_averaged(void **state)
     assert_contains(out, "| z | ours | D1 | 1 | 60.0 / 30.0 / 20.0 |");                     // seed 1 again
 }
 
+static void a_switch_that_a_run_lacks_is_off(void **state)
+{
+    (void)state;
+    const char *earlier = made_run((Made){"a", "x", 1, .f = 0.4}),
+               *later = made_run((Made){"b", "x", 2, .f = 0.4});
+    for (int is_on = 0; is_on < 2; is_on++) {
+        json_t *results = parse_json(read_file(format("%s/results.json", later)));
+        json_object_set_new(json_at(results, "config"), "decode", json_pack("{sb}", "int8", is_on));
+        assert_int_equal(json_dump_file(results, format("%s/results.json", later), 0), 0);
+        assert_int_equal(!strstr(table(format("%s %s", earlier, later)), "mean of 2"), is_on);
+    }
+}
+
 static void text_stays_text(void **state)
 {
     (void)state;
@@ -161,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(published_figures_stand_under_their_own_split),
         cmocka_unit_test(only_runs_that_differ_in_seed_alone_are_averaged),
+        cmocka_unit_test(a_switch_that_a_run_lacks_is_off),
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(configs_are_run_for_each_seed),
         cmocka_unit_test(a_setting_switches_no_stage_on),

@@ -111,13 +111,15 @@ static bool survey(GecRun *run, GecCleanFiles *text, const GecSentenceSet *held_
 
 static bool find_files(GecRun *run, GecError *err)
 {
-    GecConfigCorpora corpora = run->config->pseudo.text;
+    const GecConfig *config = run->config;
+    GecConfigCorpora corpora = config->pseudo.text;
     GecCleanFiles *text = GEC_NEW(run->arena, GecCleanFiles, 1, err);
     bool ok = text;
     for (size_t i = 0; ok && i < corpora.count; i++)
         ok = add_files(run, corpora.items[i], text, err);
-    if (!ok || !text->files.count) // then all of it was optional, and the real pairs will do
-        return ok && ((corpora.count && run->config->train.enabled) ||
+    bool trains_without = config->train.enabled || config->ged.enabled || config->mlm.enabled;
+    if (!ok || !text->files.count) // then all of it was optional
+        return ok && ((corpora.count && trains_without) ||
                       gec_fail(err, "name files of correct text, a sentence a line"));
     run->clean = text;
     GecSentenceSet held_out = {0};

@@ -29,16 +29,18 @@ static bool check_sections(const GecConfig *config, GecError *err)
     return true;
 }
 
-// The stages depend on the precision that is in use, however the config came by it.
+// The stages depend on the arithmetic that is in use, however the config came by it. A GPU has no choice.
 static bool settle_precision(GecRun *run, GecError *err)
 {
     GecConfigPrecision wanted = run->config->run.precision;
-    bool is_bf16 = wanted != CONFIG_FP32 && gec_device_use_bf16(run->device, err);
+    bool may_choose = wanted == CONFIG_BF16_IF_POSSIBLE && !run->device->is_gpu;
+    bool is_bf16 = (wanted == CONFIG_BF16 || may_choose) && gec_device_use_bf16(run->device, err);
     if (wanted == CONFIG_BF16 && !is_bf16)
         return gec_fail_within(err, "run.precision");
-    run->trains_in_bf16 = is_bf16;
-    return json_object_set_new(run->settings, "run.precision", json_string(is_bf16 ? "bf16" : "fp32")) == 0 ||
-           gec_fail(err, "out of memory");
+    run->trains_in_bf16 = is_bf16 || run->device->is_gpu;
+    json_t *settled = json_pack("{ss sb}", "run.precision", is_bf16 ? "bf16" : "fp32", "decode.int8",
+                                gec_run_decodes_in_int8(run));
+    return json_object_update_new(run->settings, settled) == 0 || gec_fail(err, "out of memory");
 }
 
 static bool open_run(GecRun *run, bool may_download, GecError *err)

@@ -18,6 +18,8 @@ static bool add_models(GecRun *run, json_t *results, GecError *err)
     GecDigest digest;
     const GecModels *models = gec_run_models(run, err);
     const char **paths = models ? gec_run_model_paths(run, &n_models, err) : NULL;
+    gec_models_free(&run->models); // opening them stored the decoding settings; the digest needs the room
+    run->models = (GecModels){0};
     if (!paths || !gec_run_weights_digest(run, &digest, err))
         return false;
     const json_t *sets = json_object_get(results, "sets");
@@ -34,8 +36,9 @@ static bool add_models(GecRun *run, json_t *results, GecError *err)
 
 static json_t *gather(GecRun *run, const GecLedger *ledger, GecError *err)
 {
-    json_t *results = json_pack("{ss ss ss sO s[]}", "name", run->config->name, "version", GEC_VERSION,
-                                "device", run->device->description, "corpora", run->corpora, "stages");
+    json_t *results = json_pack("{ss ss ss ss sO s[]}", "name", run->config->name, "version", GEC_VERSION,
+                                "device", run->device->description, "precision",
+                                run->trains_in_bf16 ? "bf16" : "fp32", "corpora", run->corpora, "stages");
     double total_seconds = 0;
     for (size_t i = 0; i < ledger->n_stages; i++) {
         const char *name = ledger->stages[i].stage->name;

@@ -75,9 +75,10 @@ bool gec_team_gather(const GecRun *run, GecError *err)
     GecDigest leaders = own;
     gec_ranks_broadcast(run->ranks, &leaders, sizeof leaders);
     if (strcmp(own.hex, leaders.hex) != 0)
-        return gec_fail(err,
-                        "its settings, corpora or models are not those of rank 0; all must be in folders "
-                        "that the machines share, the hub's cache too");
+        return gec_fail(
+            err,
+            "its settings, corpora or models are not those of rank 0; all must be in folders "
+            "that the machines share, the hub's cache too, and unlike processors need run.precision=fp32");
     gec_ranks_any(run->ranks, false); // rank 0 starts no work before all have agreed
     return gec_ranks_connect(run->ranks, run->device, err);
 }

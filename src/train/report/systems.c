@@ -28,10 +28,12 @@ static bool has_settings_of(const json_t *config, json_t *other)
     const char *section, *key;
     json_t *keys, *value;
     json_object_foreach (other, section, keys)
-        json_object_foreach (keys, key, value)
-            if (matters(section, key) &&
-                !json_equal(value, json_object_get(json_object_get(config, section), key)))
+        json_object_foreach (keys, key, value) {
+            const json_t *own = json_object_get(json_object_get(config, section), key);
+            // A switch that an earlier release lacked was off.
+            if (matters(section, key) && !json_equal(value, own ? own : json_false()))
                 return false;
+        }
     return true;
 }
 
@@ -93,6 +95,8 @@ static bool describe(GecSystem *system, const json_t *results, GecArena *arena, 
     if (json_object_get(results, "pretrain"))
         data = add_corpora(data, "; pseudo-data from ", corpora, "clean", true,
                            json_is_integer(limit) ? json_integer_value(limit) : ALL, arena, err);
+    else
+        data = add_corpora(data, "; no pseudo-data, for lack of ", corpora, "clean", false, ALL, arena, err);
     system->data = add_corpora(data, "; without ", corpora, "train", false, ALL, arena, err);
     return system->data;
 }

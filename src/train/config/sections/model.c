@@ -3,7 +3,7 @@
 #include "nn/sizes.h"
 #include "seq2seq/transformer.h"
 
-enum { MAX_WIDTH = 1 << 14, MAX_FFN = 1 << 16 };
+enum { MAX_WIDTH = 1 << 14, MAX_FFN = 1 << 15 };
 
 // clang-format off
 static const GecOption VOCAB[] = {
