@@ -83,6 +83,24 @@ static void a_switch_that_a_run_lacks_is_off(void **state)
     }
 }
 
+static void the_readme_repeats_the_kept_results_which_quote_no_corpus(void **state)
+{
+    (void)state;
+    assert_string_equal(run("grep -l '\"examples\"' docs/results/*.json").out, "");
+    assert_contains(table("docs/results/*.json"), "tiny_fuse_ged");
+    const char *const names[] = {"bart_cpu", "bert_fuse_ged_cpu"};
+    for (size_t i = 0; i < GEC_COUNT(names); i++) {
+        json_t *results = parse_json(read_file(format("docs/results/%s.json", names[i]))), *point;
+        const char *row = run("grep '^| `%s.ini`' README.md", names[i]).out;
+        double best = 0;
+        size_t place;
+        json_array_foreach (json_at(results, "sweep.points"), place, point)
+            best = GEC_MAX(best, json_number_value(json_at(point, "f")));
+        assert_contains(
+            row, format("| %.1f | %.1f |", 100 * best, 100 * json_number_value(json_at(results, "test.f"))));
+    }
+}
+
 static void text_stays_text(void **state)
 {
     (void)state;
@@ -175,6 +193,7 @@ int main(void)
         cmocka_unit_test(published_figures_stand_under_their_own_split),
         cmocka_unit_test(only_runs_that_differ_in_seed_alone_are_averaged),
         cmocka_unit_test(a_switch_that_a_run_lacks_is_off),
+        cmocka_unit_test(the_readme_repeats_the_kept_results_which_quote_no_corpus),
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(configs_are_run_for_each_seed),
         cmocka_unit_test(a_setting_switches_no_stage_on),
