@@ -64,15 +64,21 @@ static bool read_gold(const Options *options, GecTextStyle style, GecArena *aren
     return ok;
 }
 
+static GecDecodeSettings decode_settings(const GecModels *models, const Options *options)
+{
+    GecDecodeSettings decode = models->members[0]->decode;
+    if (options->beam)
+        decode.beam = options->beam;
+    return decode;
+}
+
 static const GecSweep *sweep_with(const GecModels *models, const GecTestSet *set, const Options *options,
                                   GecArena *arena, GecError *err)
 {
-    GecSweepOptions settings = {.decode = models->members[0]->decode,
+    GecSweepOptions settings = {.decode = decode_settings(models, options),
                                 .scoring = {.metric = options->metric, .language = set->language},
                                 .batch = options->batch,
                                 .progress = gec_progress_start("sweep", "sentences", 0)};
-    if (options->beam)
-        settings.decode.beam = options->beam;
     const GecSweep *sweep = gec_sweep(models->predictor, &set->gold, &settings, arena, err);
     gec_progress_end(settings.progress);
     if (!sweep || (options->json && !gec_json_print(gec_sweep_json(sweep, err), err)))
@@ -83,21 +89,14 @@ static const GecSweep *sweep_with(const GecModels *models, const GecTestSet *set
     return sweep;
 }
 
-// The model is read anew, since the one that ran may have been rounded to int8.
-static bool store_picks(const GecSweep *sweep, GecDigest ensemble, int beam, const char *path,
+static bool store_picks(const GecSweep *sweep, GecDecodeSettings decode, GecDigest ensemble, const char *path,
                         GecDevice *device, GecError *err)
 {
-    GecCorrector *corrector = gec_corrector_open(path, device, err);
-    if (!corrector)
+    GecLambdas picks = gec_sweep_lambdas(sweep);
+    if (!gec_model_file_amend(path, decode, &picks, ensemble, device, err))
         return false;
-    gec_corrector_note_picks(corrector, ensemble, gec_sweep_lambdas(sweep));
-    if (beam)
-        corrector->decode.beam = beam;
-    bool ok = gec_corrector_save(corrector, path, err);
-    if (ok)
-        fprintf(stderr, "gectrain: stored the picks in %s\n", path);
-    gec_corrector_free(corrector);
-    return ok;
+    fprintf(stderr, "gectrain: stored the picks in %s\n", path);
+    return true;
 }
 
 static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
@@ -118,9 +117,9 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
               read_gold(options, models.predictor->style, arena, &set, err) &&
               (sweep = sweep_with(&models, &set, options, arena, err));
     GecDigest ensemble = models.ensemble;
+    GecDecodeSettings decode = ok ? decode_settings(&models, options) : (GecDecodeSettings){0};
     gec_models_free(&models);
-    ok =
-        ok && (!options->save || store_picks(sweep, ensemble, options->beam, operands.items[0], device, err));
+    ok = ok && (!options->save || store_picks(sweep, decode, ensemble, operands.items[0], device, err));
     gec_device_close(device);
     return ok;
 }

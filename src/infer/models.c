@@ -74,7 +74,7 @@ bool gec_models_open(GecModels *models, const GecModelsSpec *spec, GecDevice *de
     return models->predictor;
 }
 
-void gec_corrector_note_picks(GecCorrector *first, GecDigest ensemble, GecLambdas lambdas)
+static void note_picks(GecCorrector *first, GecDigest ensemble, GecLambdas lambdas)
 {
     if (*ensemble.hex) {
         first->ensemble = (GecEnsemblePicks){ensemble, lambdas};
@@ -82,6 +82,20 @@ void gec_corrector_note_picks(GecCorrector *first, GecDigest ensemble, GecLambda
     }
     first->lambdas = lambdas;
     first->is_swept = true;
+}
+
+bool gec_model_file_amend(const char *path, GecDecodeSettings decode, const GecLambdas *picks,
+                          GecDigest ensemble, GecDevice *device, GecError *err)
+{
+    GecCorrector *corrector = gec_corrector_open(path, device, err);
+    if (!corrector)
+        return false;
+    corrector->decode = decode;
+    if (picks)
+        note_picks(corrector, ensemble, *picks);
+    bool ok = gec_corrector_save(corrector, path, err);
+    gec_corrector_free(corrector);
+    return ok;
 }
 
 void gec_models_free(GecModels *models)

@@ -23,8 +23,10 @@ typedef struct {
 // Packs the weights for inference. `models` is to be freed even after a failure.
 bool gec_models_open(GecModels *models, const GecModelsSpec *spec, GecDevice *device, GecError *err);
 
-// Gives a model the picks of a sweep, to be saved. `ensemble` is that of the models that were swept.
-void gec_corrector_note_picks(GecCorrector *first, GecDigest ensemble, GecLambdas lambdas);
+// Stores decoding settings in a model.h5 and, unless NULL, the picks of a sweep of the models that `ensemble`
+// names. The file is read anew, since the model that ran may have been rounded to int8.
+bool gec_model_file_amend(const char *path, GecDecodeSettings decode, const GecLambdas *picks,
+                          GecDigest ensemble, GecDevice *device, GecError *err);
 
 // Readies a corrector for inference, after which it cannot be trained.
 bool gec_corrector_pack(GecCorrector *corrector, bool as_int8, GecError *err);

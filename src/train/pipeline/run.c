@@ -62,19 +62,11 @@ bool gec_run_decodes_in_int8(const GecRun *run)
     return run->config->decode.int8 && !run->device->is_gpu;
 }
 
-// The file is read anew, since the model that runs may have been rounded to int8.
 static bool amend_model(const GecRun *run, const GecLambdas *picks, GecError *err)
 {
     const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
-    GecCorrector *corrector = path ? gec_corrector_open(path, run->device, err) : NULL;
-    if (!corrector)
-        return false;
-    corrector->decode = gec_run_decode_settings(run);
-    if (picks)
-        gec_corrector_note_picks(corrector, run->models.ensemble, *picks);
-    bool ok = gec_corrector_save(corrector, path, err);
-    gec_corrector_free(corrector);
-    return ok;
+    return path && gec_model_file_amend(path, gec_run_decode_settings(run), picks, run->models.ensemble,
+                                        run->device, err);
 }
 
 bool gec_run_weights_digest(const GecRun *run, GecDigest *digest, GecError *err)
