@@ -1,6 +1,6 @@
 project(
   'gectrain', 'c', 'cpp',
-  version: '0.3.0',
+  version: '0.4.0',
   meson_version: '>=0.61',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'optimization=2', 'debug=true'],
 )

@@ -23,20 +23,27 @@ typedef struct {
     const char *device;   // "auto" (the default), "cpu", "cuda" or "cuda:N"
     const char *language; // how edits are cut and typed: "english" or "neutral"; the default suits the model
     int threads;          // on the CPU; the default is every core
-    bool int8;            // on the CPU: smaller, faster and slightly less exact
+    // By default, a model runs in the arithmetic that it was tuned and scored in. Each of these takes the
+    // CPU.
+    bool int8;  // smaller, faster and slightly less exact
+    bool exact; // fp32, without any shortcut that can change a result
 } GectrainSettings;
 
-// Several models are an ensemble. Its λ values are those stored for just that set of models.
+// Several models are an ensemble. Its settings are those stored for just that set of models.
 GectrainModel *gectrain_open(const char *const *paths, size_t n_paths, const GectrainSettings *settings,
                              GectrainError *error);
 void gectrain_close(GectrainModel *model); // once no thread uses it; NULL does nothing
 
-// The model's stored λ named "precision", "balance" or "recall"; NaN, which is no λ, if it has none such.
+#define GECTRAIN_NO_FLOOR (-1.0) // a min_confidence at which every edit is made
+
+// The two options that make up the model's setting "precision", "balance", "recall" or "plain". Each is NaN,
+// which no option accepts, if the model has no such setting.
 double gectrain_lambda(const GectrainModel *model, const char *name);
+double gectrain_min_confidence(const GectrainModel *model, const char *name);
 
 typedef struct {
     double lambda;                    // below 1 edits less, above 1 more; the default is the model's balance
-    double min_confidence;            // edits below it are not made
+    double min_confidence;            // edits below it are not made; likewise
     const char *const *keep_words;    // left alone; the list ends in NULL
     const char *const *keep_patterns; // likewise, what these ICU regular expressions match within a line
     int beam;                         // the default is the model's

@@ -174,7 +174,8 @@ def main() -> None:
         program, Path(os.environ.get("GECTRAIN_DATA", "data")) / "wi+locness", options.step
     )
 
-    edits = program.edits([sentence.source for sentence in gold], "--tokenized")
+    sources = [sentence.source for sentence in gold]
+    edits = program.edits(sources, "--tokenized")
     outputs = {"pre-tokenised": [applied(s.source, own) for s, own in zip(gold, edits, strict=True)]}
     outputs["raw"] = correct_raw(program, lines, gold)
     if options.wrap:
@@ -184,7 +185,7 @@ def main() -> None:
         )
     print("\n| input | TP | FP | P | R | F0.5 |\n|---|---|---|---|---|---|")
     scores = [program.score(name, gold, output) for name, output in outputs.items()]
-    show_confidence(program, gold, edits)
+    show_confidence(program, gold, program.edits(sources, "--tokenized", "--min-confidence", "0"))
     if options.differences:
         rows = zip((sentence.source for sentence in gold), *outputs.values(), strict=True)
         text = "".join("\n".join(row) + "\n\n" for row in rows if len(set(row[1:])) > 1)

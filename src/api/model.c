@@ -10,17 +10,6 @@
 // The window grows for as long as it is answered this soon, so that a slow model shows progress too.
 enum { FIRST_WINDOW_BYTES = 1 << 13, WINDOW_SECONDS = 5 };
 
-static GecAnnotator *open_annotator(GecTextStyle style, const char *name, GecError *err)
-{
-    int language = name                   ? gec_choice_index("english|neutral", name)
-                   : style.is_not_english ? GEC_LANGUAGE_NEUTRAL
-                                          : GEC_LANGUAGE_ENGLISH;
-    if (language >= 0)
-        return gec_annotator_open(style.by_character ? GEC_LANGUAGE_CHARACTERS : language, err);
-    gec_error_set(err, "unknown language '%s'; choose english or neutral", name);
-    return NULL;
-}
-
 GectrainModel *gec_model_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
                               bool may_download, GecError *err)
 {
@@ -30,15 +19,17 @@ GectrainModel *gec_model_open(const char *const *paths, size_t n_paths, Gectrain
         return NULL;
     }
     *model = (GectrainModel){.turn = PTHREAD_MUTEX_INITIALIZER};
+    GecModelsSpec spec = {paths, n_paths, .language = settings.language, .is_offline = !may_download};
+    const char *device =
+        gec_device_choice(settings.device ? settings.device : "auto", settings.int8 || settings.exact);
     if ((n_paths || gec_fail(err, "no model was named")) &&
         (settings.threads >= 0 || gec_fail(err, "threads cannot be negative")) &&
-        (model->device =
-             gec_device_open(gec_device_choice(settings.device ? settings.device : "auto", settings.int8),
-                             settings.threads, err)) &&
-        gec_models_open(&model->models, &(GecModelsSpec){paths, n_paths, settings.int8, !may_download},
-                        model->device, err) &&
-        (model->annotator = open_annotator(model->models.predictor->style, settings.language, err)))
+        gec_arithmetic_choose(settings.int8, settings.exact, &spec.arithmetic, err) &&
+        (model->device = gec_device_open(device, settings.threads, err)) &&
+        gec_models_open(&model->models, &spec, model->device, err)) {
+        model->balance = gec_policy_point(&model->models.policy, GEC_BALANCE);
         return model;
+    }
     gectrain_close(model);
     return NULL;
 }
@@ -47,38 +38,43 @@ void gectrain_close(GectrainModel *model)
 {
     if (!model)
         return;
-    gec_annotator_close(model->annotator);
     gec_models_free(&model->models);
     gec_device_close(model->device);
     pthread_mutex_destroy(&model->turn);
     free(model);
 }
 
+static GecOperatingPoint point_named(const GectrainModel *model, const char *name)
+{
+    int setting = gec_choice_index(GEC_SETTING_CHOICES, name);
+    return setting < 0 ? (GecOperatingPoint){NAN, NAN} : gec_policy_point(&model->models.policy, setting);
+}
+
 double gectrain_lambda(const GectrainModel *model, const char *name)
 {
-    const GecModels *models = &model->models;
-    if (strcasecmp(name, "balance") == 0)
-        return models->lambdas.balance;
-    if (models->is_swept && strcasecmp(name, "precision") == 0)
-        return models->lambdas.precision;
-    return models->is_swept && strcasecmp(name, "recall") == 0 ? models->lambdas.recall : NAN;
+    return point_named(model, name).lambda;
+}
+
+double gectrain_min_confidence(const GectrainModel *model, const char *name)
+{
+    double floor = point_named(model, name).min_confidence;
+    return floor == 0 ? GECTRAIN_NO_FLOOR : floor;
 }
 
 bool gec_proofreader_begin(GecProofreader *proofreader, const GectrainModel *model,
                            const GectrainOptions *options, GecError *err)
 {
-    const GecCorrector *first = model->models.members[0];
-    *proofreader = (GecProofreader){
-        .reader = {model->models.predictor, .is_tokenized = options->tokenized,
-                   .edits_all = options->edit_all},
-        .search = {first->decode, options->lambda ? &options->lambda : &model->models.lambdas.balance, 1,
-                   .wants_word_log_probs = true},
-        .annotator = model->annotator,
-        .min_confidence = options->min_confidence,
-    };
+    *proofreader = gec_models_proofreader(&model->models);
+    proofreader->reader.is_tokenized = options->tokenized;
+    proofreader->reader.edits_all = options->edit_all;
+    proofreader->search.lambdas = options->lambda ? &options->lambda : &model->balance.lambda;
+    proofreader->search.n_lambdas = 1;
+    proofreader->min_confidence =
+        options->min_confidence ? options->min_confidence : model->balance.min_confidence;
     if (!(options->lambda >= 0 && options->lambda <= GEC_MAX_LAMBDA))
         return gec_fail(err, "lambda must be above 0 and up to %d, not %g", GEC_MAX_LAMBDA, options->lambda);
-    if (!(options->min_confidence >= 0 && options->min_confidence <= 1))
+    if (!(options->min_confidence >= 0 && options->min_confidence <= 1) &&
+        options->min_confidence != GECTRAIN_NO_FLOOR)
         return gec_fail(err, "min_confidence must be from 0 to 1, not %g", options->min_confidence);
     if (options->beam < 0 || options->beam > GEC_MAX_BEAM)
         return gec_fail(err, "beam must be from 1 to %d, not %d", GEC_MAX_BEAM, options->beam);

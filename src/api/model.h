@@ -6,14 +6,11 @@
 #include "base/window.h"
 #include "gectrain.h"
 #include "infer/models.h"
-#include "infer/proofread.h"
-
-enum { GEC_MAX_LAMBDA = 100 };
 
 struct GectrainModel {
     GecDevice *device;
     GecModels models;
-    GecAnnotator *annotator;
+    GecOperatingPoint balance;
     pthread_mutex_t turn; // the device and the predictor serve one thread at a time
 };
 

@@ -44,9 +44,9 @@ static GecDevice *open_best(int n_threads, GecError *err)
     return device;
 }
 
-const char *gec_device_choice(const char *name, bool wants_int8)
+const char *gec_device_choice(const char *name, bool needs_cpu)
 {
-    return wants_int8 && strcmp(name, "auto") == 0 ? "cpu" : name;
+    return needs_cpu && strcmp(name, "auto") == 0 ? "cpu" : name;
 }
 
 GecDevice *gec_device_open(const char *name, int n_threads, GecError *err)

@@ -8,8 +8,8 @@
 GecDevice *gec_device_open(const char *name, int n_threads, GecError *err);
 void gec_device_close(GecDevice *device);
 
-// The name to open in place of `name`: only a CPU runs int8, so auto must not take a GPU for it.
-const char *gec_device_choice(const char *name, bool wants_int8);
+// The name to open in place of `name`: only a CPU runs int8 or fp32, so auto must not take a GPU for those.
+const char *gec_device_choice(const char *name, bool needs_cpu);
 
 // Makes a CPU multiply in bf16 with fp32 sums, for training; tensors stay fp32. A GPU does so already.
 // Fails on a processor without AVX-512 BF16.

@@ -184,3 +184,34 @@ bool gec_file_write(const char *path, GecFileWriter *write, const void *context,
     unlink(draft.text);
     return false;
 }
+
+bool gec_file_remove(const char *path, GecError *err)
+{
+    return unlink(path) == 0 || errno == ENOENT ||
+           gec_fail(err, "cannot remove %s: %s", path, strerror(errno));
+}
+
+static bool copy_file(FILE *stream, const void *from, GecError *err)
+{
+    FILE *source = fopen(from, "re");
+    char buffer[1 << 16];
+    for (size_t count = sizeof buffer; source && count == sizeof buffer && !ferror(stream);)
+        fwrite(buffer, 1, count = fread(buffer, 1, sizeof buffer, source), stream);
+    bool ok = (source && !ferror(source)) ||
+              gec_fail(err, "cannot read %s: %s", (const char *)from, strerror(errno));
+    if (source)
+        fclose(source);
+    return ok;
+}
+
+bool gec_file_link_or_copy(const char *from, const char *to, GecError *err)
+{
+    GecPath draft;
+    if (!gec_draft_path(&draft, to, err))
+        return false;
+    if (link(from, draft.text) != 0)
+        return gec_file_write(to, copy_file, from, err);
+    bool ok = gec_draft_publish(draft.text, to, err);
+    unlink(draft.text); // renaming leaves it, if `to` was that very file
+    return ok;
+}

@@ -37,3 +37,8 @@ bool gec_file_write(const char *path, GecFileWriter *write, const void *context,
 // Passes the text on as gec_write_text does, and only if all went well, so that a pipeline cannot go on with
 // half of it. The caller checks `stream`.
 bool gec_stream_write(FILE *stream, GecFileWriter *write, const void *context, GecError *err);
+
+bool gec_file_remove(const char *path, GecError *err); // if it is there
+
+// A link is as good as a copy for files that are only ever replaced, never changed in place.
+bool gec_file_link_or_copy(const char *from, const char *to, GecError *err);

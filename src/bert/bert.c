@@ -92,7 +92,8 @@ static void declare_head(GecBert *bert)
     GecWeights *weights = bert->weights;
     int width = bert->shape.width;
     if (bert->head == GEC_BERT_GED_HEAD)
-        bert->output = gec_linear_declare(weights, gec_scope("ged"), width, 2, INIT_DEVIATION);
+        bert->output = gec_linear_declare(weights, gec_scope("ged"), width, gec_bert_ged_labels(&bert->shape),
+                                          INIT_DEVIATION);
     if (bert->head == GEC_BERT_MLM_HEAD) {
         bert->transform =
             gec_linear_declare(weights, gec_scope("mlm.transform"), width, width, INIT_DEVIATION);

@@ -1,14 +1,28 @@
-// BERT's encoder (Devlin et al. 2019), with a head for masked words or for error detection.
+// The encoder of BERT (Devlin et al. 2019) and RoBERTa (Liu et al. 2019), with a head for masked words or for
+// error detection.
 #pragma once
 
 #include "nn/packed.h"
+#include "score/errant/types.h"
 #include "tensor/weights.h"
 
 typedef struct {
     int n_layers, width, n_heads, ffn_width;
     int n_positions, n_pieces, n_types;
     double epsilon;
+    bool is_roberta;    // which has another tokeniser, and other names in its files
+    bool detects_types; // its GED head has a label for each error type too
 } GecBertShape;
+
+enum { GEC_ROBERTA_FIRST_POSITION = 2 }; // its files have so many unused rows before the positions
+
+// Beside types, GEC_LABEL_WRONG is for an error whose type is not known.
+enum { GEC_LABEL_CORRECT, GEC_LABEL_WRONG, GEC_LABEL_FIRST_TYPE };
+
+static inline int gec_bert_ged_labels(const GecBertShape *shape)
+{
+    return GEC_LABEL_FIRST_TYPE + (shape->detects_types ? GEC_N_ERROR_TYPES : 0);
+}
 
 typedef enum { GEC_BERT_NO_HEAD, GEC_BERT_MLM_HEAD, GEC_BERT_GED_HEAD } GecBertHead;
 
@@ -37,6 +51,6 @@ GecParam *gec_bert_first_trained(const GecBert *bert, int n_frozen_layers);
 // The last layer's states, [pieces, width].
 GecTensor *gec_bert_encode(GecTape *tape, const GecBert *bert, const GecPacked *input, float dropout);
 
-// The head's logits at the listed rows (host memory): over the vocabulary, or {correct, wrong}.
+// The head's logits at the listed rows (host memory): over the vocabulary, or the GED labels.
 GecTensor *gec_bert_predict(GecTape *tape, const GecBert *bert, GecTensor *states, const int32_t *rows,
                             int n_rows, float dropout);

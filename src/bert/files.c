@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "data/vocab.h"
 #include "io/folder.h"
 #include "io/stored_shapes.h"
 #include "io/weights_file.h"
 
-const GecStoreFormat gec_bert_format = {"tuned BERT", 1};
+const GecStoreFormat gec_bert_format = {"tuned BERT", 2};
 
 GecHubRequest gec_bert_hub_request(const char *model)
 {
@@ -21,17 +22,22 @@ GecHubRequest gec_bert_hub_request(const char *model)
 
 json_t *gec_bert_shape_json(const GecBertShape *shape)
 {
-    return json_pack("{si si si si si si si sf}", "num_hidden_layers", shape->n_layers, "hidden_size",
-                     shape->width, "num_attention_heads", shape->n_heads, "intermediate_size",
-                     shape->ffn_width, "max_position_embeddings", shape->n_positions, "vocab_size",
-                     shape->n_pieces, "type_vocab_size", shape->n_types, "layer_norm_eps", shape->epsilon);
+    int n_rows = shape->n_positions + (shape->is_roberta ? GEC_ROBERTA_FIRST_POSITION : 0);
+    return json_pack("{ss si si si si si si si sf}", "model_type", shape->is_roberta ? "roberta" : "bert",
+                     "num_hidden_layers", shape->n_layers, "hidden_size", shape->width, "num_attention_heads",
+                     shape->n_heads, "intermediate_size", shape->ffn_width, "max_position_embeddings", n_rows,
+                     "vocab_size", shape->n_pieces, "type_vocab_size", shape->n_types, "layer_norm_eps",
+                     shape->epsilon);
 }
 
 static bool shape_from_json(json_t *config, GecBertShape *shape, GecError *err)
 {
     *shape = gec_bert_base_cased; // whose values are the defaults of the optional keys
-    if (!gec_check_variant(config, "model_type", "bert", err) ||
-        !gec_check_variant(config, "hidden_act", "gelu", err) ||
+    const char *type = json_string_value(json_object_get(config, "model_type")); // early BERTs state none
+    shape->is_roberta = type && strcmp(type, "roberta") == 0;
+    if (type && !shape->is_roberta && strcmp(type, "bert") != 0)
+        return gec_fail(err, "model_type is '%s', but only 'bert' and 'roberta' are supported", type);
+    if (!gec_check_variant(config, "hidden_act", "gelu", err) ||
         !gec_check_variant(config, "position_embedding_type", "absolute", err))
         return false;
     if (!gec_json_unpack(config, err, "{si si si si si si s?i s?F}", "num_hidden_layers", &shape->n_layers,
@@ -40,6 +46,8 @@ static bool shape_from_json(json_t *config, GecBertShape *shape, GecError *err)
                          &shape->n_positions, "vocab_size", &shape->n_pieces, "type_vocab_size",
                          &shape->n_types, "layer_norm_eps", &shape->epsilon))
         return false;
+    if (shape->is_roberta && shape->n_positions > 0)
+        shape->n_positions -= GEC_ROBERTA_FIRST_POSITION;
     return gec_bert_shape_check(shape, err);
 }
 
@@ -91,9 +99,16 @@ GecWordPiece *gec_bert_folder_describe(const char *folder, GecBertShape *shape, 
     json_decref(settings);
     if (!ok)
         return NULL;
+    if (shape->is_roberta)
+        return gec_wordpiece_from_bpe(gec_vocab_read_folder(folder, shape->n_pieces, err), err);
     return if_it_fits(is_listed ? gec_wordpiece_read(path.text, lower_case, err)
                                 : read_tokeniser_json(folder, lower_case, err),
                       shape, path.text, err);
+}
+
+static const char *vocabulary_entry(const GecBertShape *shape)
+{
+    return shape->is_roberta ? "bert/vocab.model" : "bert/vocab.txt";
 }
 
 bool gec_bert_is_stored(const GecStore *store)
@@ -108,9 +123,13 @@ GecWordPiece *gec_bert_store_describe(const GecStore *store, GecBertShape *shape
     json_t *config = arena ? gec_store_get_json(store, "bert/config", err) : NULL;
     GecWordPiece *wordpiece = NULL;
     if (config && (shape_from_json(config, shape, err) || gec_fail_within(err, "%s", path)) &&
-        (text = gec_store_get_bytes(store, "bert/vocab.txt", arena, NULL, err)))
+        (text = gec_store_get_bytes(store, vocabulary_entry(shape), arena, NULL, err))) {
+        shape->detects_types = json_is_true(json_object_get(config, "detects_types"));
         wordpiece =
-            gec_wordpiece_from_text(text, json_is_true(json_object_get(config, "do_lower_case")), err);
+            shape->is_roberta
+                ? gec_wordpiece_from_bpe(gec_vocab_from_bytes(text, strlen(text), err), err)
+                : gec_wordpiece_from_text(text, json_is_true(json_object_get(config, "do_lower_case")), err);
+    }
     json_decref(config);
     gec_arena_free(arena);
     return if_it_fits(wordpiece, shape, path, err);
@@ -138,13 +157,13 @@ GecBert *gec_bert_store_load(const GecStore *store, const GecBertShape *shape, G
 bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecWordPiece *wordpiece, GecError *err)
 {
     const char *text = gec_wordpiece_text(wordpiece);
-    json_t *config = gec_bert_shape_json(gec_bert_shape(bert));
-    bool ok = json_object_set_new(config, "do_lower_case",
-                                  json_boolean(gec_wordpiece_is_lower_case(wordpiece))) == 0 ||
-              gec_fail(err, "out of memory");
-    ok = ok && gec_store_put_json(writer, "bert/config", config, err) &&
-         gec_store_put_bytes(writer, "bert/vocab.txt", text, strlen(text), err) &&
-         gec_weights_put(writer, gec_bert_weights(bert), err);
+    const GecBertShape *shape = gec_bert_shape(bert);
+    json_t *more = json_pack("{sb sb}", "do_lower_case", gec_wordpiece_is_lower_case(wordpiece),
+                             "detects_types", shape->detects_types);
+    json_t *config = gec_json_made(gec_json_merged(gec_bert_shape_json(shape), more), err);
+    bool ok = config && gec_store_put_json(writer, "bert/config", config, err) &&
+              gec_store_put_bytes(writer, vocabulary_entry(shape), text, strlen(text), err) &&
+              gec_weights_put(writer, gec_bert_weights(bert), err);
     json_decref(config);
     return ok;
 }

@@ -1,4 +1,4 @@
-// BERT from a Hugging Face folder, and in our own stores.
+// BERT or RoBERTa from a Hugging Face folder, and in our own stores.
 #pragma once
 
 #include "base/digest.h"
@@ -22,7 +22,7 @@ bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err);
 // Whether the folder has an encoder of that shape. It reads no weights, and allocates none.
 bool gec_bert_folder_check(const char *folder, const GecBertShape *shape, GecDevice *device, GecError *err);
 
-// Into a folder that exists, as BertModel, BertForMaskedLM or BertForTokenClassification.
+// Into a folder that exists, as BertModel, BertForMaskedLM or BertForTokenClassification, or RoBERTa's.
 bool gec_bert_folder_write(const char *folder, const GecBert *bert, const GecWordPiece *wordpiece,
                            GecError *err);
 

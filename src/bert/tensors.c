@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "data/vocab.h"
 #include "io/folder.h"
 #include "io/foreign.h"
 
@@ -27,23 +28,43 @@ static const GecRename HEAD_NAMES[] = {
     {0},
 };
 
+static const GecRename ROBERTA_HEAD_NAMES[] = {
+    {"mlm.transform", "lm_head.dense", 0, 1},
+    {"mlm.norm", "lm_head.layer_norm", 0, 1},
+    {"mlm", "lm_head", 0, 1},
+    {"ged", "classifier", 0, 1},
+    {0},
+};
+
+// Of the encoder's tensors, in a file that has a head too.
+static const char *prefix_of(const GecBert *bert)
+{
+    return gec_bert_shape(bert)->is_roberta ? "roberta." : "bert.";
+}
+
 static void list_tensors(GecForeignList *list, const GecBert *bert, const char *prefix, bool with_head)
 {
     static const char *const TABLES[][2] = {
         {"pieces", "word"}, {"places", "position"}, {"types", "token_type"}};
-    for (size_t i = 0; i < GEC_COUNT(TABLES); i++)
-        gec_foreign_add(
-            list,
-            (GecForeignTensor){
-                gec_weights_find(list->weights, gec_scope("bert.embedding.%s", TABLES[i][0]).text),
-                gec_scope("%sembeddings.%s_embeddings.weight", prefix, TABLES[i][1]), .is_matrix = true});
+    const GecBertShape *shape = gec_bert_shape(bert);
+    for (size_t i = 0; i < GEC_COUNT(TABLES); i++) {
+        GecForeignTensor table = {
+            gec_weights_find(list->weights, gec_scope("bert.embedding.%s", TABLES[i][0]).text),
+            gec_scope("%sembeddings.%s_embeddings.weight", prefix, TABLES[i][1]), .is_matrix = true};
+        if (shape->is_roberta && strcmp(TABLES[i][0], "places") == 0) {
+            table.first_row = GEC_ROBERTA_FIRST_POSITION;
+            table.n_rows = GEC_ROBERTA_FIRST_POSITION + shape->n_positions;
+        }
+        gec_foreign_add(list, table);
+    }
     gec_foreign_add_layers(list, gec_scope("bert.embedding."), gec_scope("%sembeddings.", prefix),
                            NORM_NAMES);
-    for (int n = 0; n < gec_bert_shape(bert)->n_layers; n++)
+    for (int n = 0; n < shape->n_layers; n++)
         gec_foreign_add_layers(list, gec_scope("bert.%d.", n), gec_scope("%sencoder.layer.%d.", prefix, n),
                                LAYER_NAMES);
     if (with_head)
-        gec_foreign_add_layers(list, (GecScope){0}, (GecScope){0}, HEAD_NAMES);
+        gec_foreign_add_layers(list, (GecScope){0}, (GecScope){0},
+                               shape->is_roberta ? ROBERTA_HEAD_NAMES : HEAD_NAMES);
 }
 
 static bool with_folder(const char *folder, const GecBert *bert,
@@ -51,11 +72,12 @@ static bool with_folder(const char *folder, const GecBert *bert,
 {
     GecForeignList list = gec_foreign_list(gec_bert_weights(bert));
     bool ok = gec_foreign_open(&list, folder, err);
-    if (ok)
-        list_tensors(&list, bert,
-                     gec_safetensors_has(list.file, "bert.embeddings.word_embeddings.weight") ? "bert." : "",
-                     gec_bert_head(bert) == GEC_BERT_MLM_HEAD &&
-                         gec_safetensors_has(list.file, "cls.predictions.bias"));
+    if (ok) {
+        GecScope first = gec_scope("%sembeddings.word_embeddings.weight", prefix_of(bert));
+        const char *mlm_bias = gec_bert_shape(bert)->is_roberta ? "lm_head.bias" : "cls.predictions.bias";
+        list_tensors(&list, bert, gec_safetensors_has(list.file, first.text) ? prefix_of(bert) : "",
+                     gec_bert_head(bert) == GEC_BERT_MLM_HEAD && gec_safetensors_has(list.file, mlm_bias));
+    }
     ok = ok && use(&list, err);
     gec_foreign_list_free(&list);
     return ok;
@@ -82,30 +104,49 @@ bool gec_bert_folder_digest(const char *folder, GecDigest *digest, GecError *err
     return ok;
 }
 
+static json_t *name_labels(const GecBertShape *shape)
+{
+    json_t *names = json_pack("{ss ss}", "0", "correct", "1", "wrong");
+    for (int label = GEC_LABEL_FIRST_TYPE; label < gec_bert_ged_labels(shape); label++)
+        names = gec_json_with_text(names, gec_scope("%d", label).text,
+                                   gec_error_type_name(label - GEC_LABEL_FIRST_TYPE).text);
+    return names;
+}
+
 static json_t *describe(const GecBert *bert)
 {
-    static const char *const CLASSES[] = {"BertModel", "BertForMaskedLM", "BertForTokenClassification"};
+    static const char *const CLASSES[] = {"Model", "ForMaskedLM", "ForTokenClassification"};
+    const GecBertShape *shape = gec_bert_shape(bert);
     GecBertHead head = gec_bert_head(bert);
-    json_t *config =
-        json_pack("{ss s[s] ss}", "model_type", "bert", "architectures", CLASSES[head], "hidden_act", "gelu");
+    GecScope class = gec_scope("%s%s", shape->is_roberta ? "Roberta" : "Bert", CLASSES[head]);
+    json_t *config = json_pack("{s[s] ss}", "architectures", class.text, "hidden_act", "gelu");
     if (head == GEC_BERT_GED_HEAD)
-        config = gec_json_merged(config, json_pack("{s{ss ss}}", "id2label", "0", "correct", "1", "wrong"));
-    return gec_json_merged(config, gec_bert_shape_json(gec_bert_shape(bert)));
+        config = gec_json_merged(config, json_pack("{so}", "id2label", name_labels(shape)));
+    return gec_json_merged(config, gec_bert_shape_json(shape));
+}
+
+static bool write_tokeniser(const char *folder, const GecWordPiece *wordpiece, GecError *err)
+{
+    const GecVocab *bpe = gec_wordpiece_bpe(wordpiece);
+    const char *pieces = gec_wordpiece_text(wordpiece);
+    return (bpe ? gec_vocab_write_folder(bpe, folder, err)
+                : gec_folder_write(folder, "vocab.txt", pieces, strlen(pieces), err)) &&
+           gec_folder_write_json(
+               folder, "tokenizer_config.json",
+               bpe ? json_pack("{ss sb}", "tokenizer_class", "RobertaTokenizer", "add_prefix_space", true)
+                   : json_pack("{ss sb}", "tokenizer_class", "BertTokenizer", "do_lower_case",
+                               gec_wordpiece_is_lower_case(wordpiece)),
+               err);
 }
 
 bool gec_bert_folder_write(const char *folder, const GecBert *bert, const GecWordPiece *wordpiece,
                            GecError *err)
 {
-    const char *pieces = gec_wordpiece_text(wordpiece);
     GecForeignList list = gec_foreign_list(gec_bert_weights(bert));
-    list_tensors(&list, bert, gec_bert_head(bert) == GEC_BERT_NO_HEAD ? "" : "bert.", true);
+    list_tensors(&list, bert, gec_bert_head(bert) == GEC_BERT_NO_HEAD ? "" : prefix_of(bert), true);
     bool ok = gec_foreign_write(&list, folder, err) &&
               gec_folder_write_json(folder, "config.json", describe(bert), err) &&
-              gec_folder_write(folder, "vocab.txt", pieces, strlen(pieces), err) &&
-              gec_folder_write_json(folder, "tokenizer_config.json",
-                                    json_pack("{ss sb}", "tokenizer_class", "BertTokenizer", "do_lower_case",
-                                              gec_wordpiece_is_lower_case(wordpiece)),
-                                    err);
+              write_tokeniser(folder, wordpiece, err);
     gec_foreign_list_free(&list);
     return ok;
 }

@@ -95,6 +95,8 @@ static bool parse_and_run(const GecCommand *command, int argc, char **argv, GecA
     for (const GecFlag *flag = command->flags; flag->name; flag++) {
         if (flag->type == FLAG_CHOICE)
             *(int *)(options + flag->offset) = -1;
+        if (flag->type == FLAG_REAL)
+            *(double *)((char *)options + flag->offset) = NAN;
         if (flag->initial && !set_flag(flag, options, flag->initial, arena, err))
             return false;
     }

@@ -14,7 +14,8 @@ typedef struct {
     GecFlagType type;
     size_t offset;       // of its field in the command's options
     const char *value;   // "K" in the help; for FLAG_CHOICE, the choices: "m2|errant"
-    const char *initial; // the default, as it would be typed; without one the field is 0, or -1 for a choice
+    const char *initial; // the default, as it would be typed; without one the field is 0, -1 for a choice or
+                         // NaN for a real
     double min, max;     // of a number
     const char *help;
 } GecFlag;

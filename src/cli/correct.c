@@ -15,14 +15,15 @@ typedef struct {
     GecArgList keep_words, keep_patterns;
     double min_confidence;
     int beam, batch, format, language, threads;
-    bool tokenized, edit_all, int8;
+    bool tokenized, edit_all, int8, exact;
 } Options;
 
 static const GecFlag FLAGS[] = {
-    {"--lambda", FLAG_TEXT, offsetof(Options, lambda), "X|precision|balance|recall", "balance",
-     .help = "Below 1 edits less, above 1 more; the names are the model's swept values"},
-    {"--min-confidence", FLAG_REAL, offsetof(Options, min_confidence), "P", "0", .min = 0, .max = 1,
-     .help = "Makes no edit of lower confidence"},
+    {"--lambda", FLAG_TEXT, offsetof(Options, lambda), "X|precision|balance|recall|plain", "balance",
+     .help = "Below 1 edits less, above 1 more; a name is one of the model's settings, with its floor"},
+    {"--min-confidence", FLAG_REAL, offsetof(Options, min_confidence), "P", .min = 0, .max = 1,
+     .help =
+         "Makes no edit of lower confidence (default: the setting's; with a number for lambda, balance's)"},
     {"--format", FLAG_CHOICE, offsetof(Options, format), GEC_PROOF_CHOICES, "text",
      .help = "Corrected text, edits as JSON, a word diff, M2, or the beam's hypotheses as JSON"},
     {"--tokenized", FLAG_BOOL, offsetof(Options, tokenized),
@@ -43,6 +44,7 @@ static const GecFlag FLAGS[] = {
     {"--batch", FLAG_INT, offsetof(Options, batch), "N", .min = 1, .max = 1e6,
      .help = "The most sentences decoded together (default: as memory allows)"},
     GEC_INT8_FLAG(Options),
+    GEC_EXACT_FLAG(Options),
     GEC_MODEL_FLAGS(Options),
     {0},
 };
@@ -66,26 +68,29 @@ static bool parse_lambda(const char *text, double *lambda, GecError *err)
 {
     char *end;
     *lambda = strtod(text, &end);
-    return gec_choice_index("precision|balance|recall", text) >= 0 ||
+    return gec_choice_index(GEC_SETTING_CHOICES, text) >= 0 ||
            (!*end && *lambda > 0 && *lambda <= GEC_MAX_LAMBDA) ||
            gec_fail_usage(
-               err, "--lambda takes precision, balance, recall or a number above 0 and up to %d, not '%s'",
+               err,
+               "--lambda takes precision, balance, recall, plain or a number above 0 and up to %d, not '%s'",
                GEC_MAX_LAMBDA, text);
 }
 
-static bool look_up_lambda(const char *name, const GectrainModel *model, const char *path, double *lambda,
-                           GecError *err)
+static bool look_up_setting(const char *name, const GectrainModel *model, const char *path,
+                            GectrainOptions *wishes, GecError *err)
 {
     const GecModels *models = &model->models;
     const char *others = *models->ensemble.hex ? " ... (all the models)" : "";
     const char *whose = *others ? "another set of models" : "an ensemble";
-    *lambda = gectrain_lambda(model, name);
-    if (models->has_other_picks && !isnan(*lambda))
+    wishes->lambda = gectrain_lambda(model, name);
+    if (!wishes->min_confidence)
+        wishes->min_confidence = gectrain_min_confidence(model, name);
+    if (models->has_other_picks && strcasecmp(name, "balance") == 0)
         fprintf(stderr,
                 "gectrain: lambda is 1, since the stored settings were chosen for %s; to choose anew, run: "
                 "gectrain sweep %s%s --gold DEV.m2 --save\n",
                 whose, path, others);
-    return !isnan(*lambda) ||
+    return !isnan(wishes->lambda) ||
            gec_fail(err,
                     "%s has no '%s' setting yet; give --lambda a number, or run: gectrain sweep %s%s "
                     "--gold DEV.m2 --save",
@@ -123,7 +128,9 @@ static bool read_options(const Options *options, GecArena *arena, GectrainOption
         !add_word(&words, NULL, arena, err) || !add_word(&patterns, NULL, arena, err))
         return false;
     *wishes = (GectrainOptions){0,
-                                options->min_confidence,
+                                isnan(options->min_confidence) ? 0
+                                : options->min_confidence      ? options->min_confidence
+                                                               : GECTRAIN_NO_FLOOR,
                                 words.items,
                                 patterns.items,
                                 options->beam,
@@ -190,7 +197,9 @@ static bool correct_with(Job *job, GectrainModel *model, const Options *options,
 {
     GecSearch *search = &job->proofreader.search;
     search->batch = options->batch;
-    search->wants_word_log_probs = options->format == GEC_PROOF_JSONL || options->min_confidence > 0;
+    search->wants_word_log_probs = options->format == GEC_PROOF_JSONL || job->proofreader.min_confidence > 0;
+    if (!search->wants_word_log_probs)
+        job->proofreader.detector = NULL;
     search->n_best = options->format == GEC_PROOF_NBEST ? search->decode.beam : 1;
     const char *no_colour = getenv("NO_COLOR");
     job->output = (GecOutput){stdout, options->format, isatty(STDOUT_FILENO) && !(no_colour && *no_colour)};
@@ -198,23 +207,15 @@ static bool correct_with(Job *job, GectrainModel *model, const Options *options,
     return correct_stream(job, model, err);
 }
 
-// The English word lists are spared where the cut of the edits can change nothing.
-static const char *choose_language(const Options *options)
-{
-    bool shows_types = options->format == GEC_PROOF_JSONL || options->format == GEC_PROOF_M2;
-    if (options->language == GEC_LANGUAGE_NEUTRAL ||
-        (options->tokenized && !shows_types && !options->min_confidence))
-        return "neutral";
-    return options->language == GEC_LANGUAGE_ENGLISH ? "english" : NULL;
-}
-
 static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
 {
     const Options *options = parsed;
+    static const char *const LANGUAGES[] = {"english", "neutral"};
     Job job = {.path = "-"};
     if (operands.count > 1 && !gec_names_model(operands.items[operands.count - 1]))
         job.path = operands.items[--operands.count];
-    GectrainSettings settings = {options->device, choose_language(options), options->threads, options->int8};
+    GectrainSettings settings = {options->device, options->language < 0 ? NULL : LANGUAGES[options->language],
+                                 options->threads, options->int8, options->exact};
     GectrainOptions wishes;
     GectrainModel *model = NULL;
     bool ok = read_options(options, arena, &wishes, err) &&
@@ -222,8 +223,7 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
               (model = gec_model_open(operands.items, operands.count, settings, true, err));
     if (ok)
         gec_announce_device(options->device, model->device);
-    ok = ok &&
-         (wishes.lambda || look_up_lambda(options->lambda, model, operands.items[0], &wishes.lambda, err)) &&
+    ok = ok && (wishes.lambda || look_up_setting(options->lambda, model, operands.items[0], &wishes, err)) &&
          gec_proofreader_begin(&job.proofreader, model, &wishes, err) &&
          correct_with(&job, model, options, err);
     gec_proofreader_end(&job.proofreader);

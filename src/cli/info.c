@@ -97,6 +97,22 @@ static bool print_training(json_t *training, GecError *err)
     return true;
 }
 
+static void print_policy(const GecEditPolicy *policy)
+{
+    const GecOperatingPoint *at = policy->points;
+    if (policy->calibration.n_edits)
+        printf("confidence  calibrated on %d edits\n", policy->calibration.n_edits);
+    if (!policy->is_swept) {
+        printf("lambda      1, until gectrain sweep --save chooses\nfloor       %.2f, likewise\n",
+               GEC_DEFAULT_FLOOR);
+        return;
+    }
+    printf("lambda      precision %.2f, balance %.2f, recall %.2f\n", at[GEC_PRECISION].lambda,
+           at[GEC_BALANCE].lambda, at[GEC_RECALL].lambda);
+    printf("floor       precision %.2f, balance %.2f, recall %.2f\n", at[GEC_PRECISION].min_confidence,
+           at[GEC_BALANCE].min_confidence, at[GEC_RECALL].min_confidence);
+}
+
 static bool print_for_people(const GecCorrector *corrector, json_t *about, GecError *err)
 {
     const GecTransformerShape *shape = gec_transformer_shape(corrector->transformer);
@@ -116,17 +132,13 @@ static bool print_for_people(const GecCorrector *corrector, json_t *about, GecEr
                bert->n_pieces, json_integer_value(json_object_get(about, "bert_parameters")),
                json_is_true(json_object_get(about, "detects")) ? "; detects errors" : "");
     }
-    printf("beam        %d\n", corrector->decode.beam);
-    if (corrector->is_swept)
-        printf("lambda      precision %.2f, balance %.2f, recall %.2f\n", corrector->lambdas.precision,
-               corrector->lambdas.balance, corrector->lambdas.recall);
-    else
-        printf("lambda      1, until gectrain sweep --save chooses\n");
-    const GecEnsemblePicks *picks = &corrector->ensemble;
-    if (*picks->members.hex)
-        printf(
-            "ensemble    precision %.2f, balance %.2f, recall %.2f, with the models that it was swept with\n",
-            picks->lambdas.precision, picks->lambdas.balance, picks->lambdas.recall);
+    printf("search      beam %d, in %s on a CPU\n", corrector->decode.beam,
+           corrector->decode.int8 ? "int8" : "fp32");
+    print_policy(&corrector->policy);
+    if (*corrector->ensemble.members.hex) {
+        printf("ensemble    with the models that it was tuned with, it has these instead:\n");
+        print_policy(&corrector->ensemble.policy);
+    }
     printf("digest      %s\n", json_string_value(json_object_get(about, "weights_digest")));
     return !corrector->training || print_training(corrector->training, err);
 }

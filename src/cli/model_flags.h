@@ -16,10 +16,13 @@
     {"--threads", FLAG_INT, offsetof(Options, threads), "N", .initial = "0", .min = 0, .max = 1024,          \
      .help = "CPU threads; 0 takes every core"}
 
-// One more, for a struct with `bool int8`.
+// One more each, for a struct with `bool int8` or `bool exact`.
 #define GEC_INT8_FLAG(Options)                                                                               \
     {"--int8", FLAG_BOOL, offsetof(Options, int8),                                                           \
      .help = "Multiply in 8-bit integers, on a CPU: faster, and a few corrections change"}
+#define GEC_EXACT_FLAG(Options) \
+    {"--exact", FLAG_BOOL, offsetof(Options, exact), \
+     .help = "Full beam search in fp32, on a CPU, without any shortcut that can change a result"}
 // clang-format on
 
 // Says which device auto took, and why a GPU was passed over. A machine with no NVIDIA driver has no

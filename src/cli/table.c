@@ -4,6 +4,7 @@
 #include "base/choice.h"
 #include "base/files.h"
 #include "cli/commands.h"
+#include "train/pipeline/alternative.h"
 #include "train/pipeline/pipeline.h"
 #include "train/report/comparison.h"
 
@@ -93,7 +94,11 @@ static bool add_entry(Job *job, const char *folder, const GecConfig *config, Gec
 
 static const GecConfig *read_config(const Job *job, const char *path, GecError *err)
 {
-    return gec_config_read_as_one_of_many(path, job->overrides.items, job->overrides.count, job->arena, err);
+    GecConfigReader *read = gec_config_read_as_one_of_many;
+    GecArgList overrides = job->overrides;
+    return job->options->paper >= 0
+               ? read(path, overrides.items, overrides.count, job->arena, err)
+               : gec_config_read_for_machine(read, path, overrides.items, overrides.count, job->arena, err);
 }
 
 static bool add_seeds(Job *job, const char *path, GecError *err)
@@ -111,7 +116,9 @@ static bool add_seeds(Job *job, const char *path, GecError *err)
         const char *number = gec_arena_printf(job->arena, err, "%lld", seed);
         const GecConfig *config;
         ok = folder && number && add_override(job, "run.dir", folder, err) &&
-             add_override(job, "run.seed", number, err) && (config = read_config(job, path, err)) &&
+             add_override(job, "run.seed", number, err) &&
+             (config = gec_config_read_as_one_of_many(first->path, job->overrides.items, job->overrides.count,
+                                                      job->arena, err)) &&
              add_entry(job, folder, config, err);
         job->overrides.count -= ok ? 2 : 0;
     }

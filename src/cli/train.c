@@ -1,6 +1,7 @@
 #include <stdint.h>
 
 #include "cli/commands.h"
+#include "train/pipeline/alternative.h"
 #include "train/pipeline/pipeline.h"
 
 typedef struct {
@@ -23,7 +24,11 @@ static bool run_config(const Options *options, GecArgList words, GecArena *arena
     if (!add_override(&words, "run.device", options->device, arena, err) ||
         !add_override(&words, "run.threads", options->threads, arena, err))
         return false;
-    const GecConfig *config = gec_config_read(words.items[0], words.items + 1, words.count - 1, arena, err);
+    const GecConfig *config =
+        gec_ranks_were_launched()
+            ? gec_config_read(words.items[0], words.items + 1, words.count - 1, arena, err)
+            : gec_config_read_for_machine(gec_config_read, words.items[0], words.items + 1, words.count - 1,
+                                          arena, err);
     if (config || !gec_ranks_is_leader(ranks))
         gec_ranks_any(ranks, false); // so that a fault in the config is told once, by rank 0
     return config && gec_pipeline_run(config, options->pipeline, arena, err);

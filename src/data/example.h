@@ -20,7 +20,15 @@ static inline void gec_reverse_pieces(GecIds ids)
     }
 }
 
+// Where a word starts in the source, and in BERT's pieces.
+typedef struct {
+    int32_t source, bert;
+} GecWordStart;
+
 typedef struct {
     GecIds source, target; // each ends in GEC_ID_END; decoding needs no target
     GecIds bert;           // the source in BERT's pieces, from [CLS] to [SEP]; empty without BERT
+    // For a model that adds BERT. They rise from above 0 on both sides, and so cut both into as many parts.
+    const GecWordStart *word_starts;
+    int n_word_starts;
 } GecExample;

@@ -46,6 +46,9 @@ const char *gec_vocab_kind_name(const GecVocab *vocab);
 // Whether a piece holds the character, as one does for those of the text it was learnt from.
 bool gec_vocab_knows(const GecVocab *vocab, int32_t code_point);
 
+bool gec_vocab_starts_with_space(const GecVocab *vocab, int32_t id);
+int32_t gec_vocab_mask_id(const GecVocab *vocab); // of a byte-level BPE's <mask>; -1 if it has none
+
 // The ids end in GEC_ID_END, may start with GEC_ID_START, and hold no other special id.
 bool gec_vocab_encode(const GecVocab *vocab, const char *text, GecArena *arena, GecIds *ids, GecError *err);
 

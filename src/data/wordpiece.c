@@ -7,6 +7,7 @@
 #include "base/lines.h"
 #include "base/utf8.h"
 #include "data/bert_words.h"
+#include "data/vocab.h"
 
 struct GecWordPiece {
     GecArena *arena;
@@ -16,6 +17,7 @@ struct GecWordPiece {
     const char **pieces;
     GecSpecialPieces specials;
     struct hsearch_data *ids; // from a piece to its id
+    GecVocab *bpe;            // in place of `pieces` and `ids`
 };
 
 // -1 if there is no such piece.
@@ -62,17 +64,54 @@ static bool find_special(const GecWordPiece *wordpiece, const char *piece, int32
     return *id >= 0 || gec_fail(err, "no line holds %s, so this is not a BERT vocabulary", piece);
 }
 
-GecWordPiece *gec_wordpiece_from_text(const char *text, bool lower_case, GecError *err)
+static GecWordPiece *new_empty(GecError *err)
 {
     GecArena *arena = gec_arena_new(err);
     GecWordPiece *wordpiece = arena ? GEC_NEW(arena, GecWordPiece, 1, err) : NULL;
-    if (!wordpiece) {
+    if (wordpiece)
+        wordpiece->arena = arena;
+    else
         gec_arena_free(arena);
+    return wordpiece;
+}
+
+GecWordPiece *gec_wordpiece_from_bpe(GecVocab *bpe, GecError *err)
+{
+    int32_t mask = bpe ? gec_vocab_mask_id(bpe) : -1;
+    if (bpe && mask < 0)
+        gec_error_set(err, "no piece is <mask>, so this is not a RoBERTa vocabulary");
+    GecWordPiece *wordpiece = mask >= 0 ? new_empty(err) : NULL;
+    if (!wordpiece) {
+        gec_vocab_free(bpe);
         return NULL;
     }
-    *wordpiece = (GecWordPiece){.arena = arena, .lower_case = lower_case};
+    wordpiece->bpe = bpe;
+    wordpiece->text = gec_vocab_bytes(bpe, &(size_t){0});
+    wordpiece->size = gec_vocab_size(bpe);
+    wordpiece->specials = (GecSpecialPieces){GEC_ID_UNKNOWN, GEC_ID_START, GEC_ID_END, mask};
+    return wordpiece;
+}
+
+const GecVocab *gec_wordpiece_bpe(const GecWordPiece *wordpiece)
+{
+    return wordpiece->bpe;
+}
+
+GecWordPiece *gec_wordpiece_copy(const GecWordPiece *wordpiece, GecError *err)
+{
+    const char *text = wordpiece->text;
+    return wordpiece->bpe ? gec_wordpiece_from_bpe(gec_vocab_from_bytes(text, strlen(text), err), err)
+                          : gec_wordpiece_from_text(text, wordpiece->lower_case, err);
+}
+
+GecWordPiece *gec_wordpiece_from_text(const char *text, bool lower_case, GecError *err)
+{
+    GecWordPiece *wordpiece = new_empty(err);
+    if (!wordpiece)
+        return NULL;
+    wordpiece->lower_case = lower_case;
     GecSpecialPieces *specials = &wordpiece->specials;
-    if ((wordpiece->text = gec_arena_strndup(arena, text, strlen(text), err)) &&
+    if ((wordpiece->text = gec_arena_strndup(wordpiece->arena, text, strlen(text), err)) &&
         index_pieces(wordpiece, err) && find_special(wordpiece, "[UNK]", &specials->unknown, err) &&
         find_special(wordpiece, "[CLS]", &specials->cls, err) &&
         find_special(wordpiece, "[SEP]", &specials->sep, err) &&
@@ -120,6 +159,7 @@ void gec_wordpiece_free(GecWordPiece *wordpiece)
         return;
     if (wordpiece->ids)
         hdestroy_r(wordpiece->ids);
+    gec_vocab_free(wordpiece->bpe);
     gec_arena_free(wordpiece->arena);
 }
 
@@ -202,9 +242,36 @@ static bool start_sentence(const GecWordPiece *wordpiece, const char *text, int 
     return ids->items;
 }
 
+static bool encode_as_bpe(const GecVocab *bpe, const char *text, int max_pieces, GecArena *arena, GecIds *ids,
+                          GecError *err)
+{
+    const char *spaced = gec_arena_printf(arena, err, "%s%s", *text ? " " : "", text);
+    if (!spaced || !gec_vocab_encode(bpe, spaced, arena, ids, err))
+        return false;
+    ids->count = GEC_MIN(ids->count, max_pieces);
+    ids->items[ids->count - 1] = GEC_ID_END;
+    return true;
+}
+
+static bool encode_words_as_bpe(const GecVocab *bpe, GecWords words, int max_pieces, GecArena *arena,
+                                GecWordPieces *pieces, GecError *err)
+{
+    const char *text = gec_words_join(words, arena, err);
+    if (!text || !encode_as_bpe(bpe, text, max_pieces, arena, &pieces->ids, err))
+        return false;
+    for (int word = 0, at = 1; word < pieces->n_words; word++, at++) {
+        while (at < pieces->ids.count && !gec_vocab_starts_with_space(bpe, pieces->ids.items[at]))
+            at++;
+        pieces->first_piece[word] = at < pieces->ids.count ? at : -1;
+    }
+    return true;
+}
+
 bool gec_wordpiece_encode(const GecWordPiece *wordpiece, const char *text, int max_pieces, GecArena *arena,
                           GecIds *ids, GecError *err)
 {
+    if (wordpiece->bpe)
+        return encode_as_bpe(wordpiece->bpe, text, max_pieces, arena, ids, err);
     if (!start_sentence(wordpiece, text, max_pieces, arena, ids, err))
         return false;
     append_pieces(wordpiece, text, max_pieces - 1, ids);
@@ -218,10 +285,13 @@ bool gec_wordpiece_encode_words(const GecWordPiece *wordpiece, const char *text,
     GecWords words;
     GecIds *ids = &pieces->ids;
     if (!gec_words_split(text, arena, &words, err) ||
-        !(pieces->first_piece = GEC_NEW(arena, int, words.count, err)) ||
-        !start_sentence(wordpiece, text, max_pieces, arena, ids, err))
+        !(pieces->first_piece = GEC_NEW(arena, int, words.count, err)))
         return false;
     pieces->n_words = (int)words.count;
+    if (wordpiece->bpe)
+        return encode_words_as_bpe(wordpiece->bpe, words, max_pieces, arena, pieces, err);
+    if (!start_sentence(wordpiece, text, max_pieces, arena, ids, err))
+        return false;
     for (size_t i = 0; i < words.count; i++) {
         pieces->first_piece[i] = ids->count < max_pieces - 1 ? ids->count : -1;
         append_pieces(wordpiece, words.items[i], max_pieces - 1, ids);

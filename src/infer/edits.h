@@ -9,8 +9,9 @@ typedef struct {
     const char *new_words;         // with single spaces between them
     const char *type;
     // The model's probability of the new words and of the start of the next, or on to where a deletion
-    // shows. NaN if the correction has no log-probabilities.
+    // shows; or what a calibration makes of that. NaN if the correction has no log-probabilities.
     double confidence;
+    const double *features; // [GEC_N_FEATURES], once the edit is described for a calibration
     // The bytes [start, end) of the line give way to `replacement`: the new words, and any space they need.
     size_t start, end;
     const char *replacement;

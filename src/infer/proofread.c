@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "infer/calibration.h"
 #include "infer/guards.h"
 
 // A sentence's hypothesis other than its best.
@@ -10,6 +11,18 @@ typedef struct {
     size_t sentence;
     int rank;
 } Choice;
+
+// What the models made of a passage's sentences, at one λ.
+typedef struct {
+    GecCorrections *corrections; // the sentences' lie n_lambdas apart
+    size_t n_lambdas;
+    const float **labels; // [n_sentences]: the detector's, for those that were changed
+} Findings;
+
+static GecCorrections *corrections_of(Findings findings, size_t sentence)
+{
+    return &findings.corrections[sentence * findings.n_lambdas];
+}
 
 // Of the edits that touch one another, from `first` on.
 static GecLineEdits run_from(GecLineEdits edits, size_t first)
@@ -71,9 +84,26 @@ static void drop_lead(const GecPassage *passage, GecEditedLine *edited)
     }
 }
 
-static bool edit_line(const GecProofreader *proofreader, const GecPassage *passage,
-                      const GecCorrections *corrections, Choice choice, GecArena *arena,
-                      GecEditedLine *edited, GecError *err)
+static bool calibrate(const GecProofreader *proofreader, GecLineEdits edits, GecEditedSentence sentence,
+                      GecArena *arena, GecError *err)
+{
+    const GecCalibration *calibration = proofreader->calibration;
+    sentence.n_labels =
+        sentence.labels ? gec_bert_ged_labels(gec_bert_shape(proofreader->detector->bert)) : 0;
+    if (!gec_edits_describe(edits, sentence, arena, err))
+        return false;
+    for (GecLineEdit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+        if (calibration->n_edits)
+            edit->confidence = gec_calibrated_confidence(calibration, edit);
+        if (proofreader->hides_categories)
+            edit->type =
+                (const char *[]){"M", "R", "U"}[gec_error_operation(gec_error_type_number(edit->type))];
+    }
+    return true;
+}
+
+static bool edit_line(const GecProofreader *proofreader, const GecPassage *passage, Findings findings,
+                      Choice choice, GecArena *arena, GecEditedLine *edited, GecError *err)
 {
     const GecWrittenLine *written = &passage->written;
     size_t n_sentences = passage->sentences.count;
@@ -81,10 +111,18 @@ static bool edit_line(const GecProofreader *proofreader, const GecPassage *passa
     GecLineEdits *edits = &edited->edits;
     for (size_t s = 0; s < n_sentences; s++) {
         GecTokens sentence = passage->sentences.items[s];
-        const GecCorrection *correction = &corrections[s].items[s == choice.sentence ? choice.rank : 0];
+        const GecCorrection *correction =
+            &corrections_of(findings, s)->items[s == choice.sentence ? choice.rank : 0];
         edited->score += correction->score / (double)n_sentences;
-        if (!gec_edits_add(edits, written->tokens.items, sentence.items - written->tokens.items,
-                           sentence.count, correction, proofreader->annotator, arena, err))
+        GecEditedSentence place = {sentence.items - written->tokens.items, sentence.count,
+                                   .labels = findings.labels[s]};
+        size_t n_earlier = edits->count;
+        if (!gec_edits_add(edits, written->tokens.items, place.first_token, place.n_tokens, correction,
+                           proofreader->annotator, arena, err))
+            return false;
+        if (proofreader->calibration && edits->count > n_earlier &&
+            !calibrate(proofreader, (GecLineEdits){edits->items + n_earlier, edits->count - n_earlier, 0},
+                       place, arena, err))
             return false;
     }
     if (!gec_edits_tie(edits, written->tokens.items, arena, err) ||
@@ -96,32 +134,36 @@ static bool edit_line(const GecProofreader *proofreader, const GecPassage *passa
 }
 
 // A tokenised line of Chinese is edited by its words, if it has any, and else like raw text.
-static bool return_to_words(GecPassage *passage, GecCorrections *corrections, GecArena *arena, GecError *err)
+static bool return_to_words(GecPassage *passage, GecCorrections *corrections, int n_lambdas, GecArena *arena,
+                            GecError *err)
 {
     GecWrittenLine *written = &passage->written;
     GecTokens words;
+    if (!written->is_tokenized || !written->style.by_character)
+        return true;
     if (!gec_tokens_at_spaces(written->text, arena, &words, err))
         return false;
     if (!(written->is_tokenized = words.count > 1))
         return true;
     *passage->sentences.items = written->tokens = words;
-    for (int h = 0; h < corrections->count; h++)
-        if (!gec_correction_segment(&corrections->items[h], written->text, arena, err))
-            return false;
+    for (int l = 0; l < n_lambdas; l++)
+        for (int h = 0; h < corrections[l].count; h++)
+            if (!gec_correction_segment(&corrections[l].items[h], written->text, arena, err))
+                return false;
     return true;
 }
 
 // Of the hypotheses not yet taken, the one that scores least below its sentence's best; rank 0 if there is
 // none.
-static Choice take_runner_up(const GecCorrections *corrections, size_t n_sentences, int *n_taken)
+static Choice take_runner_up(Findings findings, size_t n_sentences, int *n_taken)
 {
     Choice best = {0};
     double least_loss = INFINITY;
     for (size_t s = 0; s < n_sentences; s++) {
         int rank = n_taken[s] + 1;
-        double loss = rank < corrections[s].count
-                          ? corrections[s].items->score - corrections[s].items[rank].score
-                          : INFINITY;
+        const GecCorrections *corrections = corrections_of(findings, s);
+        double loss =
+            rank < corrections->count ? corrections->items->score - corrections->items[rank].score : INFINITY;
         if (loss < least_loss) {
             least_loss = loss;
             best = (Choice){s, rank};
@@ -132,24 +174,22 @@ static Choice take_runner_up(const GecCorrections *corrections, size_t n_sentenc
     return best;
 }
 
-static bool prove(const GecProofreader *proofreader, GecPassage *passage, GecCorrections *corrections,
+static bool prove(const GecProofreader *proofreader, const GecPassage *passage, Findings findings,
                   GecArena *arena, GecProof *proof, GecError *err)
 {
     size_t n_sentences = passage->sentences.count;
     for (size_t s = 0; s < n_sentences; s++) {
-        proof->was_split |= corrections[s].items->n_parts > 0;
-        proof->was_abandoned |= corrections[s].was_abandoned;
+        proof->was_split |= corrections_of(findings, s)->items->n_parts > 0;
+        proof->was_abandoned |= corrections_of(findings, s)->was_abandoned;
     }
     int n_best = GEC_MAX(proofreader->search.n_best, 1), *n_taken = GEC_NEW(arena, int, n_sentences, err);
-    if (!n_taken || !(proof->items = GEC_NEW(arena, GecEditedLine, n_best, err)) ||
-        (passage->written.is_tokenized && passage->written.style.by_character &&
-         !return_to_words(passage, corrections, arena, err)))
+    if (!n_taken || !(proof->items = GEC_NEW(arena, GecEditedLine, n_best, err)))
         return false;
     Choice choice = {0};
-    for (int i = 0; i < n_best && (!i || (choice = take_runner_up(corrections, n_sentences, n_taken)).rank);
+    for (int i = 0; i < n_best && (!i || (choice = take_runner_up(findings, n_sentences, n_taken)).rank);
          i++) {
         GecEditedLine *edited = &proof->items[proof->count];
-        if (!edit_line(proofreader, passage, corrections, choice, arena, edited, err))
+        if (!edit_line(proofreader, passage, findings, choice, arena, edited, err))
             return false;
         const GecEditedLine *same = proof->items;
         while (strcmp(same->text, edited->text) != 0)
@@ -159,11 +199,72 @@ static bool prove(const GecProofreader *proofreader, GecPassage *passage, GecCor
     return true;
 }
 
+static bool repeats_last_lambda(Findings findings, size_t n_sentences)
+{
+    for (size_t s = 0; s < n_sentences; s++) {
+        const GecCorrections *now = corrections_of(findings, s), *last = now - 1;
+        const GecCorrection *a = now->items, *b = last->items;
+        if (now->count > 1 || last->count > 1 || now->was_abandoned != last->was_abandoned ||
+            strcmp(a->text, b->text) != 0)
+            return false;
+        for (size_t w = 0; a->log_probs && w <= a->n_words; w++)
+            if (a->log_probs[w].first != b->log_probs[w].first ||
+                a->log_probs[w].whole != b->log_probs[w].whole)
+                return false;
+    }
+    return true;
+}
+
+static bool changes(const GecCorrections *corrections, size_t n_lambdas, const char *source)
+{
+    for (size_t l = 0; l < n_lambdas; l++)
+        if (corrections[l].count > 1 || strcmp(corrections[l].items->text, source) != 0)
+            return true;
+    return false;
+}
+
+// The detector reads the sentences that have edits, all at once.
+static bool detect(const GecWordReader *detector, const GecGuardedSentence *sentences, size_t n_sentences,
+                   Findings findings, GecArena *arena, GecError *err)
+{
+    GecWords changed = {GEC_NEW(arena, const char *, n_sentences, err), 0};
+    size_t *places = GEC_NEW(arena, size_t, n_sentences, err);
+    if (!changed.items || !places)
+        return false;
+    for (size_t s = 0; s < n_sentences; s++) {
+        const char *source =
+            gec_tokens_join(sentences[s].tokens.items, sentences[s].tokens.count, arena, err);
+        if (!source)
+            return false;
+        places[changed.count] = s;
+        changed.items[changed.count] = source;
+        changed.count += changes(corrections_of(findings, s), findings.n_lambdas, source);
+    }
+    const float *labels = gec_words_label(detector, changed, arena, err);
+    for (size_t i = 0; labels && i < changed.count; i++) {
+        findings.labels[places[i]] = labels;
+        labels += sentences[places[i]].tokens.count * gec_bert_ged_labels(gec_bert_shape(detector->bert));
+    }
+    return labels;
+}
+
+static bool prove_at_each_lambda(const GecProofreader *proofreader, const GecPassage *passage,
+                                 Findings findings, GecArena *arena, GecProof *proofs, GecError *err)
+{
+    for (size_t l = 0; l < findings.n_lambdas; l++, findings.corrections++)
+        if (l && repeats_last_lambda(findings, passage->sentences.count))
+            proofs[l] = proofs[l - 1];
+        else if (!prove(proofreader, passage, findings, arena, &proofs[l], err))
+            return false;
+    return true;
+}
+
 GecProof *gec_proofread(GecProofreader *proofreader, const char *const *lines, size_t n_lines,
                         GecArena *arena, GecError *err)
 {
     GecPassage *passages = GEC_NEW(arena, GecPassage, n_lines, err);
-    GecProof *proofs = GEC_NEW(arena, GecProof, n_lines, err);
+    int n_lambdas = proofreader->search.n_lambdas;
+    GecProof *proofs = GEC_NEW(arena, GecProof, n_lines * n_lambdas, err);
     GEC_LIST(GecGuardedSentence) sentences = {0};
     if (!passages || !proofs)
         return NULL;
@@ -180,10 +281,19 @@ GecProof *gec_proofread(GecProofreader *proofreader, const char *const *lines, s
     }
     GecCorrections *corrections = gec_correct_sentences(proofreader->reader.predictor, &proofreader->search,
                                                         sentences.items, sentences.count, arena, err);
-    if (!corrections)
-        return NULL;
-    for (size_t i = 0; i < n_lines; corrections += passages[i++].sentences.count)
-        if (!prove(proofreader, &passages[i], corrections, arena, &proofs[i], err))
-            return NULL;
-    return proofs;
+    Findings findings = {corrections, n_lambdas, GEC_NEW(arena, const float *, sentences.count, err)};
+    bool ok = corrections && findings.labels;
+    for (size_t i = 0, s = 0; ok && i < n_lines; s += passages[i++].sentences.count) {
+        ok = return_to_words(&passages[i], corrections_of(findings, s), n_lambdas, arena, err);
+        if (passages[i].sentences.count)
+            sentences.items[s].tokens = *passages[i].sentences.items;
+    }
+    ok = ok && (!proofreader->detector ||
+                detect(proofreader->detector, sentences.items, sentences.count, findings, arena, err));
+    for (size_t i = 0; ok && i < n_lines; i++) {
+        ok = prove_at_each_lambda(proofreader, &passages[i], findings, arena, proofs + i * n_lambdas, err);
+        findings.corrections += passages[i].sentences.count * n_lambdas;
+        findings.labels += passages[i].sentences.count;
+    }
+    return ok ? proofs : NULL;
 }

@@ -1,46 +1,69 @@
-// Corrects and scores a dev set at λ = 0.10, 0.15, ... 2.50, and picks three settings from the results.
+// Corrects and scores a dev set at each λ of a grid and each floor of confidence, and picks three settings.
 #pragma once
 
-#include "infer/correct.h"
-#include "score/counts.h"
+#include "infer/proposals.h"
+#include "score/resample.h"
 #include "score/scorer.h"
 
-enum { GEC_N_SWEEP_POINTS = 49, GEC_PLAIN_POINT = 18 }; // the point of λ = 1
+// From `first` to `last`, with 1 among them.
+typedef struct {
+    double first, last, step;
+} GecLambdaGrid;
+
+enum { GEC_MAX_GRID_POINTS = 250, GEC_N_FLOORS = 19 }; // the floors are 0, 0.05, ... 0.9
+
+bool gec_lambda_grid_check(GecLambdaGrid grid, GecError *err);
+int gec_lambda_grid_fill(GecLambdaGrid grid, double lambdas[GEC_MAX_GRID_POINTS]); // returns how many
 
 typedef struct {
-    GecDecodeSettings decode;
-    GecScorerOptions scoring; // its `n_sentences` limits decoding too
-    int batch;                // as in GecSearch
-    GecProgress *progress;    // optional; its total is set, and counts sentences
-    // Optional. It takes gec_correct_lines's place, once for all the lines, and then the progress is its own.
-    GecCorrections *(*correct_lines)(void *context, GecPredictor *, const GecSearch *,
-                                     const char *const *lines, size_t n_lines, GecArena *, GecError *);
+    GecLambdaGrid grid;
+    GecScorerOptions scoring;
+    // Optional. It takes gec_propose's place.
+    GecProposal *(*propose)(void *context, const GecProofreader *, const char *const *lines, size_t n_lines,
+                            GecArena *, GecError *);
     void *context;
 } GecSweepOptions;
 
 typedef struct {
     double lambda;
-    GecCounts counts;
-    const char **lines; // [n_lines], corrected
+    GecCounts counts[GEC_N_FLOORS];
     size_t n_abandoned; // lines left as they were, wholly or partly, for want of a whole hypothesis
 } GecSweepPoint;
+
+typedef struct {
+    GecOperatingPoint point;
+    GecCounts counts;
+    GecInterval interval; // of F0.5
+    const char **lines;   // [n_lines], corrected
+} GecSweptSetting;
 
 typedef struct {
     GecEditMetric metric;
     const char **sources; // [n_lines]
     size_t n_lines;
-    GecSweepPoint points[GEC_N_SWEEP_POINTS];
-    int precision, balance, recall; // the points with the best F0.3, F0.5 and F1
+    GecSweepPoint *points; // by rising λ
+    int n_points;
+    GecSweptSetting settings[GEC_N_SETTINGS];
 } GecSweep;
 
-GecSweep *gec_sweep(GecPredictor *predictor, const GecM2 *gold, const GecSweepOptions *options,
+// The proofreader's own λ values and floor do not count. Its progress counts sentences.
+GecSweep *gec_sweep(const GecProofreader *proofreader, const GecM2 *gold, const GecSweepOptions *options,
                     GecArena *arena, GecError *err);
 
-// The point with the best F at `beta`; of equals, the nearest to λ = 1, then the lower.
-int gec_sweep_pick(const GecSweepPoint points[GEC_N_SWEEP_POINTS], double beta);
+typedef struct {
+    int point, floor;
+} GecSweepCell;
 
-GecLambdas gec_sweep_lambdas(const GecSweep *sweep);
+// The cell whose neighbourhood has the best F at `beta`, among the points from `first` up to `end`. Of
+// equals, the nearest to λ = 1 and the default floor.
+GecSweepCell gec_sweep_pick(const GecSweep *sweep, int first, int end, double beta);
 
-// {metric, sentences, points: [{lambda, tp, fp, fn, precision, recall, f, beta, abandoned}],
-// chosen: {precision, balance, recall}}, for the caller to release.
+void gec_sweep_adopt(const GecSweep *sweep, GecEditPolicy *policy);
+
+// What a user must be told of the balance setting, or NULL: that it does more harm than good, or no good.
+const char *gec_sweep_warning(const GecSweep *sweep);
+
+// For the caller to release. `points` is the curve without a floor, and `chosen` has the settings' λ values:
+// {metric, sentences, points: [{lambda, tp, fp, fn, precision, recall, f, beta, abandoned}], chosen,
+// settings: {plain, precision, balance, recall: {lambda, min_confidence, tp... beta, interval}}, warning}
 json_t *gec_sweep_json(const GecSweep *sweep, GecError *err);

@@ -37,13 +37,30 @@ static bool add_windows(GecWordPieces sentence, int word, int end_word, int max_
     return true;
 }
 
+static int values_per_word(const GecWordReader *reader, bool wants_states)
+{
+    const GecBertShape *shape = gec_bert_shape(reader->bert);
+    return wants_states ? shape->width : gec_bert_ged_labels(shape);
+}
+
+static void softmax(const float *logits, int count, float *out)
+{
+    float largest = logits[0], total = 0;
+    for (int i = 1; i < count; i++)
+        largest = fmaxf(largest, logits[i]);
+    for (int i = 0; i < count; i++)
+        total += out[i] = expf(logits[i] - largest);
+    for (int i = 0; i < count; i++)
+        out[i] /= total;
+}
+
 // Writes a row for each word of the windows, and moves *out past them.
 static bool read_batch(const GecWordReader *reader, const Window *windows, int n_windows, bool wants_states,
                        float **out, GecError *err)
 {
     GecTape *tape = reader->tape;
     gec_tape_begin(tape, (GecPass){0});
-    int n_words = 0, width = gec_bert_shape(reader->bert)->width;
+    int n_words = 0, width = values_per_word(reader, wants_states);
     for (int i = 0; i < n_windows; i++)
         n_words += windows[i].n_words;
     GecIds *sentences = gec_tape_scratch(tape, n_windows, sizeof *sentences);
@@ -63,21 +80,21 @@ static bool read_batch(const GecWordReader *reader, const Window *windows, int n
     GecDevice *device = gec_tape_device(tape);
     if (!gec_tape_check(tape, err) || !device->ops.wait(device, err))
         return false;
-    for (size_t i = 0; i < (size_t)n_words; i++, *out += wants_states ? width : 1)
+    for (size_t i = 0; i < (size_t)n_words; i++, *out += width)
         if (wants_states)
             memcpy(*out, values + (size_t)rows[i] * width, width * sizeof *values);
         else
-            **out = 1 / (1 + expf(values[2 * i] - values[2 * i + 1]));
+            softmax(values + i * width, width, *out);
     return true;
 }
 
-// The states at `places` or, without those, every word's probability.
+// The states at `places` or, without those, every word's probability of each label.
 static float *read_words(const GecWordReader *reader, GecWords sentences, const int *places, GecArena *arena,
-                         GecError *err)
+                         size_t *n_words, GecError *err)
 {
     const GecBertShape *shape = gec_bert_shape(reader->bert);
     Windows windows = {0};
-    size_t n_values = 0;
+    *n_words = 0;
     for (size_t i = 0; i < sentences.count; i++) {
         GecWordPieces pieces;
         if (!gec_wordpiece_encode_words(reader->wordpiece, sentences.items[i], INT_MAX, arena, &pieces,
@@ -85,9 +102,9 @@ static float *read_words(const GecWordReader *reader, GecWords sentences, const 
             !add_windows(pieces, places ? places[i] : 0, places ? places[i] + 1 : pieces.n_words,
                          gec_bert_max_pieces(shape), arena, &windows, err))
             return NULL;
-        n_values += places ? shape->width : pieces.n_words;
+        *n_words += places ? 1 : pieces.n_words;
     }
-    float *values = GEC_NEW(arena, float, n_values, err), *next = values;
+    float *values = GEC_NEW(arena, float, *n_words *values_per_word(reader, places), err), *next = values;
     for (size_t first = 0, end = 0; values && first < windows.count; first = end) {
         for (int n_pieces = 0; end < windows.count && n_pieces < BATCH_PIECES; end++)
             n_pieces += windows.items[end].ids.count;
@@ -99,11 +116,20 @@ static float *read_words(const GecWordReader *reader, GecWords sentences, const 
 
 float *gec_words_detect(const GecWordReader *reader, GecWords sentences, GecArena *arena, GecError *err)
 {
-    return read_words(reader, sentences, NULL, arena, err);
+    size_t n_words, n_labels = values_per_word(reader, false);
+    float *chances = read_words(reader, sentences, NULL, arena, &n_words, err);
+    for (size_t i = 0; chances && i < n_words; i++)
+        chances[i] = 1 - chances[i * n_labels + GEC_LABEL_CORRECT];
+    return chances;
+}
+
+float *gec_words_label(const GecWordReader *reader, GecWords sentences, GecArena *arena, GecError *err)
+{
+    return read_words(reader, sentences, NULL, arena, &(size_t){0}, err);
 }
 
 float *gec_word_states(const GecWordReader *reader, GecWords sentences, const int *places, GecArena *arena,
                        GecError *err)
 {
-    return read_words(reader, sentences, places, arena, err);
+    return read_words(reader, sentences, places, arena, &(size_t){0}, err);
 }

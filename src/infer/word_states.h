@@ -17,6 +17,9 @@ typedef struct {
 // Each word's probability of being wrong, sentence after sentence. BERT must have a GED head.
 float *gec_words_detect(const GecWordReader *reader, GecWords sentences, GecArena *arena, GecError *err);
 
+// Likewise [words, gec_bert_ged_labels]: the probability of each label.
+float *gec_words_label(const GecWordReader *reader, GecWords sentences, GecArena *arena, GecError *err);
+
 // [sentences, width]: the last layer's state of word `places[i]` in sentence i.
 float *gec_word_states(const GecWordReader *reader, GecWords sentences, const int *places, GecArena *arena,
                        GecError *err);

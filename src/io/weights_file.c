@@ -166,6 +166,38 @@ bool gec_weights_get(const GecStore *store, GecWeights *weights, const GecParam 
     return true;
 }
 
+static bool get_mean(const GecStore *const *stores, int n_stores, GecDevice *device, const GecParam *param,
+                     GecError *err)
+{
+    size_t count = gec_param_count(param);
+    float *values = new_values(param, err);
+    double *sums = calloc(count, sizeof *sums); // so that the mean of equal weights is those weights
+    bool ok = (values && sums) || gec_fail(err, "out of memory");
+    for (int n = 0; ok && n < n_stores; n++) {
+        ok = gec_store_get_matrix(stores[n], entry_name("weights", param).text, values, param->master.n_rows,
+                                  param->master.n_cols, err);
+        for (size_t i = 0; ok && i < count; i++)
+            sums[i] += values[i];
+    }
+    for (size_t i = 0; ok && i < count; i++)
+        values[i] = (float)(sums[i] / n_stores);
+    if (ok)
+        gec_param_write_rows(device, param, 0, param->master.n_rows, values);
+    free(values);
+    free(sums);
+    return ok;
+}
+
+bool gec_weights_get_mean(const GecStore *const *stores, int n_stores, GecWeights *weights, GecError *err)
+{
+    GecDevice *device = gec_weights_device(weights);
+    for (const GecParam *param = gec_weights_first(weights); param; param = param->next)
+        if (!(n_stores == 1 ? get_f32(*stores, device, param, err)
+                            : get_mean(stores, n_stores, device, param, err)))
+            return false;
+    return true;
+}
+
 bool gec_weights_hash(GecHasher *hasher, const GecWeights *weights, GecError *err)
 {
     bool ok = true;

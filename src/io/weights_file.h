@@ -13,6 +13,9 @@ bool gec_weights_put(GecStoreWriter *writer, const GecWeights *weights, GecError
 // where the device can run it; otherwise it becomes f32.
 bool gec_weights_get(const GecStore *store, GecWeights *weights, const GecParam *end, GecError *err);
 
+// Of weights that were stored as f32.
+bool gec_weights_get_mean(const GecStore *const *stores, int n_stores, GecWeights *weights, GecError *err);
+
 bool gec_param_is_stored(const GecStore *store, const GecParam *param);
 // The width of an int8 matrix is checked only when it is read.
 bool gec_param_stored_shape(const GecStore *store, const GecParam *param, size_t *n_rows, size_t *n_cols,

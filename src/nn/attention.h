@@ -42,7 +42,7 @@ GecTensor *gec_prefix_attend(GecTape *tape, const GecSelfAttention *layer, GecTe
 // What is attended to. A decoder projects the states once and gives `keys_values` in their place.
 typedef struct {
     GecTensor *states, *keys_values;
-    GecLayout layout;
+    GecLayout layout, words; // as in GecPacked
 } GecMemory;
 
 GecTensor *gec_cross_attend(GecTape *tape, const GecCrossAttention *layer, GecTensor *x, GecLayout layout,

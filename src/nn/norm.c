@@ -46,9 +46,11 @@ GecTensor *gec_add_norm(GecTape *tape, GecNorm norm, GecTensor *x, GecBranches b
         .residual = x->value, .gain = norm.gain->master, .bias = norm.bias->master, .epsilon = norm.epsilon};
     step.branches[0] = branches.first ? branches.first : branches.second;
     step.branches[1] = branches.first ? branches.second : NULL;
+    bool are_halves = step.branches[1] && branches.second_weight == 0;
+    const float weights[] = {are_halves ? 0.5f : 1, are_halves ? 0.5f : branches.second_weight};
     for (int i = 0; i < 2 && step.branches[i]; i++)
-        op->branches[i] = (GecBranch){step.branches[i]->value, step.branches[1] ? 0.5f : 1,
-                                      gec_tape_dropout(tape, branches.dropout)};
+        op->branches[i] =
+            (GecBranch){step.branches[i]->value, weights[i], gec_tape_dropout(tape, branches.dropout)};
 
     // Models freeze from the bottom up, so a frozen norm has nothing below it that trains.
     int n_rows = x->value.n_rows, width = x->value.n_cols;

@@ -10,10 +10,11 @@ typedef struct {
 
 GecNorm gec_norm_declare(GecWeights *weights, GecScope scope, int width, float epsilon);
 
-// Up to two sublayer outputs, which nothing else may read. They count equally: one in full, two as halves.
+// Up to two sublayer outputs, which nothing else may read. One counts in full, and two as halves.
 typedef struct {
     GecTensor *first, *second; // either may be NULL
     float dropout;
+    float second_weight; // if set, of the second of two, and the first counts in full
 } GecBranches;
 
 GecTensor *gec_add_norm(GecTape *tape, GecNorm norm, GecTensor *x, GecBranches branches);

@@ -14,6 +14,7 @@ typedef struct {
     const int32_t *ids, *positions; // [n_rows], on the device
     int n_rows;
     GecLayout layout;
+    GecLayout words; // the same rows by word, for a caller that needs that
 } GecPacked;
 
 // `sentences` may be NULL on a spoiled tape.

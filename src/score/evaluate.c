@@ -197,24 +197,12 @@ static bool judge_marks(const Job *job, GecError *err)
     return ok && gec_judge_detection(&marks, &job->set->gold, job->arena, &job->result->sentences, err);
 }
 
-static double f_score_of_sums(const int64_t *sums, double beta)
-{
-    return gec_f_score((GecCounts){sums[0], sums[1], sums[2]}, beta);
-}
-
 static bool sum_up(const Job *job, GecError *err)
 {
-    enum { WIDTH = sizeof(GecCounts) / sizeof(int64_t) };
     GecEvaluation *result = job->result;
-    int64_t *values = GEC_NEW(job->arena, int64_t, WIDTH * result->sentences.count, err);
-    if (!values)
-        return false;
-    for (size_t i = 0; i < result->sentences.count; i++)
-        memcpy(&values[WIDTH * i], &result->sentences.items[i].counts, sizeof(GecCounts));
-    result->statistics =
-        (GecStatistics){values, result->sentences.count, WIDTH, f_score_of_sums, job->options->beta};
     result->score = gec_f_score(gec_judgements_total(result->sentences), job->options->beta);
-    return true;
+    return gec_judgements_statistics(result->sentences, job->options->beta, job->arena, &result->statistics,
+                                     err);
 }
 
 static bool run_metric(const Job *job, GecError *err)

@@ -66,3 +66,19 @@ bool gec_type_table(GecJudgements sentences, GecTypeTier tier, GecArena *arena, 
     *table = rows;
     return true;
 }
+
+static double f_score_of_sums(const int64_t *sums, double beta)
+{
+    return gec_f_score((GecCounts){sums[0], sums[1], sums[2]}, beta);
+}
+
+bool gec_judgements_statistics(GecJudgements sentences, double beta, GecArena *arena,
+                               GecStatistics *statistics, GecError *err)
+{
+    enum { WIDTH = sizeof(GecCounts) / sizeof(int64_t) };
+    int64_t *values = GEC_NEW(arena, int64_t, WIDTH * sentences.count, err);
+    for (size_t i = 0; values && i < sentences.count; i++)
+        memcpy(&values[WIDTH * i], &sentences.items[i].counts, sizeof(GecCounts));
+    *statistics = (GecStatistics){values, sentences.count, WIDTH, f_score_of_sums, beta};
+    return values;
+}

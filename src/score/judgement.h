@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "score/counts.h"
+#include "score/resample.h"
 
 typedef enum { GEC_HIT, GEC_FALSE_ALARM, GEC_MISS } GecVerdict;
 
@@ -31,6 +32,10 @@ typedef GEC_LIST(GecJudgement) GecJudgements;
 bool gec_judgement_add(GecJudgement *judgement, GecJudgedEdit edit, GecArena *arena, GecError *err);
 
 GecCounts gec_judgements_total(GecJudgements sentences);
+
+// For resampling their F at `beta`.
+bool gec_judgements_statistics(GecJudgements sentences, double beta, GecArena *arena,
+                               GecStatistics *statistics, GecError *err);
 
 // A row of a table by type. The tiers of "R:VERB:SVA" are "R", "VERB:SVA" and the whole.
 typedef enum { GEC_TIER_OPERATION, GEC_TIER_MAIN, GEC_TIER_FULL } GecTypeTier;

@@ -30,8 +30,6 @@ static bool prepare(GecScorer *scorer, GecError *err)
     GecM2 *gold = &scorer->gold;
     if (!gold->blocks.count)
         return gec_fail(err, "%s has no sentences", gold->name);
-    if (options->n_sentences)
-        gold->blocks.count = GEC_MIN(gold->blocks.count, options->n_sentences);
     if (options->language == GEC_LANGUAGE_CHARACTERS &&
         !gec_gold_in_characters(gold, scorer->arena, gold, err))
         return false;

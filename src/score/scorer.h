@@ -14,7 +14,6 @@ typedef enum { GEC_METRIC_ERRANT, GEC_METRIC_M2 } GecEditMetric;
 typedef struct {
     GecEditMetric metric;
     GecLanguage language;
-    size_t n_sentences;                 // the gold's first so many; 0 is all
     GecCompareOptions compare;          // for ERRANT
     const GecMaxMatchOptions *maxmatch; // for M2; NULL is the standard
 } GecScorerOptions;

@@ -167,7 +167,6 @@ bool gec_bart_load(const char *folder, const GecKeptLayers *kept, GecTransformer
 static bool read_settings(const char *folder, GecCorrector *corrector, GecError *err)
 {
     corrector->text_style.is_untokenized = true;
-    corrector->lambdas = (GecLambdas){1, 1, 1};
     corrector->decode = (GecDecodeSettings){
         .beam = 5, .apd_max_gram = 3, .length_penalty = 1, .max_length_a = 2, .max_length_b = 10};
     json_t *config = gec_folder_read_json(folder, "config.json", false, err),

@@ -13,7 +13,7 @@
 #include "seq2seq/description.h"
 #include "seq2seq/pretrained.h"
 
-const GecStoreFormat gec_model_format = {"model", 2};
+const GecStoreFormat gec_model_format = {"model", 3};
 
 void gec_corrector_free(GecCorrector *corrector)
 {
@@ -32,14 +32,45 @@ int gec_corrector_vocab_size(const GecCorrector *corrector)
     return gec_transformer_shape(corrector->transformer)->n_pieces;
 }
 
+// The start and end marks are words too, where both sides have them. Words that BERT had no room for go with
+// its last one.
+static bool align_words(const GecVocab *vocab, GecWordPieces bert, GecArena *arena, GecExample *example,
+                        GecError *err)
+{
+    GecIds source = example->source;
+    GecWordStart *starts = GEC_NEW(arena, GecWordStart, bert.n_words + 1, err);
+    if (!starts)
+        return false;
+    int first = source.items[0] == GEC_ID_START, count = 0;
+    for (int at = first, word = 0; at < source.count - 1 && word < bert.n_words; at++) {
+        if (at > first && !gec_vocab_starts_with_space(vocab, source.items[at]))
+            continue;
+        if (at && bert.first_piece[word] > 0)
+            starts[count++] = (GecWordStart){at, bert.first_piece[word]};
+        word++;
+    }
+    if (source.count > 1)
+        starts[count++] = (GecWordStart){source.count - 1, bert.ids.count - 1};
+    example->bert = bert.ids;
+    example->word_starts = starts;
+    example->n_word_starts = count;
+    return true;
+}
+
 bool gec_corrector_encode(const GecCorrector *corrector, const char *text, GecArena *arena,
                           GecExample *example, GecError *err)
 {
     *example = (GecExample){0};
-    return gec_vocab_encode(corrector->vocab, text, arena, &example->source, err) &&
-           (!corrector->bert || gec_wordpiece_encode(corrector->wordpiece, text,
-                                                     gec_bert_max_pieces(gec_bert_shape(corrector->bert)),
-                                                     arena, &example->bert, err));
+    if (!gec_vocab_encode(corrector->vocab, text, arena, &example->source, err))
+        return false;
+    if (!corrector->bert)
+        return true;
+    int max_pieces = gec_bert_max_pieces(gec_bert_shape(corrector->bert));
+    if (!gec_transformer_shape(corrector->transformer)->adds_bert)
+        return gec_wordpiece_encode(corrector->wordpiece, text, max_pieces, arena, &example->bert, err);
+    GecWordPieces pieces;
+    return gec_wordpiece_encode_words(corrector->wordpiece, text, max_pieces, arena, &pieces, err) &&
+           align_words(corrector->vocab, pieces, arena, example, err);
 }
 
 bool gec_corrector_digest(const GecCorrector *corrector, GecDigest *digest, GecError *err)
@@ -165,7 +196,7 @@ static bool load_bart(const char *model, bool may_download, GecCorrector *correc
         return gec_fail(
             err, "%s is no file or folder, nor in the hub's cache; gectrain fetch downloads a hub model",
             model);
-    if (found.family == GEC_FAMILY_BERT)
+    if (found.family != GEC_FAMILY_BART)
         return gec_fail(err, "%s is a BERT, not a corrector; a config can train one from it", model);
     return gec_bart_open(found.folder.text, corrector, err);
 }

@@ -6,26 +6,24 @@
 #include "data/vocab.h"
 #include "data/wordpiece.h"
 #include "io/store.h"
+#include "seq2seq/policy.h"
 #include "seq2seq/transformer.h"
 #include "text/style.h"
 
 extern const GecStoreFormat gec_model_format;
 
+// The policy that was chosen for several models together.
 typedef struct {
-    double precision, balance, recall;
-} GecLambdas;
-
-// The λ values that were chosen for several models together.
-typedef struct {
-    GecDigest members; // of their weights' digests, sorted; empty if there are no such values
-    GecLambdas lambdas;
-} GecEnsemblePicks;
+    GecDigest members; // of their weights' digests, sorted; empty if there is none
+    GecEditPolicy policy;
+} GecEnsemblePolicy;
 
 // A hypothesis may have max_length_a * (source pieces) + max_length_b pieces.
 typedef struct {
     int beam, apd_max_gram;
     double length_penalty, max_length_a;
     int max_length_b;
+    bool int8; // it was tuned and scored so, and so a CPU runs it
 } GecDecodeSettings;
 
 // Owns everything but the device.
@@ -38,9 +36,8 @@ typedef struct {
     bool is_right_to_left;   // it writes its targets as gec_reverse_pieces leaves them
     GecTextStyle text_style;
     GecDecodeSettings decode;
-    bool is_swept;
-    GecLambdas lambdas; // of this model alone; all 1 until swept
-    GecEnsemblePicks ensemble;
+    GecEditPolicy policy; // of this model alone
+    GecEnsemblePolicy ensemble;
     json_t *training; // how it was made, for people: config and corpora
 } GecCorrector;
 
@@ -63,8 +60,8 @@ bool gec_corrector_encode(const GecCorrector *corrector, const char *text, GecAr
 // Of every weight, BERT's too.
 bool gec_corrector_digest(const GecCorrector *corrector, GecDigest *digest, GecError *err);
 
-// The model file's "corrector" entry: {architecture, direction, text_style, decode, lambdas, training} and
-// perhaps ensemble. NULL when out of memory.
+// The model file's "corrector" entry: {architecture, direction, text_style, decode, training}, the
+// policy's keys, and perhaps ensemble. NULL when out of memory.
 json_t *gec_corrector_describe(const GecCorrector *corrector);
 
 // Parts of a model file, for a run that starts from one.

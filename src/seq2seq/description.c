@@ -7,6 +7,7 @@
 static const char *const SHARINGS[] = {"none", "decoder", "all", NULL};
 static const char *const DIRECTIONS[] = {"left_to_right", "right_to_left", NULL};
 static const char *const ACTIVATIONS[] = {"relu", "gelu", NULL};
+static const char *const FUSIONS[] = {"average", "add", NULL};
 static const char *const POSITIONS[] = {"sinusoids", "learned", NULL};
 
 static json_t *describe_shape(const GecTransformerShape *shape)
@@ -18,33 +19,30 @@ static json_t *describe_shape(const GecTransformerShape *shape)
     sizes = gec_json_merged(sizes, json_pack("{ss ss sb sb}", "activation", ACTIVATIONS[shape->uses_gelu],
                                              "positions", POSITIONS[shape->learns_places], "scale_embeddings",
                                              !shape->is_unscaled, "output_bias", shape->has_output_bias));
+    if (shape->bert_width)
+        sizes = gec_json_with_text(sizes, "fusion", FUSIONS[shape->adds_bert]);
     return shape->epsilon > 0 ? gec_json_merged(sizes, json_pack("{sf}", "norm_epsilon", shape->epsilon))
                               : sizes;
-}
-
-static json_t *describe_lambdas(const GecLambdas *lambdas)
-{
-    return json_pack("{sf sf sf}", "precision", lambdas->precision, "balance", lambdas->balance, "recall",
-                     lambdas->recall);
 }
 
 json_t *gec_corrector_describe(const GecCorrector *corrector)
 {
     const GecDecodeSettings *decode = &corrector->decode;
-    const GecEnsemblePicks *picks = &corrector->ensemble;
+    const GecEnsemblePolicy *ensemble = &corrector->ensemble;
     json_t *description = json_pack(
-        "{so ss so so so sO?}", "architecture", describe_shape(gec_transformer_shape(corrector->transformer)),
+        "{so ss so so sO?}", "architecture", describe_shape(gec_transformer_shape(corrector->transformer)),
         "direction", DIRECTIONS[corrector->is_right_to_left], "text_style",
         gec_text_style_json(corrector->text_style), "decode",
-        json_pack("{si si sf sf si}", "beam", decode->beam, "apd_max_gram", decode->apd_max_gram,
+        json_pack("{si si sf sf si sb}", "beam", decode->beam, "apd_max_gram", decode->apd_max_gram,
                   "length_penalty", decode->length_penalty, "max_length_a", decode->max_length_a,
-                  "max_length_b", decode->max_length_b),
-        "lambdas", corrector->is_swept ? describe_lambdas(&corrector->lambdas) : json_null(), "training",
-        corrector->training);
-    return *picks->members.hex ? gec_json_merged(description, json_pack("{s{ss so}}", "ensemble", "members",
-                                                                        picks->members.hex, "lambdas",
-                                                                        describe_lambdas(&picks->lambdas)))
-                               : description;
+                  "max_length_b", decode->max_length_b, "int8", decode->int8),
+        "training", corrector->training);
+    description = gec_json_merged(description, gec_policy_json(&corrector->policy));
+    if (!*ensemble->members.hex)
+        return description;
+    json_t *of_ensemble =
+        gec_json_with_text(gec_policy_json(&ensemble->policy), "members", ensemble->members.hex);
+    return gec_json_merged(description, json_pack("{so}", "ensemble", of_ensemble));
 }
 
 // An absent key means the first of the names, as in format 1.
@@ -60,7 +58,7 @@ static bool read_choice(json_t *object, const char *key, const char *const *name
 bool gec_description_shape(json_t *description, GecTransformerShape *shape, GecError *err)
 {
     json_t *architecture = json_object_get(description, "architecture");
-    int sharing, activation, positions, is_scaled = true, has_bias = false;
+    int sharing, fusion, activation, positions, is_scaled = true, has_bias = false;
     *shape = (GecTransformerShape){0};
     if (!gec_json_unpack(architecture, err, "{si si si si si si si s?b s?b s?F}", "encoder_layers",
                          &shape->n_encoder_layers, "decoder_layers", &shape->n_decoder_layers, "width",
@@ -69,10 +67,12 @@ bool gec_description_shape(json_t *description, GecTransformerShape *shape, GecE
                          "output_bias", &has_bias, "norm_epsilon", &shape->epsilon))
         return false;
     if (!read_choice(architecture, "tie", SHARINGS, &sharing, err) ||
+        !read_choice(architecture, "fusion", FUSIONS, &fusion, err) ||
         !read_choice(architecture, "activation", ACTIVATIONS, &activation, err) ||
         !read_choice(architecture, "positions", POSITIONS, &positions, err))
         return false;
     shape->sharing = sharing;
+    shape->adds_bert = fusion;
     shape->uses_gelu = activation;
     shape->learns_places = positions;
     shape->is_unscaled = !is_scaled;
@@ -80,28 +80,13 @@ bool gec_description_shape(json_t *description, GecTransformerShape *shape, GecE
     return gec_transformer_shape_check(shape, err);
 }
 
-static bool read_lambdas(const json_t *stored, GecLambdas *lambdas, GecError *err)
-{
-    static const char *const NAMES[] = {"precision", "balance", "recall"};
-    double *values[] = {&lambdas->precision, &lambdas->balance, &lambdas->recall};
-    for (size_t i = 0; i < GEC_COUNT(NAMES); i++) {
-        const json_t *value = json_object_get(stored, NAMES[i]);
-        *values[i] = json_number_value(value);
-        if (!json_is_number(value))
-            return gec_fail(err, "it has no lambda for %s", NAMES[i]);
-        if (*values[i] < 0 || *values[i] > 100)
-            return gec_fail(err, "its lambda for %s is %g, but must be from 0 to 100", NAMES[i], *values[i]);
-    }
-    return true;
-}
-
-static bool read_ensemble(const json_t *stored, GecEnsemblePicks *picks, GecError *err)
+static bool read_ensemble(const json_t *stored, GecEnsemblePolicy *ensemble, GecError *err)
 {
     const json_t *members = json_object_get(stored, "members");
-    if (json_string_length(members) + 1 != sizeof picks->members.hex)
+    if (json_string_length(members) + 1 != sizeof ensemble->members.hex)
         return gec_fail(err, "its ensemble has no digest of its members");
-    memcpy(picks->members.hex, json_string_value(members), sizeof picks->members.hex);
-    return read_lambdas(json_object_get(stored, "lambdas"), &picks->lambdas, err);
+    memcpy(ensemble->members.hex, json_string_value(members), sizeof ensemble->members.hex);
+    return gec_policy_read(stored, &ensemble->policy, err);
 }
 
 // The ranges are those of the config's keys.
@@ -126,18 +111,18 @@ static bool check_settings(const GecDecodeSettings *decode, GecError *err)
 
 bool gec_description_settings(json_t *description, GecCorrector *corrector, GecError *err)
 {
-    json_t *stored_lambdas;
     GecDecodeSettings *decode = &corrector->decode;
-    GecLambdas *lambdas = &corrector->lambdas;
-    *lambdas = (GecLambdas){1, 1, 1};
-    if (!gec_json_unpack(description, err, "{s{si si sF sF si} so s?O}", "decode", "beam", &decode->beam,
+    // Format 2 has the arithmetic only in the config of its run.
+    const json_t *config = json_object_get(json_object_get(description, "training"), "config");
+    int int8 = json_is_true(json_object_get(json_object_get(config, "decode"), "int8"));
+    if (!gec_json_unpack(description, err, "{s{si si sF sF si s?b} s?O}", "decode", "beam", &decode->beam,
                          "apd_max_gram", &decode->apd_max_gram, "length_penalty", &decode->length_penalty,
-                         "max_length_a", &decode->max_length_a, "max_length_b", &decode->max_length_b,
-                         "lambdas", &stored_lambdas, "training", &corrector->training))
+                         "max_length_a", &decode->max_length_a, "max_length_b", &decode->max_length_b, "int8",
+                         &int8, "training", &corrector->training))
         return false;
-    corrector->is_swept = !json_is_null(stored_lambdas);
+    decode->int8 = int8;
     const json_t *ensemble = json_object_get(description, "ensemble");
-    if ((corrector->is_swept && !read_lambdas(stored_lambdas, lambdas, err)) ||
+    if (!gec_policy_read(description, &corrector->policy, err) ||
         (ensemble && !read_ensemble(ensemble, &corrector->ensemble, err)))
         return false;
     int direction;

@@ -5,5 +5,5 @@
 
 bool gec_description_shape(json_t *description, GecTransformerShape *shape, GecError *err);
 
-// Fills the direction, the text style, the decoding settings, the lambdas and `training`.
+// Fills the direction, the text style, the decoding settings, the policies and `training`.
 bool gec_description_settings(json_t *description, GecCorrector *corrector, GecError *err);

@@ -3,6 +3,7 @@
 // Which of its two attentions a layer uses. The one that drop-net drops is never computed.
 typedef struct {
     bool own, bert;
+    float bert_weight; // as GecBranches has it
 } Choice;
 
 static Choice choose_attentions(GecTape *tape, const GecLayer *layer, GecNoise noise)
@@ -10,8 +11,10 @@ static Choice choose_attentions(GecTape *tape, const GecLayer *layer, GecNoise n
     if (!layer->bert.n_heads)
         return (Choice){.own = true};
     if (!gec_tape_pass(tape).is_training)
-        return (Choice){.own = true, .bert = true};
+        return (Choice){.own = true, .bert = true, .bert_weight = layer->adds_bert};
     float r = gec_tape_uniform(tape);
+    if (layer->adds_bert)
+        return (Choice){.own = true, .bert = r >= noise.drop_net, .bert_weight = 1 / (1 - noise.drop_net)};
     return (Choice){.own = r < 1 - noise.drop_net, .bert = r >= noise.drop_net};
 }
 
@@ -25,15 +28,18 @@ GecMemory gec_transformer_encode(GecTape *tape, const GecTransformer *model, con
                                  GecMemory bert, GecNoise noise)
 {
     size_t mark = gec_tape_mark(tape);
+    // A short run could not learn which of BERT's pieces goes with which of ours, so it is told.
+    GecLayout attending = model->shape.adds_bert ? source->words : source->layout;
+    bert.layout = model->shape.adds_bert ? bert.words : bert.layout;
     GecTensor *x = gec_embed(tape, &model->source_embedding, source, noise.dropout);
     for (int n = 0; n < model->shape.n_encoder_layers; n++) {
         const GecLayer *layer = &model->encoder[n];
         Choice choice = choose_attentions(tape, layer, noise);
-        GecBranches branches = {.dropout = noise.dropout};
+        GecBranches branches = {.dropout = noise.dropout, .second_weight = choice.bert_weight};
         if (choice.own)
             branches.first = gec_self_attend(tape, &layer->self, x, (GecSelfView){.layout = source->layout});
         if (choice.bert)
-            branches.second = gec_cross_attend(tape, &layer->bert, x, source->layout, bert);
+            branches.second = gec_cross_attend(tape, &layer->bert, x, attending, bert);
         x = gec_add_norm(tape, layer->self_norm, x, branches);
         x = gec_tape_tidy(tape, mark, feed_forward_sublayer(tape, layer, x, noise));
     }
@@ -46,7 +52,7 @@ GecTensor *gec_decoder_layer_finish(GecTape *tape, const GecLayer *layer, GecTen
     GecNoise noise = context->noise;
     x = gec_add_norm(tape, layer->self_norm, x, (GecBranches){attended, .dropout = noise.dropout});
     Choice choice = choose_attentions(tape, layer, noise);
-    GecBranches branches = {.dropout = noise.dropout};
+    GecBranches branches = {.dropout = noise.dropout, .second_weight = choice.bert_weight};
     if (choice.own)
         branches.first = gec_cross_attend(tape, &layer->cross, x, context->layout, context->encoded);
     if (choice.bert)

@@ -9,6 +9,7 @@ typedef struct {
     GecSelfAttention self;
     GecCrossAttention cross; // decoder only
     GecCrossAttention bert;  // with fusion only
+    bool adds_bert;
     GecFeedForward ffn;
     GecNorm self_norm, cross_norm, ffn_norm;
 } GecLayer;

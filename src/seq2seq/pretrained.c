@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/choice.h"
 #include "bert/files.h"
 #include "io/folder.h"
 
@@ -19,17 +20,20 @@ static bool read_family(GecPretrained *found, GecError *err)
 {
     json_t *config = gec_folder_read_json(found->folder.text, "config.json", false, err);
     const char *type = json_string_value(json_object_get(config, "model_type")); // early BERTs state none
-    found->family = type && strcmp(type, "bart") == 0 ? GEC_FAMILY_BART : GEC_FAMILY_BERT;
-    bool ok = config &&
-              (found->family == GEC_FAMILY_BART || !type || strcmp(type, "bert") == 0 ||
-               gec_fail(err, "%s/config.json: model_type is '%s', but only 'bart' and 'bert' are supported",
-                        found->folder.text, type));
+    int family = type ? gec_choice_index("bart|bert|roberta", type) : GEC_FAMILY_BERT;
+    found->family = (GecFamily)GEC_MAX(family, 0);
+    bool ok =
+        config &&
+        (family >= 0 ||
+         gec_fail(err,
+                  "%s/config.json: model_type is '%s', but only 'bart', 'bert' and 'roberta' are supported",
+                  found->folder.text, type));
     json_decref(config);
     return ok;
 }
 
-// BART's tokeniser comes as vocab.json and merges.txt, or as tokenizer.json.
-static bool find_bart(const char *model, bool may_download, GecPretrained *found, GecError *err)
+// The tokeniser of BART and RoBERTa comes as vocab.json and merges.txt, or as tokenizer.json.
+static bool find_with_bpe(const char *model, bool may_download, GecPretrained *found, GecError *err)
 {
     static const char *const OLDER[] = {"config.json", "vocab.json", "merges.txt", "model.safetensors", NULL};
     static const char *const NEWER[] = {"config.json", "tokenizer.json", "model.safetensors", NULL};
@@ -52,7 +56,7 @@ bool gec_pretrained_find(const char *model, bool may_download, GecPretrained *fo
     if (!found->is_local)
         return true;
     return read_family(found, err) &&
-           (found->family == GEC_FAMILY_BART
-                ? find_bart(model, may_download, found, err)
+           (found->family != GEC_FAMILY_BERT
+                ? find_with_bpe(model, may_download, found, err)
                 : find_files(gec_bert_hub_request(model), may_download, found, err));
 }

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 
-typedef enum { GEC_FAMILY_BART, GEC_FAMILY_BERT } GecFamily;
+typedef enum { GEC_FAMILY_BART, GEC_FAMILY_BERT, GEC_FAMILY_ROBERTA } GecFamily;
 
 typedef struct {
     bool is_local; // if not, there is no folder yet, and the family is a guess from the name

@@ -56,6 +56,9 @@ static void declare_layer(GecTransformer *model, GecLayer *layer, GecScope scope
     if (shape->bert_width)
         layer->bert = gec_cross_attention_declare(weights, gec_scope("%s.bert", name), width, n_heads,
                                                   shape->bert_width);
+    if (shape->adds_bert && layer->bert.out.weight)
+        layer->bert.out.weight->init = (GecInit){0};
+    layer->adds_bert = shape->adds_bert;
     layer->ffn.activation = shape->uses_gelu ? GEC_GELU : GEC_RELU;
     layer->ffn.up = gec_linear_declare(weights, gec_scope("%s.up", name), width, shape->ffn_width, 0);
     layer->ffn.down = gec_linear_declare(weights, gec_scope("%s.down", name), shape->ffn_width, width, 0);

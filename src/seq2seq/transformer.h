@@ -12,6 +12,10 @@ typedef struct {
     int n_encoder_layers, n_decoder_layers, width, n_heads, ffn_width;
     int n_pieces;
     int bert_width; // 0 without fusion
+    // For a model that was trained without BERT. Its attention over BERT starts at zero and is added to its
+    // own, rather than averaged with it; and in the encoder a piece attends only to BERT's pieces of its
+    // word.
+    bool adds_bert;
     GecSharing sharing;
     // Where BART and BERT depart from the original, which has all of these zero.
     bool uses_gelu;
@@ -59,7 +63,7 @@ static inline int gec_kept_layer(const GecKeptLayers *kept, int n)
 // These act only in a training pass.
 typedef struct {
     float dropout;
-    float drop_net; // the chance that a layer uses its own attention alone, and also BERT's alone
+    float drop_net; // the chance that a layer uses its own attention alone and, if it averages, BERT's alone
 } GecNoise;
 
 // The encoder's last layer. `bert` is zeroed for a model without fusion.

@@ -204,7 +204,7 @@ static bool move_weights(GecWeights *weights, bool as_int8, bool keeps_values, G
     return true;
 }
 
-static bool unpack(GecWeights *weights, GecError *err)
+bool gec_weights_unpack(GecWeights *weights, GecError *err)
 {
     return weights->dtype == GEC_F32 || move_weights(weights, false, true, err);
 }
@@ -219,7 +219,7 @@ bool gec_weights_pack(GecWeights *weights, bool as_int8, GecError *err)
     if (weights->dtype == GEC_PACKED_INT8)
         return true;
     if (as_int8)
-        return unpack(weights, err) && move_weights(weights, true, true, err);
+        return gec_weights_unpack(weights, err) && move_weights(weights, true, true, err);
     if (!device->optional.pack_f32 || weights->dtype == GEC_PACKED_F32)
         return true;
     for (GecParam *param = weights->first; param; param = param->next)
@@ -237,7 +237,7 @@ bool gec_weights_expect(GecWeights *weights, bool int8, GecError *err)
 
 bool gec_weights_train_from(GecWeights *weights, GecParam *first, GecTrainable *trainable, GecError *err)
 {
-    if (!unpack(weights, err))
+    if (!gec_weights_unpack(weights, err))
         return false;
     size_t count = weights->block_count - first->offset;
     if (!(weights->gradients = gec_device_zeros(weights->device, count * sizeof(float), err)))

@@ -48,6 +48,7 @@ void gec_param_read(GecDevice *device, const GecParam *param, float *values);
 // plain one. As fp32 this changes no result, and does nothing on a GPU; int8 fails there.
 // Their `master` and `value` then have a packed type, and must not be cut into rows or columns.
 bool gec_weights_pack(GecWeights *weights, bool as_int8, GecError *err);
+bool gec_weights_unpack(GecWeights *weights, GecError *err); // to plain f32
 
 // Forgets every value, and makes room for new ones: packed as int8 if those will come and can stay so.
 bool gec_weights_expect(GecWeights *weights, bool int8, GecError *err);

@@ -7,6 +7,7 @@ typedef struct {
     GecCorrectionSpec spec; // cache_bytes counts down
     GecEpochOrder order;
     GecTensor *train_readings, *dev_readings; // one a batch; without data until cached
+    int renewed_epoch;
 } CorrectionTask;
 
 static void cache_reading(CorrectionTask *task, GecTape *tape, const GecTensor *states, GecTensor *cached)
@@ -25,10 +26,10 @@ static void cache_reading(CorrectionTask *task, GecTape *tape, const GecTensor *
 static GecMemory read_with_bert(CorrectionTask *task, GecTape *tape, const GecPairBatch *batch,
                                 GecTensor *cached)
 {
-    if (cached && cached->value.data)
-        return (GecMemory){.states = cached,
-                           .layout =
-                               gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_BERT).layout};
+    if (cached && cached->value.data) {
+        GecPacked pieces = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_BERT);
+        return (GecMemory){.states = cached, .layout = pieces.layout, .words = pieces.words};
+    }
     const GecCorrectionSpec *spec = &task->spec;
     GecMemory reading =
         gec_read_with_bert(tape, spec->bert, batch->examples, batch->n_examples, spec->bert_dropout);
@@ -83,8 +84,18 @@ static int correction_loss(GecTask *base, GecTape *tape, GecBatchId id, GecLossS
                           .noise = spec->noise,
                           .smoothing = spec->smoothing};
     GecTensor *readings = id.is_dev ? task->dev_readings : task->train_readings;
-    batch.bert = read_with_bert(task, tape, &batch, stream ? NULL : &readings[index]);
+    batch.bert = read_with_bert(task, tape, &batch,
+                                stream || (spec->renewal.renew && !id.is_dev) ? NULL : &readings[index]);
     return gec_transformer_loss(tape, spec->model, &batch, sums);
+}
+
+static bool renew_sources(GecTask *base, int epoch, GecError *err)
+{
+    CorrectionTask *task = (CorrectionTask *)base;
+    if (task->renewed_epoch == epoch)
+        return true;
+    task->renewed_epoch = epoch;
+    return task->spec.renewal.renew(task->spec.renewal.context, epoch, err);
 }
 
 GecTask *gec_correction_task(const GecCorrectionSpec *spec, GecArena *arena, GecError *err)
@@ -101,7 +112,9 @@ GecTask *gec_correction_task(const GecCorrectionSpec *spec, GecArena *arena, Gec
                            .n_train_batches = spec->stream ? spec->stream->n_batches : n_train,
                            .n_dev_batches = n_dev,
                            .loss = correction_loss,
+                           .prepare_epoch = spec->renewal.renew ? renew_sources : NULL,
                            .stream = spec->stream ? &spec->stream->stream : NULL};
     task->spec = *spec;
+    task->renewed_epoch = -1;
     return &task->task;
 }

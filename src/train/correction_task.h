@@ -20,13 +20,20 @@ typedef struct {
     size_t n_batches; // in an epoch: an estimate, above 0, that is the same in every attempt at a run
 } GecPairStream;
 
+// Gives the training examples new sources for each epoch.
+typedef struct {
+    bool (*renew)(void *context, int epoch, GecError *err); // or NULL
+    void *context;
+} GecSourceRenewal;
+
 typedef struct {
     const GecTransformer *model;
     const GecBert *bert; // or NULL
     GecPairSet train, dev;
     GecPairStream *stream;   // if set, in place of `train`
     const GecMasker *masker; // or NULL. It corrupts the Transformer's sources; BERT reads them whole
-    bool is_right_to_left;   // the targets are turned round
+    GecSourceRenewal renewal;
+    bool is_right_to_left; // the targets are turned round
     GecNoise noise;
     float smoothing, bert_dropout;
     uint64_t seed;

@@ -9,8 +9,6 @@
 #include "train/interruption.h"
 #include "train/log.h"
 
-const GecStoreFormat gec_checkpoint_format = {"checkpoint", 1};
-
 // A reading waits for the device, which costs a GPU far more of its time.
 enum { CPU_UPDATES_PER_READING = 10, GPU_UPDATES_PER_READING = 50 };
 
@@ -36,6 +34,9 @@ static bool save_checkpoint(Loop *loop, GecError *err)
         state->n_batches, "has_best", state->plateau.has_best, "best_loss", state->plateau.best_loss, "cuts",
         state->plateau.n_cuts, "kept_epoch", state->kept_epoch, "kept_dev_loss", state->kept_dev_loss,
         "seconds", state->earlier_seconds + gec_clock_seconds() - loop->started_at);
+    position =
+        gec_json_merged(position, json_pack("{si si sf}", "validations", state->n_validations, "kept_update",
+                                            state->kept_update, "kept_f", state->kept_f));
     const GecStream *stream = loop->task->stream;
     if (stream)
         position = gec_json_merged(position, json_pack("{so}", "stream", stream->position(stream)));
@@ -58,12 +59,14 @@ static bool load_checkpoint(Loop *loop, GecError *err)
     json_t *position = store ? gec_store_get_json(store, "position", err) : NULL;
     GecStream *stream = loop->task->stream;
     int has_best = false;
-    bool is_whole = position && gec_json_unpack(position, err, "{si si si sb sF si si sF sF}", "updates",
-                                                &state->n_updates, "epochs", &state->n_epochs, "batches",
-                                                &state->n_batches, "has_best", &has_best, "best_loss",
-                                                &state->plateau.best_loss, "cuts", &state->plateau.n_cuts,
-                                                "kept_epoch", &state->kept_epoch, "kept_dev_loss",
-                                                &state->kept_dev_loss, "seconds", &state->earlier_seconds);
+    bool is_whole =
+        position &&
+        gec_json_unpack(position, err, "{si si si sb sF si si sF sF s?i s?i s?F}", "updates",
+                        &state->n_updates, "epochs", &state->n_epochs, "batches", &state->n_batches,
+                        "has_best", &has_best, "best_loss", &state->plateau.best_loss, "cuts",
+                        &state->plateau.n_cuts, "kept_epoch", &state->kept_epoch, "kept_dev_loss",
+                        &state->kept_dev_loss, "seconds", &state->earlier_seconds, "validations",
+                        &state->n_validations, "kept_update", &state->kept_update, "kept_f", &state->kept_f);
     bool ok = is_whole || (position && !gec_is_out_of_memory(err));
     if (ok && (!is_whole || (!stream && (size_t)state->n_batches >= loop->task->n_train_batches)))
         ok = gec_fail(err, "%s is not a checkpoint of this run; delete it to start the stage again", path);
@@ -74,20 +77,6 @@ static bool load_checkpoint(Loop *loop, GecError *err)
     gec_store_close(store);
     if (ok)
         fprintf(stderr, "%s: resuming after update %d\n", loop->settings->stage, state->n_updates);
-    return ok;
-}
-
-static bool save_best(const Loop *loop, GecError *err)
-{
-    GecStoreWriter *writer = gec_store_create(loop->settings->best_path, gec_checkpoint_format, err);
-    return gec_store_finish(writer, writer && gec_weights_put(writer, loop->task->weights, err), err);
-}
-
-static bool load_best(const Loop *loop, GecError *err)
-{
-    GecStore *store = gec_store_open(loop->settings->best_path, gec_checkpoint_format, err);
-    bool ok = store && gec_weights_get(store, loop->task->weights, NULL, err);
-    gec_store_close(store);
     return ok;
 }
 
@@ -152,13 +141,15 @@ static bool end_epoch(Loop *loop, GecError *err)
     state->n_epochs++;
     state->n_batches = 0;
     gec_plateau_observe(&state->plateau, dev_loss);
-    if (!settings->best_path || !state->kept_epoch || dev_loss < state->kept_dev_loss) {
+    bool selects = settings->select == GEC_SELECT_LOSS;
+    if (!selects || !state->kept_epoch || dev_loss < state->kept_dev_loss) {
         state->kept_epoch = state->n_epochs;
         state->kept_dev_loss = dev_loss;
     }
     if (!loop->is_leader)
         return true;
-    if (settings->best_path && state->kept_epoch == state->n_epochs && !save_best(loop, err))
+    if (selects && state->kept_epoch == state->n_epochs &&
+        !gec_snapshot_save(settings->snapshot_stem, 0, loop->task->weights, err))
         return false;
     gec_progress_clear(loop->progress);
     fprintf(stderr, "%s: epoch %d, update %d: dev loss %.4f\n", settings->stage, state->n_epochs,
@@ -169,9 +160,58 @@ static bool end_epoch(Loop *loop, GecError *err)
                           err);
 }
 
+// Averaged snapshots replace the oldest. A resumed run writes the later ones again, with the same weights.
+static bool snapshot_if_selected(Loop *loop, double f, GecError *err)
+{
+    const GecLoopSettings *settings = loop->settings;
+    GecLoopState *state = loop->state;
+    if (settings->select == GEC_SELECT_AVERAGE)
+        return gec_snapshot_save(settings->snapshot_stem, (state->n_validations - 1) % settings->n_averaged,
+                                 loop->task->weights, err);
+    if (settings->select != GEC_SELECT_F || (state->kept_update && f < state->kept_f))
+        return true;
+    state->kept_update = state->n_updates;
+    state->kept_f = f;
+    return gec_snapshot_save(settings->snapshot_stem, 0, loop->task->weights, err);
+}
+
+static bool validate(Loop *loop, GecError *err)
+{
+    const GecLoopSettings *settings = loop->settings;
+    GecLoopState *state = loop->state;
+    GecCounts counts;
+    state->n_validations++;
+    if (!loop->is_leader)
+        return true;
+    double started_at = gec_clock_seconds();
+    if (!check_finite(loop, err) || !settings->validation.score(settings->validation.context, &counts, err))
+        return false;
+    double precision = gec_precision(counts), recall = gec_recall(counts),
+           f = gec_f_score(counts, GEC_STANDARD_BETA);
+    gec_progress_clear(loop->progress);
+    fprintf(stderr, "%s: update %d: dev sample: precision %.1f, recall %.1f, F0.5 %.1f\n", settings->stage,
+            state->n_updates, 100 * precision, 100 * recall, 100 * f);
+    bool ok = snapshot_if_selected(loop, f, err) &&
+              gec_log_append(settings->log_path,
+                             json_pack("{ss si si sf sf sf}", "stage", settings->stage, "update",
+                                       state->n_updates, "epoch", state->n_epochs + 1, "dev_precision",
+                                       precision, "dev_recall", recall, "dev_f", f),
+                             err);
+    loop->read_at += gec_clock_seconds() - started_at;
+    return ok;
+}
+
+// The validations that an epoch has had by its batch `n_batches`.
+static size_t count_validations(const Loop *loop, int n_batches)
+{
+    return (size_t)n_batches * loop->settings->validation.per_epoch / loop->task->n_train_batches;
+}
+
 static bool update_once(Loop *loop, GecError *err)
 {
     GecLoopState *state = loop->state;
+    if (loop->task->prepare_epoch && !loop->task->prepare_epoch(loop->task, state->n_epochs, err))
+        return false;
     size_t n_left = loop->task->stream ? SIZE_MAX : loop->task->n_train_batches - state->n_batches;
     loop->lr =
         gec_learning_rate(&loop->settings->schedule, state->plateau, state->n_updates, loop->n_total_updates);
@@ -207,6 +247,22 @@ static bool checkpoint_if_due(Loop *loop, bool ends_epoch, GecError *err)
     return !loop->is_leader || (save_checkpoint(loop, err) && (!must_stop || fail_interrupted(loop, err)));
 }
 
+static bool restore_selected(Loop *loop, GecError *err)
+{
+    const GecLoopSettings *settings = loop->settings;
+    GecLoopState *state = loop->state;
+    GecWeights *weights = loop->task->weights;
+    if (settings->select == GEC_SELECT_LOSS || settings->select == GEC_SELECT_LAST)
+        return !loop->is_leader || state->kept_epoch == state->n_epochs ||
+               gec_snapshots_load_mean(settings->snapshot_stem, 1, weights, err);
+    // These weights have no dev loss yet, and every rank takes part in finding it.
+    int count =
+        settings->select == GEC_SELECT_AVERAGE ? GEC_MIN(state->n_validations, settings->n_averaged) : 1;
+    gec_ranks_any(loop->ranks, false);
+    return gec_snapshots_load_mean(settings->snapshot_stem, count, weights, err) &&
+           gec_trainer_dev_loss(loop->trainer, &state->kept_dev_loss, err);
+}
+
 static bool run_updates(Loop *loop, GecError *err)
 {
     const GecLoopSettings *settings = loop->settings;
@@ -214,17 +270,21 @@ static bool run_updates(Loop *loop, GecError *err)
     const GecTask *task = loop->task;
     while (state->n_updates < loop->n_most_updates && state->n_epochs < settings->max_epochs &&
            !gec_schedule_has_ended(&settings->schedule, state->plateau)) {
+        size_t n_validated = count_validations(loop, state->n_batches);
         if (!update_once(loop, err))
             return false;
         bool ends_epoch =
             (task->stream ? task->stream->ends_epoch : (size_t)state->n_batches == task->n_train_batches) ||
             state->n_updates == loop->n_most_updates;
-        if ((ends_epoch && !end_epoch(loop, err)) || !checkpoint_if_due(loop, ends_epoch, err))
+        bool validates = settings->validation.per_epoch &&
+                         (ends_epoch || count_validations(loop, state->n_batches) > n_validated);
+        if ((validates && !validate(loop, err)) || (ends_epoch && !end_epoch(loop, err)) ||
+            !checkpoint_if_due(loop, ends_epoch, err))
             return false;
     }
     if (!state->kept_epoch) // no update was asked for
         return gec_trainer_dev_loss(loop->trainer, &state->kept_dev_loss, err);
-    return !loop->is_leader || state->kept_epoch == state->n_epochs || load_best(loop, err);
+    return restore_selected(loop, err);
 }
 
 static bool run_interruptibly(Loop *loop, GecError *err)

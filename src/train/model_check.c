@@ -19,12 +19,14 @@ typedef struct {
     GecBertHead head; // none: a corrector
     GecSharing sharing;
     int n_frozen_layers;
+    bool adds_bert;
     bool is_bart; // which reads no BERT
 } Model;
 
 static const Model MODELS[] = {
     {"BERT-fuse, tied", GEC_BERT_NO_HEAD, .sharing = GEC_SHARE_ALL},
     {"BERT-fuse, untied", GEC_BERT_NO_HEAD, .sharing = GEC_SHARE_NONE},
+    {"BERT-fuse, added", GEC_BERT_NO_HEAD, .sharing = GEC_SHARE_ALL, .adds_bert = true},
     {"BART", .sharing = GEC_SHARE_ALL, .is_bart = true},
     {"BART, top layers", .sharing = GEC_SHARE_ALL, .n_frozen_layers = 1, .is_bart = true},
     {"BERT MLM", GEC_BERT_MLM_HEAD, .n_frozen_layers = 0},
@@ -61,8 +63,10 @@ static GecTask *correction_task(Subject *subject, const Model *model, const GecL
                                  24,
                                  N_PIECES,
                                  model->is_bart ? 0 : gec_bert_shape(subject->bert)->width,
+                                 .adds_bert = model->adds_bert,
                                  .sharing = model->sharing};
     shape.uses_gelu = shape.learns_places = shape.is_unscaled = shape.has_output_bias = model->is_bart;
+    static const GecWordStart WORD_STARTS[] = {{1, 2}};
     GecExample *examples = GEC_NEW(arena, GecExample, N_SENTENCES, err);
     if (!examples || !(subject->transformer = gec_transformer_new(subject->device, &shape, err)) ||
         !scatter(gec_transformer_weights(subject->transformer), ~subject->seed, err))
@@ -70,7 +74,8 @@ static GecTask *correction_task(Subject *subject, const Model *model, const GecL
     gec_transformer_freeze(subject->transformer, model->n_frozen_layers);
     for (int i = 0; i < N_SENTENCES; i++) // of unequal lengths on the three sides
         examples[i] = (GecExample){sentences[i].pieces.ids, sentences[(i + 1) % N_SENTENCES].pieces.ids,
-                                   sentences[(i + 2) % N_SENTENCES].pieces.ids};
+                                   sentences[(i + 2) % N_SENTENCES].pieces.ids, WORD_STARTS,
+                                   model->adds_bert ? GEC_COUNT(WORD_STARTS) : 0};
     GecCorrectionSpec spec = {.model = subject->transformer,
                               .bert = model->is_bart ? NULL : subject->bert,
                               .train.examples = examples,
@@ -85,7 +90,7 @@ static GecTask *correction_task(Subject *subject, const Model *model, const GecL
 static bool open_subject(Subject *subject, const Model *model, const GecWordPiece *wordpiece, GecArena *arena,
                          GecError *err)
 {
-    GecBertShape shape = {2, 24, 3, 40, 16, N_PIECES, 2, 1e-12};
+    GecBertShape shape = {2, 24, 3, 40, 16, N_PIECES, 2, .epsilon = 1e-12};
     GecLabelledSentence *sentences = GEC_NEW(arena, GecLabelledSentence, N_SENTENCES, err);
     bool ok = sentences && (subject->tape = gec_tape_new(subject->device, err)) &&
               (subject->sums = gec_device_zeros(subject->device, sizeof(GecLossSums), err)) &&

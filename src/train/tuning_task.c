@@ -29,8 +29,9 @@ static GecIds ask_about_words(Questions *questions, const GecLabelledSentence *s
 {
     for (int word = 0; word < sentence->pieces.n_words; word++) {
         int piece = sentence->pieces.first_piece[word];
+        int if_wrong = sentence->labels ? sentence->labels[word] : GEC_LABEL_WRONG;
         if (piece >= 0)
-            ask(questions, piece, sentence->is_wrong[word]);
+            ask(questions, piece, sentence->is_wrong[word] ? if_wrong : GEC_LABEL_CORRECT);
     }
     return sentence->pieces.ids;
 }

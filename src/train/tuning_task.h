@@ -7,7 +7,8 @@
 
 typedef struct {
     GecWordPieces pieces;
-    const bool *is_wrong; // [pieces.n_words]
+    const bool *is_wrong;  // [pieces.n_words]
+    const uint8_t *labels; // likewise, for the wrong ones; NULL if all are GEC_LABEL_WRONG
 } GecLabelledSentence;
 
 typedef struct {

@@ -141,7 +141,8 @@ bool gec_workload_labelled(GecLengths lengths, int batch, int n_batches, GecAren
         for (int i = 0; i < batch; i++) {
             int length = sample ? GEC_MIN(sample[i] + 1, MAX_LABELLED_PIECES) : 0;
             GecLabelledSentence *sentence = &sentences[set->count++];
-            *sentence = (GecLabelledSentence){{.first_piece = every_piece, .n_words = length}, is_wrong};
+            *sentence =
+                (GecLabelledSentence){{.first_piece = every_piece, .n_words = length}, .is_wrong = is_wrong};
             if (!sample ||
                 !random_ids(&random, length, gec_bert_base_cased.n_pieces, arena, &sentence->pieces.ids, err))
                 return false;

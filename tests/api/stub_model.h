@@ -27,8 +27,8 @@ static inline GectrainModel *stub_model(StubRule *rule, GecTextStyle style)
     *model = (GectrainModel){.models = {.members = members,
                                         .n_members = 1,
                                         .predictor = &stub_new(rule)->base,
-                                        .lambdas = {1, 1, 1}},
-                             .annotator = *annotator,
+                                        .annotator = *annotator},
+                             .balance = {1, 0},
                              .turn = PTHREAD_MUTEX_INITIALIZER};
     model->models.predictor->style = style;
     model->models.predictor->spell = spell_words;

@@ -135,7 +135,7 @@ static void test_a_folder_that_does_not_fit_is_refused(void **state)
     assert_refused(write_folder("", all, "", format("%sextra\n", VOCAB)),
                    "vocab.txt has 8 pieces, but the embeddings have 7 rows");
     assert_refused(write_folder("", all - 1, "", VOCAB), "encoder.layer.0.output.LayerNorm");
-    assert_refused(write_folder("", all, ", \"model_type\": \"roberta\"", VOCAB), "model_type is 'roberta'");
+    assert_refused(write_folder("", all, ", \"model_type\": \"electra\"", VOCAB), "model_type is 'electra'");
     assert_refused(write_folder("", all, ", \"hidden_act\": \"relu\"", VOCAB), "hidden_act is 'relu'");
     assert_refused(write_folder("", all, ", \"type_vocab_size\": 3", VOCAB), "token_type_embeddings");
 }

@@ -60,11 +60,11 @@ static void flags_fill_their_fields(void **state)
 {
     (void)state;
     static const char *const CASES[][2] = {
-        {"m", "json=0 beam=5 rate=0 metric=-1 source= gold= operands=<m>"},
+        {"m", "json=0 beam=5 rate=nan metric=-1 source= gold= operands=<m>"},
         {"--json m --beam 64 --rate -0.5 --gold a - --gold=b=c --metric=ERRANT --source -",
          "json=1 beam=64 rate=-0.5 metric=1 source=- gold=<a><b=c> operands=<m><->"},
         {"--beam 2 --beam=1 --metric m2 -- --json --help",
-         "json=0 beam=1 rate=0 metric=0 source= gold= operands=<--json><--help>"},
+         "json=0 beam=1 rate=nan metric=0 source= gold= operands=<--json><--help>"},
     };
     for (size_t i = 0; i < GEC_COUNT(CASES); i++) {
         GecError err;

@@ -163,12 +163,12 @@ static json_t *run_json(Outcome outcome)
 }
 
 // Gold that the model can match: its own output at the lowest λ at which it makes an edit.
-static const char *own_edits(const char *model, const char *source)
+static const char *own_edits(const char *model, const char *source, double *lambda)
 {
     for (int twentieths = 2; twentieths < 20; twentieths++) {
-        Outcome outcome =
-            run("$GECTRAIN correct %s %s --tokenized --lambda %.2f --format m2 --language neutral", model,
-                source, twentieths / 20.0);
+        Outcome outcome = run("$GECTRAIN correct %s %s --tokenized --lambda %.2f --min-confidence 0 --format "
+                              "m2 --language neutral",
+                              model, source, *lambda = twentieths / 20.0);
         if (strstr(outcome.out, "|||M|||") || strstr(outcome.out, "|||R|||"))
             return scratch_file("gold.m2", outcome.out);
     }
@@ -180,16 +180,19 @@ static void the_stored_balance_reproduces_its_point(void **state)
 {
     (void)state;
     const char *model = save_model("swept.h5"), *output = scratch_path("out.txt");
-    const char *source = scratch_file(
-        "source.txt", format("%s\n%s\n%s\n%s\n", SENTENCES[0], SENTENCES[1], SENTENCES[2], SENTENCES[3]));
-    const char *gold = own_edits(model, source);
+    const char *lines = "";
+    for (int i = 0; i < 48; i++) // enough to show a gain beyond chance
+        lines = format("%s%s\n", lines, SENTENCES[i % 4]);
+    double lambda;
+    const char *source = scratch_file("source.txt", lines), *gold = own_edits(model, source, &lambda);
+    const char *flags = format("--gold %s --metric m2 --min-lambda %.2f --lambda-step 0.7", gold, lambda);
     const char *link = scratch_path("latest.h5");
     run("chmod 600 %s && ln -s swept.h5 %s", model, link);
-    json_t *sweep = run_json(run("$GECTRAIN sweep %s --gold %s --metric m2 --json --save", link, gold));
+    json_t *sweep = run_json(run("$GECTRAIN sweep %s %s --json --save", link, flags));
     assert_string_equal(run("test -L %s && stat -c %%a %s", link, model).out, "600\n");
-    double balance = json_real_value(json_object_get(json_object_get(sweep, "chosen"), "balance"));
-    json_t *point = json_array_get(json_object_get(sweep, "points"), (size_t)(20 * balance - 1.5));
-    assert_true(json_real_value(json_object_get(point, "lambda")) == balance && balance != 1);
+    json_t *point = json_object_get(json_object_get(sweep, "settings"), "balance");
+    double balance = json_real_value(json_object_get(point, "lambda"));
+    assert_true(balance == lambda);
     assert_true(json_integer_value(json_object_get(point, "tp")) > 0);
 
     assert_int_equal(run("$GECTRAIN correct %s %s --tokenized >%s", model, source, output).status, 0);
@@ -197,8 +200,8 @@ static void the_stored_balance_reproduces_its_point(void **state)
     const char *const keys[] = {"tp", "fp", "fn"};
     for (size_t i = 0; i < GEC_COUNT(keys); i++)
         assert_true(json_equal(json_object_get(score, keys[i]), json_object_get(point, keys[i])));
-    assert_contains(run("$GECTRAIN sweep %s --gold %s --metric m2", model, gold).out,
-                    format("balance %.2f", balance));
+    assert_contains(run("$GECTRAIN sweep %s %s", model, flags).out,
+                    format("\nbalance     %.2f   0.00", balance));
     json_decref(score);
     json_decref(sweep);
 }

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
-#include "infer/stub.h"
+#include "api/stub_model.h"
+#include "base/random.h"
 #include "infer/sweep.h"
 
 // Every "go" needs its fix, but only one "pear" in three.
@@ -8,6 +9,7 @@ static const char GOLD[] = "S She go home .\nA 1 2|||R|||goes|||REQUIRED|||-NONE
                            "S He go out .\nA 1 2|||R|||goes|||REQUIRED|||-NONE-|||0\n\n"
                            "S two pear .\nA 1 2|||R|||pears|||REQUIRED|||-NONE-|||0\n\n"
                            "S one pear .\n\nS a pear .\n\n";
+static const GecLambdaGrid GRID = {0.1, 2.5, 0.05};
 
 static void assert_counts(GecCounts counts, int tp, int fp, int fn)
 {
@@ -16,23 +18,35 @@ static void assert_counts(GecCounts counts, int tp, int fp, int fn)
     assert_int_equal(counts.fn, fn);
 }
 
+static const GecSweep *swept(GectrainModel *model, const char *block, int n_copies, GecEditMetric metric)
+{
+    GecError err;
+    GecM2 gold;
+    const char *text = "";
+    for (int i = 0; i < n_copies; i++)
+        text = format("%s%s", text, block);
+    assert_ok(gec_m2_read(scratch_file("gold.m2", text), test_arena(), &gold, &err));
+    GecProofreader proofreader = gec_models_proofreader(&model->models);
+    GecSweepOptions options = {GRID, .scoring = {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL}};
+    const GecSweep *sweep = gec_sweep(&proofreader, &gold, &options, test_arena(), &err);
+    assert_ok(sweep);
+    return sweep;
+}
+
 // "goes" wins above λ = log 0.8 / log 0.2 = 0.139, and "pears" above log 0.6 / log 0.4 = 0.557.
-static void recall_rises_with_lambda(void **state)
+static void recall_rises_with_lambda_and_falls_with_the_floor(void **state)
 {
     (void)state;
     GecError err;
-    GecM2 gold;
-    assert_ok(gec_m2_read(scratch_file("gold.m2", GOLD), test_arena(), &gold, &err));
     for (GecEditMetric metric = GEC_METRIC_ERRANT; metric <= GEC_METRIC_M2; metric++) {
-        GecSweepOptions options = {PAPER_DECODE,
-                                   .scoring = {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL}};
-        const GecSweep *sweep = gec_sweep(&stub_new(fix_rule)->base, &gold, &options, test_arena(), &err);
-        assert_ok(sweep);
-        assert_counts(sweep->points[0].counts, 0, 0, 3);
-        assert_counts(sweep->points[1].counts, 2, 0, 1);
-        assert_counts(sweep->points[48].counts, 3, 2, 0);
-        assert_string_equal(sweep->points[0].lines[2], "two pear .");
-        assert_string_equal(sweep->points[GEC_PLAIN_POINT].lines[2], "two pears .");
+        const GecSweep *sweep = swept(stub_model(fix_rule, (GecTextStyle){0}), GOLD, 1, metric);
+        assert_counts(sweep->points[0].counts[0], 0, 0, 3);
+        assert_counts(sweep->points[1].counts[0], 2, 0, 1);
+        assert_counts(sweep->points[48].counts[0], 3, 2, 0);
+        assert_counts(sweep->points[48].counts[14], 2, 0, 1);
+        assert_counts(sweep->points[48].counts[17], 0, 0, 3);
+        assert_string_equal(sweep->settings[GEC_PLAIN].lines[2], "two pears .");
+        assert_string_equal(sweep->settings[GEC_BALANCE].lines[2], "two pear .");
 
         json_t *json = gec_sweep_json(sweep, &err);
         json_t *points = json_object_get(json, "points");
@@ -41,74 +55,145 @@ static void recall_rises_with_lambda(void **state)
             assert_true(json_real_value(json_object_get(json_array_get(points, l), "lambda")) ==
                         strtod(format("%.2f", 0.1 + 0.05 * l), NULL));
         assert_near(json_real_value(json_object_get(json_array_get(points, 48), "precision")), 0.6, 1e-9);
-        assert_true(json_real_value(json_object_get(json_object_get(json, "chosen"), "balance")) == 0.55);
+        assert_true(json_real_value(json_object_get(json_object_get(json, "chosen"), "balance")) == 1);
         assert_string_equal(json_string_value(json_object_get(json, "metric")),
                             metric == GEC_METRIC_M2 ? "m2" : "errant");
+        assert_null(json_object_get(json, "warning"));
         json_decref(json);
     }
 }
 
-static void each_pick_has_its_own_beta_and_ties_go_towards_one(void **state)
+// It is 40% sure of "goes", which so needs a λ above log 0.4 / log 0.6 = 1.79.
+static void shy_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
 {
-    (void)state;
-    GecSweepPoint points[GEC_N_SWEEP_POINTS];
-    for (int l = 0; l < GEC_N_SWEEP_POINTS; l++)
-        points[l].counts = (GecCounts){0, 0, 100};
-    assert_int_equal(gec_sweep_pick(points, 0.5), GEC_PLAIN_POINT);
-
-    points[2].counts = points[3].counts = (GecCounts){28, 3, 72};
-    points[16].counts = points[20].counts = (GecCounts){50, 18, 50};
-    points[40].counts = points[41].counts = (GecCounts){70, 50, 30};
-    assert_int_equal(gec_sweep_pick(points, 0.3), 3);
-    assert_int_equal(gec_sweep_pick(points, 0.5), 16);
-    assert_int_equal(gec_sweep_pick(points, 1), 40);
+    int32_t next = source.items[GEC_MIN(prefix.count, source.count - 1)];
+    weights[next] = 1.5;
+    if (next == stub_id(stub, "go"))
+        weights[stub_id(stub, "goes")] = 1;
 }
 
-static void a_part_of_the_gold_can_be_swept(void **state)
+static void lambda_leaves_one_only_for_a_gain_beyond_chance(void **state)
 {
     (void)state;
-    GecError err;
-    GecM2 gold;
-    assert_ok(gec_m2_read(scratch_file("gold.m2", GOLD), test_arena(), &gold, &err));
-    GecSweepOptions options = {PAPER_DECODE, .scoring = {.metric = GEC_METRIC_M2, .n_sentences = 2}};
-    const GecSweep *sweep = gec_sweep(&stub_new(fix_rule)->base, &gold, &options, test_arena(), &err);
-    assert_ok(sweep);
-    assert_int_equal(sweep->n_lines, 2);
-    assert_counts(sweep->points[48].counts, 2, 0, 0);
+    GectrainModel *model = stub_model(shy_rule, (GecTextStyle){0});
+    const GecSweep *few = swept(model, GOLD, 2, GEC_METRIC_M2), *many = swept(model, GOLD, 20, GEC_METRIC_M2);
+    assert_counts(few->points[48].counts[0], 4, 0, 2);
+    assert_true(few->settings[GEC_BALANCE].point.lambda == 1);
+    assert_contains(gec_sweep_warning(few), "does no good");
+    assert_true(many->settings[GEC_BALANCE].point.lambda > 1.79);
+    assert_counts(many->settings[GEC_BALANCE].counts, 40, 0, 20);
 }
 
-// The gold is long enough to be decoded in two blocks.
-static void the_sweep_equals_49_separate_runs(void **state)
+static void a_model_whose_edits_are_mostly_wrong_is_called_harmful(void **state)
 {
     (void)state;
-    GecError err;
-    GecM2 gold;
+    const char *gold =
+        "S two pear .\nA 1 2|||R|||pears|||REQUIRED|||-NONE-|||0\n\nS one pear .\n\nS a pear .\n\n";
+    const GecSweep *sweep = swept(stub_model(fix_rule, (GecTextStyle){0}), gold, 1, GEC_METRIC_M2);
+    assert_contains(gec_sweep_warning(sweep), "more harm than good");
+}
+
+static void fill_cells(GecSweepPoint *first, GecSweepPoint *last, GecCounts counts)
+{
+    for (GecSweepPoint *point = first; point <= last; point++)
+        for (int floor = 0; floor < GEC_N_FLOORS; floor++)
+            point->counts[floor] = counts;
+}
+
+static void picks_take_a_plateau_over_a_spike_and_ties_go_towards_the_defaults(void **state)
+{
+    (void)state;
+    GecSweepPoint points[49];
+    GecSweep sweep = {.points = points, .n_points = 49};
+    for (int l = 0; l < 49; l++)
+        points[l].lambda = (l + 2) / 20.0;
+    fill_cells(points, points + 48, (GecCounts){0, 0, 100});
+    assert_int_equal(gec_sweep_pick(&sweep, 0, 49, 0.5).point, 18);
+    assert_int_equal(gec_sweep_pick(&sweep, 0, 49, 0.5).floor, 5);
+
+    fill_cells(points, points + 6, (GecCounts){28, 3, 72});
+    fill_cells(points + 20, points + 28, (GecCounts){50, 18, 50});
+    fill_cells(points + 40, points + 48, (GecCounts){70, 50, 30});
+    fill_cells(points + 12, points + 12, (GecCounts){100, 0, 0});
+    assert_int_equal(gec_sweep_pick(&sweep, 0, 49, 0.3).point, 3);
+    assert_int_equal(gec_sweep_pick(&sweep, 0, 49, 0.5).point, 23);
+    assert_int_equal(gec_sweep_pick(&sweep, 0, 49, 1).point, 43);
+}
+
+static const char *listed(GecLambdaGrid grid)
+{
+    double lambdas[GEC_MAX_GRID_POINTS];
     const char *text = "";
-    for (int i = 0; i < 103; i++)
-        text = format("%s%s", text, GOLD);
-    assert_ok(gec_m2_read(scratch_file("long.m2", text), test_arena(), &gold, &err));
-    GecPredictor *predictor = &stub_new(fix_rule)->base;
-    GecSweepOptions options = {PAPER_DECODE, .scoring = {.metric = GEC_METRIC_M2}};
-    const GecSweep *sweep = gec_sweep(predictor, &gold, &options, test_arena(), &err);
-    assert_ok(sweep);
-    for (const GecSweepPoint *point = sweep->points; point < sweep->points + GEC_N_SWEEP_POINTS; point++) {
-        GecSearch search = {PAPER_DECODE, &point->lambda, .n_lambdas = 1};
-        const GecCorrections *each =
-            gec_correct_lines(predictor, &search, sweep->sources, 5, test_arena(), &err);
-        assert_ok(each);
-        for (size_t i = 0; i < sweep->n_lines; i++)
-            assert_string_equal(point->lines[i], each[i % 5].items->text);
-    }
-    assert_counts(sweep->points[48].counts, 3 * 103, 2 * 103, 0);
+    for (int i = 0, count = gec_lambda_grid_fill(grid, lambdas); i < count; i++)
+        text = format("%s %g", text, lambdas[i]);
+    return text;
+}
+
+static void every_grid_has_one(void **state)
+{
+    (void)state;
+    GecError err;
+    assert_string_equal(listed((GecLambdaGrid){0.5, 1.5, 0.5}), " 0.5 1 1.5");
+    assert_string_equal(listed((GecLambdaGrid){0.7, 1.5, 0.4}), " 0.7 1 1.1 1.5");
+    assert_string_equal(listed((GecLambdaGrid){0.2, 0.3, 0.1}), " 0.2 0.3 1");
+    assert_string_equal(listed((GecLambdaGrid){2, 3, 1}), " 1 2 3");
+    assert_false(gec_lambda_grid_check((GecLambdaGrid){2, 1, 1}, &err));
+    assert_false(gec_lambda_grid_check((GecLambdaGrid){0.1, 2.5, 0.001}, &err));
+}
+
+// Deletes, inserts and replaces, each word with a confidence of its own.
+static void wayward_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
+{
+    uint64_t key = source.items[0];
+    for (int i = 0; i < prefix.count; i++)
+        key = gec_random_key(key, prefix.items[i]);
+    weights[source.items[GEC_MIN(prefix.count, source.count - 1)]] = 1;
+    weights[source.items[GEC_MIN(prefix.count + 1, source.count - 1)]] += 1.5 * gec_random_uniform(key, 0);
+    weights[stub_id(stub, "so")] += 1.2 * gec_random_uniform(key, 1);
+}
+
+// There are lines enough to be decoded in two blocks.
+static void one_search_gives_what_correct_gives_at_each_lambda_and_floor(void **state)
+{
+    (void)state;
+    enum { N_DISTINCT = 9, N_LINES = 60 * N_DISTINCT };
+    static const double LAMBDAS[] = {0.5, 1, 1.05, 2.5};
+    GecError err;
+    const char *lines[N_LINES];
+    for (int i = 0; i < N_LINES; i++)
+        lines[i] = format("%c went to see the old town by bus .", 'A' + i % N_DISTINCT);
+    GectrainModel *model = stub_model(wayward_rule, (GecTextStyle){0});
+    GecProofreader proofreader = gec_models_proofreader(&model->models);
+    proofreader.search.lambdas = LAMBDAS;
+    proofreader.search.n_lambdas = GEC_COUNT(LAMBDAS);
+    const GecProposal *all = gec_propose(&proofreader, lines, N_LINES, test_arena(), &err);
+    assert_ok(all);
+    size_t n_partly_kept = 0;
+    for (size_t at = 0; at < N_DISTINCT * GEC_COUNT(LAMBDAS); at++)
+        for (int floor = 1; floor < 50; floor += 6) {
+            const char *line = lines[at / GEC_COUNT(LAMBDAS)];
+            const GecProposal *last = &all[(N_LINES - N_DISTINCT) * GEC_COUNT(LAMBDAS) + at];
+            GectrainOptions options = {LAMBDAS[at % GEC_COUNT(LAMBDAS)], floor / 100.0, .tokenized = true};
+            const char *expected = corrected(model, line, options);
+            assert_string_equal(
+                gec_proposal_apply(&all[at], options.min_confidence, line, test_arena(), &err), expected);
+            assert_string_equal(gec_proposal_apply(last, options.min_confidence, line, test_arena(), &err),
+                                expected);
+            size_t n_kept = gec_proposal_count(last, options.min_confidence);
+            n_partly_kept += n_kept && n_kept < last->edits.count;
+        }
+    assert_true(n_partly_kept > 10);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(recall_rises_with_lambda),
-        cmocka_unit_test(each_pick_has_its_own_beta_and_ties_go_towards_one),
-        cmocka_unit_test(a_part_of_the_gold_can_be_swept),
-        cmocka_unit_test(the_sweep_equals_49_separate_runs),
+        cmocka_unit_test(recall_rises_with_lambda_and_falls_with_the_floor),
+        cmocka_unit_test(lambda_leaves_one_only_for_a_gain_beyond_chance),
+        cmocka_unit_test(a_model_whose_edits_are_mostly_wrong_is_called_harmful),
+        cmocka_unit_test(picks_take_a_plateau_over_a_spike_and_ties_go_towards_the_defaults),
+        cmocka_unit_test(every_grid_has_one),
+        cmocka_unit_test(one_search_gives_what_correct_gives_at_each_lambda_and_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,14 +25,14 @@ static inline GecCorrector *untrained_corrector(GecDevice *device, Recipe recipe
     GecError err;
     GecCorrector *corrector = calloc(1, sizeof *corrector);
     *corrector =
-        (GecCorrector){device, .decode = {5, 3, 1, 2, 10}, .lambdas = {1, 1, 1}, .training = json_object()};
+        (GecCorrector){device, .decode = {5, 3, 1, 2, .max_length_b = 10}, .training = json_object()};
     assert_ok(corrector->vocab = gec_vocab_learn(SENTENCES, GEC_COUNT(SENTENCES), recipe.vocab_size, &err));
     GecTransformerShape shape = {
         1, 2, 32, 2, 64, gec_vocab_size(corrector->vocab), .sharing = GEC_SHARE_NONE};
     if (recipe.bert_vocab_size) {
         assert_ok(corrector->wordpiece =
                       gec_wordpiece_learn(SENTENCES, GEC_COUNT(SENTENCES), recipe.bert_vocab_size, &err));
-        GecBertShape bert = {1, 16, 2, 32, 64, gec_wordpiece_size(corrector->wordpiece), 2, 1e-12};
+        GecBertShape bert = {1, 16, 2, 32, 64, gec_wordpiece_size(corrector->wordpiece), 2, .epsilon = 1e-12};
         assert_ok(corrector->bert = gec_bert_new(device, &bert, GEC_BERT_NO_HEAD, &err));
         GecWeights *weights = gec_bert_weights(corrector->bert);
         assert_ok(gec_weights_randomise(weights, gec_weights_first(weights), recipe.seed, &err));

@@ -19,14 +19,13 @@ static void a_scorer_serves_many_rounds(void **state)
 {
     (void)state;
     const char *text = "S a b c d e f g h i\nA 0 1|||R|||A" BY(0) "A 0 1|||R|||A" BY(1) "A 4 5|||R|||E" BY(
-        1) "A 6 7|||R|||G" BY(1) "A 7 8|||R|||H" BY(1) "A 8 9|||R|||I" BY(1) "\nS a b c d e f g h i\n\nS "
-                                                                             "unused\n";
+        1) "A 6 7|||R|||G" BY(1) "A 7 8|||R|||H" BY(1) "A 8 9|||R|||I" BY(1) "\nS a b c d e f g h i\n";
     const char *same = "a b c d e f g h i", *changed = "A b c d E f g h i";
     GecError err;
     GecM2 gold;
     assert_ok(gec_m2_read(scratch_file("gold.m2", text), test_arena(), &gold, &err));
     for (int metric = GEC_METRIC_ERRANT; metric <= GEC_METRIC_M2; metric++) {
-        GecScorerOptions options = {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL, .n_sentences = 2};
+        GecScorerOptions options = {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL};
         GecScorer *scorer = gec_scorer_open(&gold, &options, &err);
         assert_ok(scorer);
         for (int round = 0; round < 2; round++) {

@@ -170,7 +170,7 @@ static const char *redescribed(const char *section, const char *key, json_t *val
     GecError err;
     const char *path = scratch_path("crafted.h5");
     GecCorrector *corrector = open_model(tiny_bart_folder("bart"));
-    corrector->is_swept = true;
+    corrector->policy.is_swept = true;
     corrector->training = json_pack("{s{}}", "config");
     json_t *description = gec_corrector_describe(corrector);
     json_t *change = json_pack("{s{so}}", section, key, value);

@@ -16,8 +16,10 @@ typedef struct {
 } Fixture;
 
 static const GecExample EXAMPLES[] = {
-    {{(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, {(int32_t[]){1, 4, 2}, 3}},
-    {{(int32_t[]){11, 2}, 2}, {(int32_t[]){12, 13, 14, 15, 2}, 5}, {(int32_t[]){1, 7, 8, 9, 5, 2}, 6}},
+    {{(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, .bert = {(int32_t[]){1, 4, 2}, 3}},
+    {{(int32_t[]){11, 2}, 2},
+     {(int32_t[]){12, 13, 14, 15, 2}, 5},
+     .bert = {(int32_t[]){1, 7, 8, 9, 5, 2}, 6}},
 };
 
 static int set_up(void **state)
@@ -27,8 +29,9 @@ static int set_up(void **state)
     GecCorrector *models = &fixture->models;
     assert_ok(models->device = gec_device_open("cpu", 1, &err));
     assert_ok(fixture->tape = gec_tape_new(models->device, &err));
-    assert_ok(models->bert = gec_bert_new(models->device, &(GecBertShape){1, 24, 2, 32, 16, 10, 2, 1e-12},
-                                          GEC_BERT_NO_HEAD, &err));
+    assert_ok(models->bert =
+                  gec_bert_new(models->device, &(GecBertShape){1, 24, 2, 32, 16, 10, 2, .epsilon = 1e-12},
+                               GEC_BERT_NO_HEAD, &err));
     GecWeights *bert_weights = gec_bert_weights(models->bert);
     assert_ok(gec_weights_randomise(bert_weights, gec_weights_first(bert_weights), 1, &err));
     GecTransformerShape shape = {2, 2, 64, 4, 128, N_PIECES, 24, .sharing = GEC_SHARE_NONE};

@@ -88,17 +88,15 @@ const char *tiny_bart_folder(const char *name)
     return folder;
 }
 
-const char *tiny_bert_folder(const char *name)
+// It frees the tokeniser.
+static const char *write_bert_folder(const char *name, GecWordPiece *wordpiece)
 {
     GecError err;
     const char *folder = scratch_path(name);
-    const char *pieces =
-        "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nthe\nshe\nShe\ngo\n##es\ndo\ncafe\n.\n,\n'\n-\n";
-    for (int c = 'a'; c <= 'z'; c++)
-        pieces = format("%s%c\n##%c\n", pieces, c, c);
     GecDevice *device = gec_device_open("reference", 1, &err);
-    GecWordPiece *wordpiece = gec_wordpiece_from_text(pieces, false, &err);
-    GecBertShape shape = {2, 16, 2, 32, 128, gec_wordpiece_size(wordpiece), 2, 1e-12};
+    GecBertShape shape = {2,  16,    2,
+                          32, 128,   gec_wordpiece_size(wordpiece),
+                          2,  1e-12, .is_roberta = gec_wordpiece_bpe(wordpiece)};
     GecBert *bert = gec_bert_new(device, &shape, GEC_BERT_MLM_HEAD, &err);
     assert_ok(bert);
     fill(gec_bert_weights(bert));
@@ -107,4 +105,20 @@ const char *tiny_bert_folder(const char *name)
     gec_wordpiece_free(wordpiece);
     gec_device_close(device);
     return folder;
+}
+
+const char *tiny_bert_folder(const char *name)
+{
+    GecError err;
+    const char *pieces =
+        "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nthe\nshe\nShe\ngo\n##es\ndo\ncafe\n.\n,\n'\n-\n";
+    for (int c = 'a'; c <= 'z'; c++)
+        pieces = format("%s%c\n##%c\n", pieces, c, c);
+    return write_bert_folder(name, gec_wordpiece_from_text(pieces, false, &err));
+}
+
+const char *tiny_roberta_folder(const char *name)
+{
+    GecError err;
+    return write_bert_folder(name, gec_wordpiece_from_bpe(tiny_byte_bpe(), &err));
 }

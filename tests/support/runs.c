@@ -39,6 +39,16 @@ json_t *toy_results(const char *name, const char *overrides)
     return parse_json(read_file(format("%s/results.json", scratch_path(name))));
 }
 
+json_t *model_info(const char *model)
+{
+    return parse_json(run("$GECTRAIN info --json %s", scratch_path(model)).out);
+}
+
+const char *model_digest(const char *model)
+{
+    return json_string_value(json_at(model_info(model), "weights_digest"));
+}
+
 json_t *json_at(json_t *value, const char *path)
 {
     char *rest = format("%s", path);

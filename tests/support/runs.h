@@ -15,6 +15,10 @@ const char *toy_pretraining(void); // on pseudo-data
 Outcome toy_run(const char *name, const char *overrides);
 json_t *toy_results(const char *name, const char *overrides); // of a run that must succeed
 
+// Of a model in the scratch folder.
+json_t *model_info(const char *model);
+const char *model_digest(const char *model);
+
 // The value at a path such as "sweep.chosen.balance", which must be there.
 json_t *json_at(json_t *value, const char *path);
 json_t *parse_json(const char *text); // lasts until the test program ends

@@ -7,7 +7,7 @@
 #include "train/ranks/buckets.h"
 
 static const GecExample EXAMPLE = {
-    {(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, {(int32_t[]){1, 4, 3}, 3}};
+    {(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, .bert = {(int32_t[]){1, 4, 3}, 3}};
 
 typedef struct {
     GecSummer summer;

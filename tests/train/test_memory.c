@@ -44,9 +44,10 @@ static void memory_is_as_planned_and_flat(void **state)
     skip_if_sanitized();
     const char *line = "%s --dry-run | awk '$1 == \"train\" && $NF == \"MB\" {print $(NF - 1)}'";
     double planned = strtod(run(line, toy_command("planned", settings(3))).out, NULL);
-    double after_one = peak_mb("one", 1), after_three = peak_mb("three", 3);
-    assert_near(planned / after_three, 1, 0.2);
-    assert_near(after_three / after_one, 1, 0.05);
+    // Only from the second epoch does a validation come on top of the memory that the dev loss took.
+    double after_two = peak_mb("two", 2), after_six = peak_mb("six", 6);
+    assert_near(planned / after_six, 1, 0.2);
+    assert_near(after_six / after_two, 1, 0.05);
 }
 
 static void a_limit_is_refused_at_the_start_or_suffices(void **state)

@@ -167,10 +167,10 @@ static void test_int8_scores_are_those_of_the_flag_and_leave_the_weights_whole(v
     json_t *stored = parse_json(run("$GECTRAIN info --json %s", model).out);
     assert_true(json_equal(json_at(exact, "weights_digest"), json_at(rounded, "weights_digest")));
     assert_true(json_equal(json_at(exact, "weights_digest"), json_at(stored, "weights_digest")));
-    const char *corrected =
-        run("grep '^S ' sample/dev.m2 | head -n 4 | cut -c3- | $GECTRAIN correct %s --tokenized --int8",
-            model)
-            .out;
+    const char *corrected = run("grep '^S ' sample/dev.m2 | awk 'NR %% 50 == 25' | cut -c3- | $GECTRAIN "
+                                "correct %s --tokenized --int8",
+                                model)
+                                .out;
     assert_string_equal(corrected, read_file(scratch_path("rounded/outputs/sweep.balance.txt")));
     assert_contains(read_file(scratch_path("rounded/report.html")), "--int8");
     assert_null(strstr(read_file(scratch_path("exact/report.html")), "--int8"));
@@ -231,19 +231,16 @@ static void test_odd_pairs_keep_the_others_in_step(void **state)
 static void test_correcting_and_scoring_give_the_stored_point(void **state)
 {
     (void)state;
-    json_t *sweep = json_at(toy_results("stored", "train.epochs=12 train.lr=0.01"), "sweep"), *point;
-    const char *gold = scratch_file("dev.m2", run("awk 'NR <= 4' RS= ORS='\\n\\n' sample/dev.m2").out);
+    json_t *sweep = json_at(toy_results("stored", "train.epochs=12 train.lr=0.01"), "sweep");
+    const char *gold = scratch_file("dev.m2", run("awk 'NR %% 50 == 25' RS= ORS='\\n\\n' sample/dev.m2").out);
     json_t *score = parse_json(run("sed -n 's/^S //p' %s | $GECTRAIN correct %s --tokenized --device cpu | "
                                    "$GECTRAIN score --metric errant --gold %s --json -",
                                    gold, scratch_path("stored/model.h5"), gold)
                                    .out);
-    size_t i, n_found = 0;
-    json_array_foreach (json_at(sweep, "points"), i, point)
-        if (json_equal(json_at(point, "lambda"), json_at(sweep, "chosen.balance")))
-            n_found += json_equal(json_at(point, "tp"), json_at(score, "tp")) &&
-                       json_equal(json_at(point, "fp"), json_at(score, "fp")) &&
-                       json_equal(json_at(point, "fn"), json_at(score, "fn"));
-    assert_int_equal(n_found, 1);
+    json_t *point = json_at(sweep, "settings.balance");
+    assert_true(json_equal(json_at(point, "tp"), json_at(score, "tp")) &&
+                json_equal(json_at(point, "fp"), json_at(score, "fp")) &&
+                json_equal(json_at(point, "fn"), json_at(score, "fn")));
 }
 
 int main(void)

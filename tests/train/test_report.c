@@ -66,7 +66,7 @@ static void scores_come_with_their_method(void **state)
     (void)state;
     const char *page = page_of(parse(RESULTS), NULL);
     assert_contains(page, ">38.46</b> ERRANT");
-    assert_contains(page, "--lambda 1 --beam 5\nscore --metric errant\n  --gold dev.m2");
+    assert_contains(page, "--lambda 1 --min-confidence 0 --beam 5\nscore --metric errant\n  --gold dev.m2");
     assert_contains(page, "4,384 sentences · gold digest 0123456789ab<");
     assert_contains(page, ">40.00</b> M2");
     assert_contains(page, "my test.m2 · test set");

@@ -165,6 +165,22 @@ static void test_a_run_of_the_first_release_resumes(void **state)
     assert_near(json_real_value(json_at(results, "train.dev_loss")), 4.72125, 1e-3); // as that release ends
 }
 
+// Today, that config would add BERT's attention and sample its dev sentences evenly.
+static void test_a_run_of_0_3_0_resumes_as_it_began(void **state)
+{
+    (void)state;
+    const char *folder = scratch_path("stored-0.3.0");
+    Outcome outcome = run("cp -r tests/train/run-0.3.0 %1$s && cd %1$s && $GECTRAIN run.ini", folder);
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.err, "train.2: resuming after update");
+    json_t *results = parse_json(read_file(format("%s/results.json", folder)));
+    assert_near(json_real_value(json_at(json_object_get(results, "train.2"), "dev_loss")), 4.84206,
+                1e-3); // as that release ends
+    assert_string_equal(
+        json_string_value(json_at(model_info("stored-0.3.0/model.h5"), "architecture.fusion")), "average");
+    assert_int_equal(run("cd %s && $GECTRAIN run.ini", folder).status, 0);
+}
+
 static void test_weights_that_overflow_are_never_saved(void **state)
 {
     (void)state;
@@ -198,6 +214,7 @@ int main(void)
         cmocka_unit_test(test_a_model_that_the_run_did_not_make_is_left_alone),
         cmocka_unit_test(test_a_resume_wins_over_the_warm_start),
         cmocka_unit_test(test_a_run_of_the_first_release_resumes),
+        cmocka_unit_test(test_a_run_of_0_3_0_resumes_as_it_began),
         cmocka_unit_test(test_weights_that_overflow_are_never_saved),
         cmocka_unit_test(test_a_diverging_run_saves_nothing_bad),
     };

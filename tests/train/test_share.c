@@ -64,7 +64,7 @@ static void a_run_that_reuses_equals_one_that_does_not(void **state)
     json_t *alone = toy_results("pair/alone", QUICK "run.share=false");
     assert_string_equal(run("ls -A %s", scratch_path("pair")).out, "alone\n");
     assert_string_equal(reused_by("pair/giver", "train.lr=0.01"), "");
-    assert_contains(toy_run("pair/taker", QUICK "--dry-run").out, "\n  ged                       reused\n");
+    assert_contains(toy_run("pair/taker", QUICK "--dry-run").out, "\n  ged                         reused\n");
     assert_string_equal(reused_by("pair/taker", ""), "vocab mlm ged ");
 
     run("cd %s && rm -r .shared giver taker/model.h5", scratch_path("pair"));

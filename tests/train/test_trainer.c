@@ -6,8 +6,8 @@
 #include "train/trainer.h"
 
 static const GecExample EXAMPLES[] = {
-    {{(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, {0}},
-    {{(int32_t[]){11, 2}, 2}, {(int32_t[]){12, 2}, 2}, {0}},
+    {{(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, .bert = {0}},
+    {{(int32_t[]){11, 2}, 2}, {(int32_t[]){12, 2}, 2}, .bert = {0}},
 };
 static const size_t INDICES[] = {0, 1};
 
@@ -141,7 +141,7 @@ static void test_whole_models_gradients(void **state)
     real_ops = device->ops;
     device->ops.add_norm_backward = forgetful_norm_backward;
     assert_ok(gec_check_models(device, &check, &err));
-    assert_int_equal(n_failed, 7); // every model
+    assert_int_equal(n_failed, 8); // every model
     gec_device_close(device);
 }
 

@@ -51,7 +51,7 @@ def main() -> None:
     ]
     if args.greedy:
         sample = sorted(sentences[: args.greedy], key=len)
-        flags = ["--tokenized", "--beam", "1", "--lambda", "1", "--format", "nbest"]
+        flags = ["--tokenized", "--beam", "1", "--lambda", "plain", "--exact", "--format", "nbest"]
         ours = [
             json.loads(line)["hypotheses"][0]
             for line in run_gectrain("correct", args.model, *flags, lines=sample)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares gectrain's BERT with Hugging Face's: pieces of every sentence, states of a sample.
+"""Compares gectrain's BERT or RoBERTa with Hugging Face's: pieces of every sentence, states of a sample.
 
 Needs torch, transformers and h5py.
 """
@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("m2", type=Path, help="an M2 file, whose sources are used")
     parser.add_argument("--model", default="google-bert/bert-base-cased", help="a folder or a hub name")
     args = parser.parse_args()
-    files = ["config.json", "tokenizer*.json", "vocab.txt", "model.safetensors"]
+    files = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "model.safetensors"]
     folder = (
         args.model
         if Path(args.model).is_dir()
@@ -37,14 +37,16 @@ def main() -> None:
             pieces = read_json(file, "pieces")
             states, logits = torch.from_numpy(file["states"][()]), torch.from_numpy(file["logits"][()])
 
-    their_pieces = transformers.AutoTokenizer.from_pretrained(folder)(sentences, truncation=True)["input_ids"]
-    model = transformers.BertForMaskedLM.from_pretrained(folder).eval()
+    model = transformers.AutoModelForMaskedLM.from_pretrained(folder).eval()
+    is_roberta = model.config.model_type == "roberta"
+    spaced = [" " + sentence for sentence in sentences] if is_roberta else sentences
+    their_pieces = transformers.AutoTokenizer.from_pretrained(folder)(spaced, truncation=True)["input_ids"]
     their_states: list[torch.Tensor] = []
     with torch.no_grad():
         while sum(map(len, their_states)) < len(states):
             ids = torch.tensor([their_pieces[len(their_states)]])
-            their_states.append(model.bert(ids).last_hidden_state[0])
-        their_logits = model.cls(their_states[0][: len(logits)])
+            their_states.append(model.base_model(ids).last_hidden_state[0])
+        their_logits = (model.lm_head if is_roberta else model.cls)(their_states[0][: len(logits)])
 
     n_different = sum(ours != theirs for ours, theirs in zip(pieces, their_pieces, strict=True))
     state_difference = (states - torch.cat(their_states)).abs().max().item()

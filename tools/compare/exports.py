@@ -21,7 +21,7 @@ def compare(path: Path, folder: Path, sentences: list[str]) -> list[bool]:
     missing = [key for key in loading["missing_keys"] if not key.startswith("pooler.")]
     their_pieces = transformers.AutoTokenizer.from_pretrained(folder)(sentences)["input_ids"]
     verdicts = [report(f"{path} as {name}: missing tensors", len(missing), 0)]
-    if name.startswith("Bert"):
+    if name.startswith(("Bert", "Roberta")):
         _, logits = probe_logits("head", path, sentences)
         with torch.no_grad():
             theirs = model.eval()(torch.tensor(their_pieces[:1]))[0][0]

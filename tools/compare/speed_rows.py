@@ -32,7 +32,9 @@ class Rig:
         return run(self.gectrain, *words, "--device", "cpu", "--threads", self.threads)
 
     def correct(self, text: Path, *flags: object, weight: str = "1") -> Run:
-        return self.ours("correct", self.model, text, "--tokenized", "--lambda", weight, *flags)
+        """Without a floor, as the peer has none, and in fp32 unless the flags say otherwise."""
+        plain = ["--lambda", weight, "--min-confidence", 0, *([] if "--int8" in flags else ["--exact"])]
+        return self.ours("correct", self.model, text, "--tokenized", *plain, *flags)
 
     def load(self, *flags: object) -> Run:
         empty = self.write("empty.txt", "")
@@ -177,7 +179,7 @@ def against_ctranslate2(rig: Rig, count: int, beam: int, batch: int, precision: 
 
 def against_49_runs(rig: Rig, count: int) -> Figures:
     text, gold, n_sentences = rig.sample(count)
-    sweep = rig.ours("sweep", rig.model, "--gold", gold, "--json")
+    sweep = rig.ours("sweep", rig.model, "--gold", gold, "--json", "--exact")
     points = json.loads(sweep.out)["points"]
     seconds, peak_mb, scores = 0.0, 0.0, []
     for weight in LAMBDAS:

@@ -130,6 +130,22 @@ static const char *text_of(const GecVocab *vocab, int32_t id)
     return id >= 0 && id < vocab->size && vocab->texts[id] ? vocab->texts[id] : "";
 }
 
+bool gec_vocab_starts_with_space(const GecVocab *vocab, int32_t id)
+{
+    return *text_of(vocab, id) == ' ';
+}
+
+int32_t gec_vocab_mask_id(const GecVocab *vocab)
+{
+    const json_t *pieces = json_object_get(vocab->definition, "pieces");
+    for (int32_t id = vocab->size; vocab->kind == GEC_VOCAB_BYTE_BPE && id-- > 0;) {
+        const char *piece = json_string_value(json_array_get(pieces, id));
+        if (piece && strcmp(piece, "<mask>") == 0)
+            return id;
+    }
+    return -1;
+}
+
 char *gec_vocab_decode(const GecVocab *vocab, GecIds ids, GecArena *arena, GecError *err)
 {
     size_t length = 0;

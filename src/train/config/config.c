@@ -5,6 +5,7 @@
 
 #include "base/installed.h"
 #include "train/config/layers.h"
+#include "train/selection.h"
 
 static bool settle_bert(const GecLayers *layers, GecError *err)
 {
@@ -47,6 +48,14 @@ static void inherit_round(const GecLayers *layers, const GecSection *section, Ge
     }
     if (!round->train.count)
         round->train = layers->config->data.train;
+    if (round->first_corpus_only)
+        round->train.count = 1;
+}
+
+static bool check_selection(const char *name, const GecTrainSection *round, GecError *err)
+{
+    return !round->enabled || round->validations || round->select == GEC_SELECT_LOSS ||
+           gec_fail(err, "%s.select needs validations, but %s.validations is 0", name, name);
 }
 
 static bool settle_training(const GecLayers *layers, GecError *err)
@@ -55,10 +64,14 @@ static bool settle_training(const GecLayers *layers, GecError *err)
     config->train.dropout = config->model.dropout;
     settle_dropout(layers, "reverse", &config->reverse, err);
     settle_dropout(layers, "pretrain", &config->pretrain, err);
+    if (!check_selection("train", &config->train, err))
+        return false;
     for (int i = 0; i < GEC_MAX_LATER_ROUNDS; i++) {
         const GecSection *section = &gec_sections_later[i];
         inherit_round(layers, section, &config->later[i]);
         settle_dropout(layers, section->name, &config->later[i], err);
+        if (!check_selection(section->name, &config->later[i], err))
+            return false;
         if (config->later[i].enabled && !(i ? config->later[i - 1] : config->train).enabled)
             return gec_fail(err, "[%s] goes on from [%s], which is missing or switched off", section->name,
                             i ? section[-1].name : "train");
@@ -97,7 +110,9 @@ static GecConfig *read_config(GecLayers layers, const char *path, const char *co
         !gec_layers_add_overrides(&layers, overrides, n_overrides, err))
         return NULL;
     if (check_corpora(config, err) && gec_model_section_settle(&config->model, err) &&
-        settle_bert(&layers, err) && settle_training(&layers, err) && settle_names(config, path, arena, err))
+        settle_bert(&layers, err) && settle_training(&layers, err) &&
+        (gec_lambda_grid_check(config->sweep.grid, err) || gec_fail_within(err, "[sweep]")) &&
+        settle_names(config, path, arena, err))
         return config;
     gec_error_prefix(err, "%s", path);
     return NULL;

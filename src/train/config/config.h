@@ -13,8 +13,9 @@
 #include "train/config/sections/tuning.h"
 
 typedef struct {
-    const char *path; // of the file, as given
-    const char *name; // the file's name without folder and extension
+    const char *path;          // of the file, as given
+    const char *name;          // the file's name without folder and extension
+    const char *stands_in_for; // the path of a config for a GPU, whose run.cpu_alternative this is; or NULL
     GecRunSection run;
     GecDataSection data;
     GecVocabSection vocab;
@@ -27,6 +28,7 @@ typedef struct {
     GecTrainSection later[GEC_MAX_LATER_ROUNDS]; // the enabled ones come first
     GecEnsembleSection ensemble;
     GecDecodeSection decode;
+    GecCalibrationSection calibration;
     GecSweepSection sweep;
     GecEvalSection eval;
     GecAnalysisSection analysis;

@@ -72,6 +72,8 @@ static bool set_key(Layer *layer, const char *key, const char *value, GecError *
     void *field = field_of(layer->layers->config, section, option);
     if (!gec_option_parse(option, value, field, layer->layers->arena, err))
         return gec_fail_within(err, "%s.%s", section->name, option->key);
+    if (field == &layer->layers->config->run.cpu_alternative)
+        layer->layers->config->run.inherits_alternative = layer->includer;
     if (option->type == OPTION_CORPORA)
         layer->open_list = field;
     if (strcmp(option->key, "enabled") == 0) {

@@ -35,7 +35,7 @@ typedef struct {
     const char *help;
 } GecSection;
 
-enum { GEC_N_SECTIONS = 20, GEC_MAX_SECTION_OPTIONS = 64 };
+enum { GEC_N_SECTIONS = 21, GEC_MAX_SECTION_OPTIONS = 64 };
 
 extern const GecSection *const gec_sections[GEC_N_SECTIONS];
 extern const GecSection gec_section_train, gec_sections_later[GEC_MAX_LATER_ROUNDS];

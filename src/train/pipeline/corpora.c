@@ -6,8 +6,10 @@
 
 #include "base/installed.h"
 #include "data/catalog.h"
+#include "data/sample.h"
 #include "train/pipeline/dev_set.h"
 #include "train/pipeline/eval_sets.h"
+#include "train/pipeline/held_out.h"
 
 // One config key's corpora.
 typedef struct {
@@ -132,7 +134,7 @@ static bool read_corpus(GecRun *run, const Group *group, GecConfigCorpus corpus,
                           .drop_final_insert = config->ged.final_insert == CONFIG_FINAL_INSERT_DROP,
                           .encoding = config->data.encoding,
                           .tokenizing = config->data.tokenize,
-                          .gold = group->dev && config->sweep.enabled ? &gold : NULL};
+                          .gold = group->dev && config->train.enabled ? &gold : NULL};
     if (!(spec.path = gec_run_locate(run, corpus.path, err)) ||
         (corpus.target_path && !(spec.target_path = gec_run_locate(run, corpus.target_path, err))))
         return false;
@@ -165,21 +167,46 @@ static bool read_corpus(GecRun *run, const Group *group, GecConfigCorpus corpus,
            (!group->dev || gec_dev_set_add(run, group->dev, first, spec.gold, listing, err));
 }
 
-static bool read_group(GecRun *run, Group group, GecError *err)
+static bool set_digest(GecRun *run, const char *key, GecPairs pairs, GecError *err)
 {
-    for (size_t i = 0; i < group.corpora.count; i++)
-        if (!read_corpus(run, &group, group.corpora.items[i], err))
-            return false;
-    if (!group.pairs->count)
-        return gec_fail(err, "none of the corpora in %s is there", group.key);
-    if (group.dev) {
-        size_t limit = run->config->data.max_dev_sentences;
+    GecHasher *hasher = gec_hasher_new(err);
+    return hasher && gec_run_set_digest(run, key, digest_pairs(hasher, pairs.items, pairs.count), err);
+}
+
+static bool sample_dev(GecRun *run, GecError *err)
+{
+    size_t limit = run->config->data.max_dev_sentences;
+    GecPair *pairs = run->dev.items;
+    GecM2Block *blocks = run->dev_gold.blocks.items;
+    // A run of 0.3.0 took the first sentences, and its digest shows that.
+    if (limit < run->dev.count && !set_digest(run, "data.dev", (GecPairs){pairs, limit, 0}, err))
+        return false;
+    if (json_equal(json_object_get(run->settings, "data.dev"),
+                   json_object_get(run->earlier_inputs, "data.dev"))) {
         run->dev.count = GEC_MIN(run->dev.count, limit);
         run->dev_gold.blocks.count = GEC_MIN(run->dev_gold.blocks.count, limit);
     }
-    GecHasher *hasher = gec_hasher_new(err);
-    return hasher && gec_run_set_digest(run, group.key,
-                                        digest_pairs(hasher, group.pairs->items, group.pairs->count), err);
+    run->dev.count = gec_sample(pairs, pairs, run->dev.count, sizeof *pairs, limit);
+    run->dev_gold.blocks.count =
+        gec_sample(blocks, blocks, run->dev_gold.blocks.count, sizeof *blocks, limit);
+    return true;
+}
+
+static bool read_group(GecRun *run, Group group, GecError *err)
+{
+    size_t n_first = 0;
+    for (size_t i = 0; i < group.corpora.count; i++) {
+        if (!read_corpus(run, &group, group.corpora.items[i], err))
+            return false;
+        n_first = n_first ? n_first : group.pairs->count;
+    }
+    if (!group.pairs->count)
+        return gec_fail(err, "none of the corpora in %s is there", group.key);
+    if (group.pairs == &run->train && !(gec_run_choose_held_out(run, n_first, err) &&
+                                        set_digest(run, "calibration.held_out", run->held_out, err)))
+        return false;
+    return (group.dev ? sample_dev(run, err) : gec_run_drop_held_out(run, group.key, group.pairs, err)) &&
+           set_digest(run, group.key, *group.pairs, err);
 }
 
 static bool reuse_training_pairs(GecRun *run, Group group, GecError *err)
@@ -225,8 +252,9 @@ static bool read_later_rounds(GecRun *run, GecError *err)
     for (int i = 0; ok && i < GEC_MAX_LATER_ROUNDS && config->later[i].enabled; i++) {
         GecScope role = gec_scope("train.%d", i + 2), key = gec_scope("%s.train", role.text);
         Group group = {role.text, key.text, config->later[i].train, true, &run->later[i], NULL};
-        ok = group.corpora.items == config->data.train.items ? reuse_training_pairs(run, group, err)
-                                                             : read_group(run, group, err);
+        bool is_as_trained = group.corpora.items == config->data.train.items &&
+                             group.corpora.count == config->data.train.count;
+        ok = is_as_trained ? reuse_training_pairs(run, group, err) : read_group(run, group, err);
     }
     return ok;
 }

@@ -5,12 +5,14 @@
 
 #include "base/progress.h"
 #include "tensor/pool.h"
+#include "train/pipeline/validation.h"
 
 // Measured on learner English. A trained weight costs 6 FLOP a piece, and a frozen one 2.
 static const double PIECES_PER_WORD = 1.15, MARKS_PER_SENTENCE = 1.5;
 static const double SHARE_OF_TRIAL_RATE = 0.75;         // that whole steps reach
 static const double BF16_SPEEDUP = 2, INT8_SPEEDUP = 3; // over fp32, on a CPU
 static const double SWEEP_IN_SEARCHES = 5;              // the λ values share most of their prefixes
+static const double WORD_LIST_BYTES = 2.5e7;            // of the English scorer
 static const double GPU_SPARE_BYTES = 1.5e8, CPU_SPARE_BYTES = 1e7; // libraries' workspaces
 
 static double count_pieces(double n_words, double n_sentences)
@@ -157,6 +159,17 @@ static const char *keys_to_lower(const GecRun *run, const char *stage)
     return batch ? batch : "max_tokens";
 }
 
+// Greedy search on the dev sample, which has its own activations, logits and scorer.
+static double validation_bytes(const GecRun *run, const GecTransformerShape *shape, double n_sentences)
+{
+    double mean_pieces = pieces_of(run->dev) / (double)run->dev.count;
+    double batch_pieces = fmax(fmin(n_sentences, run->config->decode.batch) * mean_pieces,
+                               longest_of(run->dev, GEC_MAX_SEQUENCE));
+    double per_piece = shape->ffn_width + shape->width * (4.0 + 6 * shape->n_decoder_layers);
+    return (run->device->is_gpu ? 0 : WORD_LIST_BYTES) +
+           4 * (batch_pieces * per_piece + fmin(batch_pieces, 256) * shape->n_pieces);
+}
+
 GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
                            GecAmount amount, bool is_plain)
 {
@@ -183,14 +196,18 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
                                held * amount.n_sentences, n.output) +
                    weight_bytes(run, n.all + bert_weights(bert), n_trained) +
                    batch_pieces * values_per_piece(shape, n_frozen_layers) * value_bytes;
+    double n_sampled = (double)gec_dev_sample_size(run, section, (size_t)amount.n_sentences);
+    double n_validated_pieces =
+        n_epochs * section->validations * n_dev_pieces * n_sampled / (double)run->dev.count;
+    bytes += section->validations ? validation_bytes(run, shape, n_sampled) : 0;
 
     double n_cacheable = n_dev_pieces + (config->bert.dropout == 0 ? fmin(1, n_epochs) * n_pieces : 0);
     double cacheable_bytes = n_cacheable * bert->width * value_bytes;
     double room = 0.7 * (gec_run_free_bytes(run) - bytes);
     double cache_bytes = fmax(0, fmin(fmin(1e9 * config->bert.cache_gb, room), 1.15 * cacheable_bytes));
     double n_cached = cacheable_bytes > 0 ? n_cacheable * fmin(1, cache_bytes / cacheable_bytes) : 0;
-    double n_read_by_bert =
-        n_epochs * n_pieces + ceil(n_epochs) * n_dev_pieces - fmax(0, n_epochs - 1) * n_cached;
+    double n_read_by_bert = n_epochs * n_pieces + ceil(n_epochs) * n_dev_pieces + n_validated_pieces -
+                            fmax(0, n_epochs - 1) * n_cached;
 
     int warmup = section->schedule == CONFIG_PLATEAU ? 0 : section->warmup;
     double used = n.encoder + n.decoder + n.output + n.fusion;
@@ -199,7 +216,7 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
                          : 0;
     return (GecCost){
         .flops = (6 * (used - dropped) - 4 * n_frozen_in_layers) * n_epochs * n_pieces +
-                 2 * used * ceil(n_epochs) * n_dev_pieces +
+                 2 * used * (ceil(n_epochs) * n_dev_pieces + n_validated_pieces) +
                  2 * bert_layers_weights(bert, bert->n_layers) * n_read_by_bert,
         .weight_updates = n_updates * n_trained,
         .bytes = bytes,

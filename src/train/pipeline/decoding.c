@@ -1,12 +1,13 @@
 #include "train/pipeline/decoding.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/weights_file.h"
 #include "train/interruption.h"
 
-static const GecStoreFormat FORMAT = {"decoding checkpoint", 1};
+static const GecStoreFormat FORMAT = {"decoding checkpoint", 2};
 
 typedef struct {
     size_t place, length;
@@ -19,9 +20,11 @@ typedef struct {
     Line *lines; // longest first, so that a block's sentences end together and no block outlasts the last
     size_t n_lines;
     GecDigest digest; // of the sentences and the λ values
-    // For each of `lines` so far, and each λ: [text, was_abandoned], or null if as at the λ before.
+    // For each of `lines` so far, and each λ: null if as at the λ before, or else [was_abandoned, edits...],
+    // each edit as [start, end, replacement, confidence].
     json_t *done;
-    double started_at;
+    json_t *lists; // digest → {done, seconds}, for this list of sentences and the stage's others
+    double started_at, earlier_seconds;
 } Job;
 
 static int longer_first(const void *left, const void *right)
@@ -47,53 +50,72 @@ static bool plan(Job *job, const GecSearch *search, GecArena *arena, GecError *e
     return true;
 }
 
+// As bytes, since the run's own progress may pass the limit on a stranger's JSON. Format 1 has texts without
+// confidences, and no `lists`, so its sentences are decoded again.
+static bool load(Job *job, GecError *err)
+{
+    size_t size_bytes;
+    json_t *saved = NULL;
+    GecArena *arena = gec_arena_new(err);
+    GecStore *store = arena ? gec_store_open(job->path, FORMAT, err) : NULL;
+    const char *text = store ? gec_store_get_bytes(store, "progress", arena, &size_bytes, err) : NULL;
+    bool ok = text && gec_json_parse(text, size_bytes, 0, &saved, NULL, err) &&
+              (saved || gec_fail(err, "%s is damaged; delete it", job->path));
+    job->lists = json_incref(json_object_get(saved, "lists"));
+    json_decref(saved);
+    gec_store_close(store);
+    gec_arena_free(arena);
+    return ok;
+}
+
 static bool resume(Job *job, GecError *err)
 {
-    if (gec_file_exists(job->path)) {
-        GecStore *store = gec_store_open(job->path, FORMAT, err);
-        json_t *saved = store ? gec_store_get_json(store, "progress", err) : NULL;
-        gec_store_close(store);
-        if (!saved)
-            return false;
-        const char *digest = json_string_value(json_object_get(saved, "digest"));
-        if (digest && strcmp(digest, job->digest.hex) == 0) {
-            job->done = json_incref(json_object_get(saved, "done"));
-            job->stage->run->resumed_seconds = json_number_value(json_object_get(saved, "seconds"));
-            fprintf(stderr, "%s: resumes after %zu of %zu sentences\n", job->stage->stage,
-                    json_array_size(job->done), job->n_lines);
-        }
-        json_decref(saved);
-    }
-    return job->done || (job->done = gec_json_made(json_array(), err));
+    if (gec_file_exists(job->path) && !load(job, err))
+        return false;
+    const json_t *own = json_object_get(job->lists, job->digest.hex);
+    job->earlier_seconds = json_number_value(json_object_get(own, "seconds"));
+    job->stage->run->resumed_seconds += job->earlier_seconds;
+    if ((job->done = json_incref(json_object_get(own, "done"))))
+        fprintf(stderr, "%s: resumes after %zu of %zu sentences\n", job->stage->stage,
+                json_array_size(job->done), job->n_lines);
+    return (job->lists || (job->lists = gec_json_made(json_object(), err))) &&
+           (job->done || (job->done = gec_json_made(json_array(), err)));
 }
 
 static bool save(const Job *job, GecError *err)
 {
-    double seconds = job->stage->run->resumed_seconds + gec_clock_seconds() - job->started_at;
-    json_t *saved = gec_json_made(
-        json_pack("{ss sf sO}", "digest", job->digest.hex, "seconds", seconds, "done", job->done), err);
+    double seconds = job->earlier_seconds + gec_clock_seconds() - job->started_at;
+    if (json_object_set_new(job->lists, job->digest.hex,
+                            json_pack("{sf sO}", "seconds", seconds, "done", job->done)) != 0)
+        return gec_fail(err, "out of memory");
+    json_t *saved = gec_json_made(json_pack("{sO}", "lists", job->lists), err);
     GecStoreWriter *writer = saved ? gec_store_create(job->path, FORMAT, err) : NULL;
     bool ok = gec_store_finish(writer, writer && gec_store_put_json(writer, "progress", saved, err), err);
     json_decref(saved);
     return ok;
 }
 
-static bool record(Job *job, const GecCorrections *line, int n_lambdas, GecError *err)
+static bool record(Job *job, const GecProposal *line, int n_lambdas, GecError *err)
 {
     json_t *entry = json_array();
     bool ok = json_array_append_new(job->done, entry) == 0;
     for (int l = 0; ok && l < n_lambdas; l++) {
+        GecLineEdits edits = line[l].edits;
         bool repeats = l && line[l].was_abandoned == line[l - 1].was_abandoned &&
-                       strcmp(line[l].items->text, line[l - 1].items->text) == 0;
-        ok = json_array_append_new(
-                 entry,
-                 repeats ? json_null() : json_pack("[sb]", line[l].items->text, line[l].was_abandoned)) == 0;
+                       edits.items == line[l - 1].edits.items && edits.count == line[l - 1].edits.count;
+        json_t *proposal = repeats ? json_null() : json_pack("[b]", line[l].was_abandoned);
+        ok = json_array_append_new(entry, proposal) == 0;
+        for (const GecLineEdit *edit = edits.items; ok && !repeats && edit < edits.items + edits.count;
+             edit++)
+            ok = json_array_append_new(proposal,
+                                       json_pack("[IIsf]", (json_int_t)edit->start, (json_int_t)edit->end,
+                                                 edit->replacement, edit->confidence)) == 0;
     }
     return ok || gec_fail(err, "out of memory");
 }
 
-static bool correct_block(Job *job, GecPredictor *predictor, GecSearch search, size_t count,
-                          GecArena *scratch, GecError *err)
+static bool correct_block(Job *job, const GecProofreader *proofreader, size_t count, GecArena *scratch,
+                          GecError *err)
 {
     gec_arena_reset(scratch);
     const char **texts = GEC_NEW(scratch, const char *, count, err);
@@ -101,11 +123,11 @@ static bool correct_block(Job *job, GecPredictor *predictor, GecSearch search, s
         return false;
     for (size_t i = 0; i < count; i++)
         texts[i] = job->texts[job->lines[json_array_size(job->done) + i].place];
-    search.progress = NULL;
-    const GecCorrections *all = gec_correct_lines(predictor, &search, texts, count, scratch, err);
+    int n_lambdas = proofreader->search.n_lambdas;
+    const GecProposal *all = gec_propose(proofreader, texts, count, scratch, err);
     bool ok = all;
     for (size_t i = 0; ok && i < count; i++)
-        ok = record(job, &all[i * search.n_lambdas], search.n_lambdas, err);
+        ok = record(job, &all[i * n_lambdas], n_lambdas, err);
     return ok;
 }
 
@@ -118,7 +140,7 @@ static double bytes_before(const Job *job, size_t end)
 }
 
 // Blocks start as one sentence, and grow while they stay well within the time between checkpoints.
-static bool correct_rest(Job *job, GecPredictor *predictor, const GecSearch *search, GecError *err)
+static bool correct_rest(Job *job, const GecProofreader *proofreader, GecError *err)
 {
     enum { MOST_SENTENCES = 512, ENOUGH_SECONDS = 5 };
     double interval = 60 * job->stage->run->config->run.checkpoint_minutes, saved_at = gec_clock_seconds();
@@ -131,10 +153,10 @@ static bool correct_rest(Job *job, GecPredictor *predictor, const GecSearch *sea
          ok && !must_stop && (n_done = json_array_size(job->done)) < job->n_lines;) {
         size_t count = GEC_MIN(block, job->n_lines - n_done);
         double started_at = gec_clock_seconds();
-        ok = correct_block(job, predictor, *search, count, scratch, err);
+        ok = correct_block(job, proofreader, count, scratch, err);
         double now = gec_clock_seconds(), seconds = now - started_at;
         if (block < MOST_SENTENCES && 8 * seconds < interval &&
-            (block < (size_t)search->batch || seconds < ENOUGH_SECONDS))
+            (block < (size_t)proofreader->search.batch || seconds < ENOUGH_SECONDS))
             block *= 2;
         must_stop = gec_is_interrupted();
         if (ok && (must_stop || now + 2 * seconds - saved_at >= interval || n_done + count == job->n_lines)) {
@@ -151,39 +173,65 @@ static bool correct_rest(Job *job, GecPredictor *predictor, const GecSearch *sea
                            json_array_size(job->done)));
 }
 
-static GecCorrections *unpack(const Job *job, int n_lambdas, GecArena *arena, GecError *err)
+static bool unpack_proposal(const Job *job, json_t *stored, size_t line_bytes, GecArena *arena,
+                            GecProposal *proposal, GecError *err)
 {
-    GecCorrections *all = GEC_NEW(arena, GecCorrections, job->n_lines * n_lambdas, err);
+    bool is_whole = json_is_boolean(json_array_get(stored, 0));
+    proposal->was_abandoned = json_is_true(json_array_get(stored, 0));
+    json_int_t start, end = 0, done = 0;
+    for (size_t i = 1; is_whole && i < json_array_size(stored); i++, done = end) {
+        const char *text = "";
+        GecLineEdit *edit = GEC_PUSH(arena, &proposal->edits, err);
+        if (!edit)
+            return false;
+        is_whole =
+            json_unpack(json_array_get(stored, i), "[IIsF]", &start, &end, &text, &edit->confidence) == 0 &&
+            done <= start && start <= end && (size_t)end <= line_bytes;
+        edit->start = is_whole ? start : 0;
+        edit->end = end;
+        if (!(edit->replacement = gec_arena_strndup(arena, text, strlen(text), err)))
+            return false;
+    }
+    return is_whole || gec_fail(err, "%s is damaged; delete it", job->path);
+}
+
+static GecProposal *unpack(const Job *job, int n_lambdas, GecArena *arena, GecError *err)
+{
+    GecProposal *all = GEC_NEW(arena, GecProposal, job->n_lines * n_lambdas, err);
     for (size_t i = 0; all && i < job->n_lines; i++)
         for (int l = 0; l < n_lambdas; l++) {
-            GecCorrections *out = &all[job->lines[i].place * n_lambdas + l];
-            json_t *entry = json_array_get(json_array_get(job->done, i), l);
-            const char *text;
-            int was_abandoned;
-            if (l && json_is_null(entry)) {
+            GecProposal *out = &all[job->lines[i].place * n_lambdas + l];
+            json_t *stored = json_array_get(json_array_get(job->done, i), l);
+            if (l && json_is_null(stored))
                 *out = out[-1];
-                continue;
-            }
-            if (json_unpack(entry, "[sb]", &text, &was_abandoned) != 0) {
-                gec_error_set(err, "%s is damaged; delete it", job->path);
-                return NULL;
-            }
-            *out = (GecCorrections){
-                .items = GEC_NEW(arena, GecCorrection, 1, err), .count = 1, .was_abandoned = was_abandoned};
-            if (!out->items || !(out->items->text = gec_arena_strndup(arena, text, strlen(text), err)))
+            else if (!unpack_proposal(job, stored, job->lines[i].length, arena, out, err))
                 return NULL;
         }
     return all;
 }
 
-GecCorrections *gec_stage_correct_lines(void *context, GecPredictor *predictor, const GecSearch *search,
-                                        const char *const *lines, size_t n_lines, GecArena *arena,
-                                        GecError *err)
+GecProposal *gec_stage_propose(void *context, const GecProofreader *proofreader, const char *const *lines,
+                               size_t n_lines, GecArena *arena, GecError *err)
 {
     Job job = {context, .texts = lines, .n_lines = n_lines, .started_at = gec_clock_seconds()};
-    bool ok =
-        plan(&job, search, arena, err) && resume(&job, err) && correct_rest(&job, predictor, search, err);
-    GecCorrections *all = ok ? unpack(&job, search->n_lambdas, arena, err) : NULL;
+    bool ok = plan(&job, &proofreader->search, arena, err) && resume(&job, err) &&
+              correct_rest(&job, proofreader, err);
+    GecProposal *all = ok ? unpack(&job, proofreader->search.n_lambdas, arena, err) : NULL;
     json_decref(job.done);
+    json_decref(job.lists);
     return all;
+}
+
+GecProposal *gec_stage_propose_at(GecStageDecoding *stage, const GecOperatingPoint *points, GecWords lines,
+                                  GecArena *arena, GecError *err)
+{
+    GecProofreader proofreader;
+    double lambdas[GEC_N_SETTINGS];
+    if (!gec_run_proofreader(stage->run, &proofreader, err))
+        return NULL;
+    for (int s = 0; s < GEC_N_SETTINGS; s++)
+        lambdas[s] = isnan(points[s].lambda) ? 1 : points[s].lambda;
+    proofreader.search.lambdas = lambdas;
+    proofreader.search.n_lambdas = GEC_N_SETTINGS;
+    return gec_stage_propose(stage, &proofreader, lines.items, lines.count, arena, err);
 }

@@ -40,6 +40,15 @@ static bool add_text(Texts *texts, const char *text, GecArena *arena, GecError *
     return slot && (*slot = text);
 }
 
+static bool add_both_sides(Texts *texts, GecPairs pairs, GecArena *arena, GecError *err)
+{
+    bool ok = true;
+    for (const GecPair *pair = pairs.items; ok && pair < pairs.items + pairs.count; pair++)
+        ok = add_text(texts, pair->source, arena, err) &&
+             (!pair->target || add_text(texts, pair->target, arena, err));
+    return ok;
+}
+
 // Edits that a scorer accepts may still overlap, and then give no sentence.
 static bool add_corrections(Texts *texts, const GecM2 *gold, GecArena *arena, GecError *err)
 {
@@ -60,10 +69,9 @@ static bool add_corrections(Texts *texts, const GecM2 *gold, GecArena *arena, Ge
 bool gec_run_collect_held_out(const GecRun *run, GecArena *arena, GecSentenceSet *set, GecError *err)
 {
     Texts texts = {0};
-    bool ok = gec_sentence_set_add_pairs(set, run->dev, arena, err) &&
+    bool ok = add_both_sides(&texts, run->dev, arena, err) &&
+              add_both_sides(&texts, run->held_out, arena, err) &&
               add_corrections(&texts, &run->dev_gold, arena, err);
-    for (size_t i = 0; ok && i < run->dev.count; i++)
-        ok = !run->dev.items[i].target || add_text(&texts, run->dev.items[i].target, arena, err);
     for (size_t i = 0; ok && run->eval_sets && i < run->eval_sets->all.count; i++) {
         const GecTestSet *test = &run->eval_sets->all.items[i].set;
         ok = gec_sentence_set_add_blocks(set, &test->gold, arena, err) &&

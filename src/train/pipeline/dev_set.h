@@ -16,7 +16,7 @@ bool gec_dev_set_open(GecRun *run, GecArena *arena, GecDevSet *set, GecError *er
 bool gec_dev_set_add(GecRun *run, const GecDevSet *set, size_t first, GecCorpusGold *gold, json_t *listing,
                      GecError *err);
 
-// The sentences of the dev and test sets, and all their corrections.
+// The sentences of the dev, test and calibration sets, and all their corrections.
 bool gec_run_collect_held_out(const GecRun *run, GecArena *arena, GecSentenceSet *set, GecError *err);
 
 // Opening a scorer finds missing word lists now, rather than after days of training.

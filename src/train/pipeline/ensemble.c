@@ -25,8 +25,8 @@ static bool make_member(const GecRun *run, GecMember *member, int index, bool is
     *config = *run->config;
     config->run.seed = (int)(((unsigned)config->run.seed + SEED_STEP * index) & INT_MAX);
     config->model.direction = is_right_to_left ? CONFIG_RIGHT_TO_LEFT : config->model.direction;
-    config->ensemble.enabled = config->sweep.enabled = config->eval.enabled = config->analysis.enabled =
-        false;
+    config->ensemble.enabled = config->calibration.enabled = config->sweep.enabled = config->eval.enabled =
+        config->analysis.enabled = false;
     member->run = *run;
     member->run.config = config;
     member->run.member_number = member - run->members + 1;

@@ -90,6 +90,9 @@ static bool describe_folder(GecRun *run, const GecPretrained *found, GecError *e
         gec_vocab_free(vocab);
         return fits;
     }
+    if (found->family == GEC_FAMILY_ROBERTA)
+        return gec_fail(err, "%s is a RoBERTa, which can only be fused in; name it as bert.model",
+                        run->config->model.init);
     GecBertShape bert = {0};
     GecWordPiece *wordpiece = gec_bert_folder_describe(folder, &bert, err);
     bool ok = wordpiece && gec_bert_folder_check(folder, &bert, run->device, err);

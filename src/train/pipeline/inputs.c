@@ -31,6 +31,7 @@ bool gec_inputs_settle_model(GecRun *run, GecError *err)
         json_pack("{si si si si si ss}", "model.encoder_layers", shape->n_encoder_layers,
                   "model.decoder_layers", shape->n_decoder_layers, "model.width", shape->width, "model.heads",
                   shape->n_heads, "model.ffn", shape->ffn_width, "model.tie", TIES[shape->sharing]);
+    settled = gec_json_with_text(settled, "model.fusion", shape->adds_bert ? "add" : "average");
     if (!model->init && model->direction == CONFIG_LEFT_TO_RIGHT)
         settled = gec_json_with_text(settled, "model.direction", "auto");
     return json_object_update_new(run->settings, settled) == 0 || gec_fail(err, "out of memory");

@@ -19,13 +19,17 @@ typedef struct {
     json_t *inputs;
     GecDigest address;  // of its inputs
     const char *change; // why it would replace a file: "train.lr was 0.001 and is now 0.002"; or NULL
+    bool made_model;    // as the last round, which it no longer is, so its output is still in model.h5
 } GecPlannedStage;
 
 typedef struct {
-    json_t *records; // stage name → {inputs, address, seconds, summary}; the last two once it is done
+    json_t *records; // stage name → {config, inputs, address, seconds, summary}; the last two once it is done
     GecPlannedStage stages[GEC_MAX_STAGES]; // the enabled ones
     size_t n_stages;
+    bool keeps_model; // model.h5 can be replaced without loss, since an earlier round takes it
 } GecLedger;
+
+json_t *gec_ledger_read(const char *folder, GecError *err); // the records; none if it holds no run
 
 // To be closed even after a failure.
 bool gec_ledger_open(GecLedger *ledger, const GecRun *run, GecError *err);

@@ -6,8 +6,10 @@
 #include "bert/files.h"
 #include "io/stored_shapes.h"
 #include "io/weights_file.h"
+#include "seq2seq/pretrained.h"
 #include "train/pipeline/init.h"
 #include "train/pipeline/stages.h"
+#include "train/report/markup.h"
 
 static bool describe_new_bert(GecRun *run, GecError *err)
 {
@@ -32,19 +34,15 @@ static bool describe_new_bert(GecRun *run, GecError *err)
 static bool describe_published_bert(GecRun *run, bool may_download, GecError *err)
 {
     GecBertOrigin *origin = &run->bert;
-    GecHubRequest request = gec_bert_hub_request(run->config->bert.model);
-    GecPath folder;
-    bool is_local = true;
-    request.progress = gec_progress_start(request.model, "MB", 0);
-    bool ok = may_download ? gec_hub_fetch(&request, &folder, err)
-                           : gec_hub_find(&request, &folder, &is_local, err);
-    gec_progress_end(request.progress);
-    if (ok && !is_local)
+    GecPretrained found;
+    if (!gec_pretrained_find(run->config->bert.model, may_download, &found, err))
+        return false;
+    const char *folder = found.folder.text;
+    if (!found.is_local)
         *origin = (GecBertOrigin){.shape = gec_bert_base_cased, .is_remote = true};
-    return ok &&
-           (!is_local || ((origin->folder = gec_arena_printf(run->arena, err, "%s", folder.text)) &&
-                          (origin->wordpiece = gec_bert_folder_describe(folder.text, &origin->shape, err)) &&
-                          gec_bert_folder_check(folder.text, &origin->shape, run->device, err)));
+    return !found.is_local || ((origin->folder = gec_arena_printf(run->arena, err, "%s", folder)) &&
+                               (origin->wordpiece = gec_bert_folder_describe(folder, &origin->shape, err)) &&
+                               gec_bert_folder_check(folder, &origin->shape, run->device, err));
 }
 
 static bool set_bert_digest(GecRun *run, GecError *err)
@@ -91,6 +89,11 @@ static bool describe_bert(GecRun *run, bool may_download, GecError *err)
     } else {
         ok = describe_published_bert(run, may_download, err);
     }
+    if (run->config->ged.enabled) {
+        bool detects_types = run->config->ged.labels == CONFIG_LABELS_TYPES;
+        origin->has_other_labels = origin->store && origin->shape.detects_types != detects_types;
+        origin->shape.detects_types = detects_types;
+    }
     run->shape.bert_width = origin->shape.width;
     return (ok && (origin->is_remote || set_bert_digest(run, err))) || gec_fail_within(err, "bert.model");
 }
@@ -101,6 +104,26 @@ static bool check_frozen_layers(const GecRun *run, const char *name, const GecTu
     return !section->enabled || section->frozen_layers <= run->bert.shape.n_layers ||
            gec_fail(err, "%s.frozen_layers is %d, but BERT has %d layers", name, section->frozen_layers,
                     run->bert.shape.n_layers);
+}
+
+bool gec_run_choose_fusion(GecRun *run, GecError *err)
+{
+    const GecConfig *config = run->config;
+    bool wants_adding = config->model.fusion == CONFIG_FUSION_ADD,
+         is_auto = config->model.fusion == CONFIG_FUSION_AUTO;
+    if (run->bert.store)
+        return is_auto || wants_adding == run->shape.adds_bert ||
+               gec_fail(err, "%s has another model.fusion than the config; set it to auto",
+                        config->model.init);
+    bool is_trained_plain = config->model.init || gec_stage_pretrain.is_enabled(run) ||
+                            gec_stage_is_plain_round(run, &gec_stage_train);
+    // A run of 0.3.0 has no such key, and averaged.
+    const json_t *earlier = run->earlier_inputs;
+    bool has_averaged = json_is_true(json_object_get(earlier, "bert.enabled")) &&
+                        strcmp(gec_json_text(earlier, "model.fusion"), "add") != 0;
+    run->shape.adds_bert =
+        run->shape.bert_width && (is_auto ? is_trained_plain && !has_averaged : wants_adding);
+    return true;
 }
 
 bool gec_run_find_models(GecRun *run, bool may_download, GecError *err)
@@ -122,9 +145,10 @@ static const char *last_tuning_before(const GecConfig *config, const char *stage
 }
 
 // The head is loaded too, if it is of the kind that was stored.
-static bool load_stored(const GecStore *store, GecBert *bert, GecError *err)
+static bool load_stored(const GecStore *store, bool has_other_labels, GecBert *bert, GecError *err)
 {
-    bool has_head = gec_bert_stored_head(store) == gec_bert_head(bert);
+    bool has_head = gec_bert_stored_head(store) == gec_bert_head(bert) &&
+                    !(has_other_labels && gec_bert_head(bert) == GEC_BERT_GED_HEAD);
     return gec_weights_get(store, gec_bert_weights(bert), has_head ? NULL : gec_bert_first_of_head(bert),
                            err);
 }
@@ -133,7 +157,7 @@ static bool load_tuned(const GecRun *run, const char *tuning, GecBert *bert, Gec
 {
     const char *path = gec_run_path(run, tuning, ".h5", err);
     GecStore *store = path ? gec_store_open(path, gec_bert_format, err) : NULL;
-    bool ok = store && load_stored(store, bert, err);
+    bool ok = store && load_stored(store, false, bert, err);
     gec_store_close(store);
     return ok;
 }
@@ -152,7 +176,7 @@ static bool fill_bert(const GecRun *run, const char *stage, GecBert *bert, GecEr
         return load_tuned(run, tuning, bert, err);
     if (origin->folder)
         return gec_bert_folder_load(origin->folder, bert, err);
-    return is_new || load_stored(origin->store, bert, err);
+    return is_new || load_stored(origin->store, origin->has_other_labels, bert, err);
 }
 
 GecBert *gec_run_open_bert(const GecRun *run, const char *stage, GecBertHead head, GecError *err)

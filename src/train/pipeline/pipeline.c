@@ -15,10 +15,12 @@
 
 static bool check_sections(const GecConfig *config, GecError *err)
 {
-    if (!config->train.enabled && (config->sweep.enabled || config->eval.enabled))
-        return gec_fail(
-            err, "%s: [sweep] and [eval] need a [train] section; gectrain sweep takes a finished model",
-            config->path);
+    if (!config->train.enabled &&
+        (config->calibration.enabled || config->sweep.enabled || config->eval.enabled))
+        return gec_fail(err,
+                        "%s: [calibration], [sweep] and [eval] need a [train] section; gectrain sweep takes "
+                        "a finished model",
+                        config->path);
     if (config->ensemble.enabled &&
         (!config->train.enabled || config->model.direction == CONFIG_RIGHT_TO_LEFT))
         return gec_fail(err, "%s: [ensemble] needs a [train] section, and sets model.direction itself",
@@ -43,16 +45,32 @@ static bool settle_precision(GecRun *run, GecError *err)
     return json_object_update_new(run->settings, settled) == 0 || gec_fail(err, "out of memory");
 }
 
-static bool open_run(GecRun *run, bool may_download, GecError *err)
+static bool read_earlier_inputs(GecRun *run, GecError *err)
+{
+    json_t *records = gec_ledger_read(run->config->run.dir, err), *record;
+    const char *stage;
+    bool ok = records && (run->earlier_inputs = gec_json_made(json_object(), err));
+    json_object_foreach (records, stage, record) {
+        json_t *inputs = json_object_get(record, "inputs");
+        ok = ok && (!json_is_object(inputs) || json_object_update(run->earlier_inputs, inputs) == 0 ||
+                    gec_fail(err, "out of memory"));
+    }
+    json_decref(records);
+    return ok;
+}
+
+static bool open_run(GecRun *run, GecPipelineOptions options, GecError *err)
 {
     const GecConfig *config = run->config;
-    return check_sections(config, err) && (run->settings = gec_inputs_of_config(config, err)) &&
+    bool may_download = !options.dry_run && gec_ranks_is_leader(run->ranks);
+    return check_sections(config, err) && (options.redo || read_earlier_inputs(run, err)) &&
+           (run->settings = gec_inputs_of_config(config, err)) &&
            (run->corpora = gec_json_made(json_array(), err)) &&
            (run->device = gec_device_open(config->run.device, config->run.threads, err)) &&
            settle_precision(run, err) && gec_run_read_corpora(run, err) &&
            gec_run_find_models(run, may_download, err) && gec_run_find_clean_text(run, err) &&
-           gec_run_check_analysis(run, err) && gec_inputs_settle_model(run, err) &&
-           gec_share_locate(run, err) && gec_members_make(run, err);
+           gec_run_choose_fusion(run, err) && gec_run_check_analysis(run, err) &&
+           gec_inputs_settle_model(run, err) && gec_share_locate(run, err) && gec_members_make(run, err);
 }
 
 static void close_run(GecRun *run)
@@ -63,6 +81,7 @@ static void close_run(GecRun *run)
     gec_store_close(run->init);
     json_decref(run->corpora);
     json_decref(run->settings);
+    json_decref(run->earlier_inputs);
     gec_ranks_disconnect(run->ranks);
     gec_device_close(run->device);
 }
@@ -100,9 +119,9 @@ static bool plan_and_run(GecRun *run, GecPipelineOptions options, GecError *err)
 static bool lead(GecRun *run, GecPipelineOptions options, GecError *err)
 {
     if (options.dry_run)
-        return open_run(run, false, err) && plan_and_run(run, options, err);
+        return open_run(run, options, err) && plan_and_run(run, options, err);
     int claim = -1;
-    bool ok = open_run(run, true, err) && (claim = gec_folder_claim(run->config->run.dir, err)) >= 0 &&
+    bool ok = open_run(run, options, err) && (claim = gec_folder_claim(run->config->run.dir, err)) >= 0 &&
               gec_team_gather(run, err) && plan_and_run(run, options, err);
     if (ok)
         gec_team_call(run, NULL);
@@ -111,9 +130,9 @@ static bool lead(GecRun *run, GecPipelineOptions options, GecError *err)
     return ok;
 }
 
-static bool follow(GecRun *run, GecError *err)
+static bool follow(GecRun *run, GecPipelineOptions options, GecError *err)
 {
-    return open_run(run, false, err) && gec_team_gather(run, err) && gec_team_follow(run, err);
+    return open_run(run, options, err) && gec_team_gather(run, err) && gec_team_follow(run, err);
 }
 
 bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecArena *arena, GecError *err)
@@ -123,7 +142,17 @@ bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecAr
         return true;
     GecRun run = {
         .config = config, .arena = arena, .ranks = options.ranks, .out = options.out ? options.out : stdout};
-    bool ok = gec_team_adapt_config(&run, err) && (is_leader ? lead(&run, options, err) : follow(&run, err));
+    FILE *log = options.dry_run ? run.out : stderr;
+    if (config->stands_in_for)
+        fprintf(log,
+                "There is no GPU, so %s runs in place of %s. Set run.device=cpu to run that one at its own "
+                "sizes.\n",
+                config->path, config->stands_in_for);
+    bool ok = gec_team_adapt_config(&run, err) &&
+              (is_leader ? lead(&run, options, err) : follow(&run, options, err));
     close_run(&run);
+    if (ok && config->stands_in_for)
+        fprintf(log, "For lack of a GPU, this is %s, in %s, and not %s.\n", config->path, config->run.dir,
+                config->stands_in_for);
     return ok;
 }

@@ -181,7 +181,9 @@ bool gec_plan_print(const GecRun *run, const GecLedger *ledger, bool is_dry, Gec
     if (run->shared_folder)
         fprintf(stream, "  %-9sstages that other runs have done are reused from %s\n", "share",
                 run->shared_folder);
-    int width = run->n_members ? 15 : 9;
+    if (run->held_out.count)
+        fprintf(stream, "  %-9s%zu training sentences, for [calibration]\n", "held out", run->held_out.count);
+    int width = run->n_members ? 15 : 11;
     fprintf(stream, "\n  %-*s%9s%14s%11s\n", width, "stage", "updates", "time", "memory");
     for (size_t i = 0; i < steps.count; i++) {
         double seconds = gec_cost_seconds(steps.items[i].cost, rates);
@@ -194,8 +196,9 @@ bool gec_plan_print(const GecRun *run, const GecLedger *ledger, bool is_dry, Gec
     if (!fits)
         fprintf(stream, "It would not run here: %s.\n", err->message);
     if (alternative)
-        fprintf(stream, "This config is meant for a GPU, and none is in use. %s is sized for a CPU.\n",
-                alternative);
+        fprintf(stream, "This config is meant for a GPU, and none is in use.\n");
+    if (alternative && !run->config->run.inherits_alternative)
+        fprintf(stream, "%s is sized for a CPU.\n", alternative);
     fprintf(stream, "\n");
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "train/log.h"
 #include "train/pipeline/gold_files.h"
+#include "train/report/markup.h"
 #include "train/report/report.h"
 
 static bool name_system(json_t *figures, size_t n_models)
@@ -78,6 +79,24 @@ static void print_path(FILE *out, const char *label, const char *path)
     fputs("\n", out);
 }
 
+static void print_verdict(const json_t *sweep)
+{
+    const json_t *balance = json_object_get(json_object_get(sweep, "settings"), "balance");
+    const json_t *interval = json_object_get(balance, "interval");
+    if (balance)
+        fprintf(stderr,
+                "At its defaults, on dev: precision %.1f, recall %.1f, F0.5 %.1f (%.1f to %.1f); %.1f false "
+                "alarms per 1,000 words of correct text.\n",
+                100 * gec_json_number(balance, "precision"), 100 * gec_json_number(balance, "recall"),
+                100 * gec_json_number(balance, "f"), 100 * json_number_value(json_array_get(interval, 0)),
+                100 * json_number_value(json_array_get(interval, 1)),
+                gec_json_number(balance, "false_alarms_per_1000_words"));
+    if (json_object_get(sweep, "warning")) {
+        gec_write_escaped(stderr, gec_json_text(sweep, "warning"), GEC_AS_TERMINAL);
+        fputs("\n", stderr);
+    }
+}
+
 bool gec_results_write(GecRun *run, const GecLedger *ledger, GecError *err)
 {
     const char *log_path = gec_run_path(run, "log", ".jsonl", err);
@@ -93,6 +112,8 @@ bool gec_results_write(GecRun *run, const GecLedger *ledger, GecError *err)
             print_path(run->out, "model", json_string_value(json_array_get(models, i)));
         print_path(run->out, "results", results_path);
         print_path(run->out, "report", report_path);
+        fflush(run->out);
+        print_verdict(json_object_get(results, "sweep"));
     }
     json_decref(log);
     json_decref(results);

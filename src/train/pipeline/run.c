@@ -29,8 +29,7 @@ uint64_t gec_run_key(const GecRun *run, const char *stage, GecDraw draw)
     return key;
 }
 
-bool gec_run_train(GecRun *run, GecTask *task, GecLoopSettings settings, bool keeps_best, GecLoopState *state,
-                   GecError *err)
+bool gec_run_train(GecRun *run, GecTask *task, GecLoopSettings settings, GecLoopState *state, GecError *err)
 {
     double updates_per_epoch = ceil((double)task->n_train_batches / settings.batches_per_update);
     settings.schedule.warmup =
@@ -40,7 +39,7 @@ bool gec_run_train(GecRun *run, GecTask *task, GecLoopSettings settings, bool ke
     settings.trainer.seed = gec_run_key(run, settings.stage, GEC_DRAW_DROPOUT);
     if (!(settings.log_path = gec_run_path(run, "log", ".jsonl", err)) ||
         !(settings.checkpoint_path = gec_run_path(run, settings.stage, ".checkpoint.h5", err)) ||
-        (keeps_best && !(settings.best_path = gec_run_path(run, settings.stage, ".best.h5", err))) ||
+        !(settings.snapshot_stem = gec_run_path(run, settings.stage, "", err)) ||
         !gec_train_loop(task, &settings, state, err))
         return false;
     run->resumed_seconds = state->earlier_seconds;
@@ -54,7 +53,8 @@ GecDecodeSettings gec_run_decode_settings(const GecRun *run)
                                .apd_max_gram = decode->apd_max_gram,
                                .length_penalty = decode->length_penalty,
                                .max_length_a = decode->max_length_a,
-                               .max_length_b = decode->max_length_b};
+                               .max_length_b = decode->max_length_b,
+                               .int8 = gec_run_decodes_in_int8(run)};
 }
 
 bool gec_run_decodes_in_int8(const GecRun *run)
@@ -62,10 +62,10 @@ bool gec_run_decodes_in_int8(const GecRun *run)
     return run->config->decode.int8 && !run->device->is_gpu;
 }
 
-static bool amend_model(const GecRun *run, const GecLambdas *picks, GecError *err)
+static bool amend_model(const GecRun *run, const GecEditPolicy *policy, GecError *err)
 {
     const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
-    return path && gec_model_file_amend(path, gec_run_decode_settings(run), picks, run->models.ensemble,
+    return path && gec_model_file_amend(path, gec_run_decode_settings(run), policy, run->models.ensemble,
                                         run->device, err);
 }
 
@@ -81,7 +81,7 @@ bool gec_run_weights_digest(const GecRun *run, GecDigest *digest, GecError *err)
 static bool decodes_alike(GecDecodeSettings a, GecDecodeSettings b)
 {
     return a.beam == b.beam && a.apd_max_gram == b.apd_max_gram && a.length_penalty == b.length_penalty &&
-           a.max_length_a == b.max_length_a && a.max_length_b == b.max_length_b;
+           a.max_length_a == b.max_length_a && a.max_length_b == b.max_length_b && a.int8 == b.int8;
 }
 
 const char **gec_run_model_paths(const GecRun *run, size_t *n_paths, GecError *err)
@@ -94,16 +94,28 @@ const char **gec_run_model_paths(const GecRun *run, size_t *n_paths, GecError *e
     return paths;
 }
 
-bool gec_run_save_lambdas(GecRun *run, GecLambdas lambdas, GecError *err)
+bool gec_run_save_policy(const GecRun *run, GecError *err)
 {
-    return gec_run_models(run, err) && amend_model(run, &lambdas, err);
+    return amend_model(run, &run->models.policy, err);
+}
+
+bool gec_run_proofreader(GecRun *run, GecProofreader *proofreader, GecError *err)
+{
+    if (!gec_run_models(run, err))
+        return false;
+    *proofreader = gec_models_proofreader(&run->models);
+    proofreader->reader.is_tokenized = true;
+    proofreader->search.batch = run->config->decode.batch;
+    return true;
 }
 
 const GecModels *gec_run_models(GecRun *run, GecError *err)
 {
     if (run->models.predictor)
         return &run->models;
-    GecModelsSpec spec = {.as_int8 = gec_run_decodes_in_int8(run)};
+    GecModelsSpec spec = {.arithmetic = gec_run_decodes_in_int8(run) ? GEC_ARITHMETIC_INT8
+                                        : run->device->is_gpu        ? GEC_ARITHMETIC_STORED
+                                                                     : GEC_ARITHMETIC_EXACT};
     if (!(spec.paths = gec_run_model_paths(run, &spec.n_paths, err)) ||
         !gec_models_open(&run->models, &spec, run->device, err))
         return NULL;

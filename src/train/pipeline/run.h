@@ -17,7 +17,8 @@ typedef struct {
     GecWordPiece *wordpiece;
     const char *folder;
     const GecStore *store;
-    bool is_remote; // in a dry run: not downloaded yet, so the shape is a guess
+    bool has_other_labels; // the store's GED head than ged.labels asks for
+    bool is_remote;        // in a dry run: not downloaded yet, so the shape is a guess
 } GecBertOrigin;
 
 typedef struct {
@@ -32,11 +33,16 @@ typedef struct {
     // moving a corpus changes nothing and editing it does.
     json_t *settings;
 
+    // The inputs of the stages that the folder holds, unless they may be redone. Where a default has changed
+    // since a run began, the run goes on as it began.
+    json_t *earlier_inputs;
+
     GecPairs train, dev, mlm, ged;
     GecPairs later[GEC_MAX_LATER_ROUNDS];
+    GecPairs held_out; // of data.train, for [calibration]; none of the above has their sources
     const struct GecCleanFiles *clean; // of [pseudo]; without any, no stage makes or uses pseudo-data
     const struct GecEvalSets *eval_sets;
-    GecM2 dev_gold;  // empty unless a stage scores it
+    GecM2 dev_gold;  // empty without [train]
     json_t *corpora; // as results.json lists them
 
     GecBertOrigin bert;
@@ -60,6 +66,7 @@ GecScorerOptions gec_run_scoring(const GecM2 *gold, GecConfigMetric metric);
 bool gec_run_read_corpora(GecRun *run, GecError *err);
 bool gec_run_find_models(GecRun *run, bool may_download, GecError *err);
 bool gec_run_find_clean_text(GecRun *run, GecError *err);
+bool gec_run_choose_fusion(GecRun *run, GecError *err); // after those
 bool gec_run_check_analysis(GecRun *run, GecError *err);
 
 bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err);
@@ -68,12 +75,11 @@ bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError
 const char *gec_run_path(const GecRun *run, const char *name, const char *suffix, GecError *err);
 
 // A key for one stage's one use of randomness.
-typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT } GecDraw;
+typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT, GEC_DRAW_ERRORS } GecDraw;
 uint64_t gec_run_key(const GecRun *run, const char *stage, GecDraw draw);
 
 // Fills in the paths and seed that follow from settings->stage, and trains.
-bool gec_run_train(GecRun *run, GecTask *task, GecLoopSettings settings, bool keeps_best, GecLoopState *state,
-                   GecError *err);
+bool gec_run_train(GecRun *run, GecTask *task, GecLoopSettings settings, GecLoopState *state, GecError *err);
 
 // BERT as the stages before `stage` left it, under a new head.
 GecBert *gec_run_open_bert(const GecRun *run, const char *stage, GecBertHead head, GecError *err);
@@ -85,6 +91,8 @@ const GecModels *gec_run_models(GecRun *run, GecError *err);
 const char **gec_run_model_paths(const GecRun *run, size_t *n_paths, GecError *err);
 bool gec_run_decodes_in_int8(const GecRun *run);
 bool gec_run_weights_digest(const GecRun *run, GecDigest *digest, GecError *err); // of model.h5
-// Stores a sweep's picks in model.h5: as its own, or as those of its ensemble.
-bool gec_run_save_lambdas(GecRun *run, GecLambdas lambdas, GecError *err);
+// Stores run->models.policy in model.h5: as its own, or as that of its ensemble.
+bool gec_run_save_policy(const GecRun *run, GecError *err);
+// Corrects as `correct` will, once the run has ended. The caller gives it λ values.
+bool gec_run_proofreader(GecRun *run, GecProofreader *proofreader, GecError *err);
 GecDecodeSettings gec_run_decode_settings(const GecRun *run);

@@ -44,6 +44,13 @@ static bool run_stage(GecRun *run, GecLedger *ledger, const GecPlannedStage *pla
     return ok;
 }
 
+static bool keep_model_as_output(const GecRun *run, const GecStage *stage, GecError *err)
+{
+    const char *model = gec_run_path(run, GEC_MODEL_FILE, "", err);
+    const char *output = model ? gec_run_path(run, stage->output, "", err) : NULL;
+    return output && gec_file_link_or_copy(model, output, err);
+}
+
 bool gec_run_stages(GecRun *run, GecLedger *ledger, GecError *err)
 {
     const char *outputs = gec_run_path(run, "outputs", "", err);
@@ -55,6 +62,7 @@ bool gec_run_stages(GecRun *run, GecLedger *ledger, GecError *err)
     for (size_t i = 0; i < ledger->n_stages; i++) {
         const GecPlannedStage *planned = &ledger->stages[i];
         if ((planned->status != STAGE_DONE && !run_stage(run, ledger, planned, err)) ||
+            (planned->made_model && !keep_model_as_output(run, planned->stage, err)) ||
             !gec_stage_remove_checkpoints(run, planned->stage, err))
             return gec_fail_within(err, "%s", planned->stage->name);
     }

@@ -39,6 +39,8 @@ void gec_print_score(const char *stage, const char *what, const json_t *score)
     gec_write_escaped(stderr, what, GEC_AS_TERMINAL);
     if (json_object_get(score, "lambda"))
         fprintf(stderr, ", lambda %.2f", gec_json_number(score, "lambda"));
+    if (gec_json_number(score, "min_confidence") > 0)
+        fprintf(stderr, ", floor %.2f", gec_json_number(score, "min_confidence"));
     if (json_object_get(score, "gleu"))
         fprintf(stderr, ": GLEU %.1f\n", 100 * gec_json_number(score, "gleu"));
     else

@@ -72,32 +72,6 @@ void gec_share_close(const GecShare *share)
         close(share->lock);
 }
 
-static bool copy_file(FILE *stream, const void *from, GecError *err)
-{
-    FILE *source = fopen(from, "re");
-    char buffer[1 << 16];
-    for (size_t count = sizeof buffer; source && count == sizeof buffer && !ferror(stream);)
-        fwrite(buffer, 1, count = fread(buffer, 1, sizeof buffer, source), stream);
-    bool ok = (source && !ferror(source)) ||
-              gec_fail(err, "cannot read %s: %s", (const char *)from, strerror(errno));
-    if (source)
-        fclose(source);
-    return ok;
-}
-
-// A link is safe, since files are only ever replaced, never changed in place.
-static bool link_or_copy(const char *from, const char *to, GecError *err)
-{
-    GecPath draft;
-    if (!gec_draft_path(&draft, to, err))
-        return false;
-    if (link(from, draft.text) != 0)
-        return gec_file_write(to, copy_file, from, err);
-    bool ok = gec_draft_publish(draft.text, to, err);
-    unlink(draft.text); // renaming leaves it, if `to` was that very file
-    return ok;
-}
-
 typedef struct {
     GecPath record, shared, own, log;
 } Paths;
@@ -129,7 +103,7 @@ static bool take_if_sound(const Paths *paths, const GecStage *stage, json_t *sto
         fprintf(stderr, "%s: %s is damaged, and is made again\n", stage->name, paths->shared.text);
         return true;
     }
-    return link_or_copy(paths->shared.text, paths->own.text, err) &&
+    return gec_file_link_or_copy(paths->shared.text, paths->own.text, err) &&
            gec_log_replace(paths->log.text, stage->name, log, err) &&
            (*record = gec_json_made(
                 json_pack("{sf sO sb}", "seconds", seconds, "summary", summary, "shared", true), err));
@@ -173,7 +147,7 @@ bool gec_share_give(const GecShare *share, const GecRun *run, const GecPlannedSt
                                                          json_incref(record)),
                                          err)
                          : NULL;
-    bool ok = stored && link_or_copy(paths.own.text, paths.shared.text, err) &&
+    bool ok = stored && gec_file_link_or_copy(paths.own.text, paths.shared.text, err) &&
               gec_json_write(paths.record.text, stored, err);
     json_decref(stored);
     return ok;

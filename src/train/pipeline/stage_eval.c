@@ -1,6 +1,7 @@
-// Scores the sets of [eval] at λ = 1 and at the chosen settings, and times decoding.
+// Scores the sets of [eval] by plain beam search and at the chosen settings, and times decoding.
 #include "train/pipeline/stages.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -16,32 +17,38 @@ static const GecSetting TIMED_SETTINGS[] = {GEC_PLAIN, GEC_PRECISION, GEC_RECALL
 
 typedef struct {
     GecRun *run;
-    GecPredictor *predictor;
-    double lambdas[GEC_N_SETTINGS];
-    int n_settings; // 1 without a sweep
+    GecOperatingPoint points[GEC_N_SETTINGS]; // NaN for those that only a sweep gives
+    const char **sources;                     // of every set
+    const GecProposal *proposals;             // [sources, settings]
     GecArena *arena;
 } Job;
 
-static GecSearch search_at(const Job *job, GecSetting first, int n_settings, int batch)
+// The run's own picks: those in model.h5 may be from an earlier sweep, or from the user's. A sweep of 0.3.0
+// has λ values alone.
+static void find_points(Job *job)
 {
-    return (GecSearch){.decode = gec_run_decode_settings(job->run),
-                       .lambdas = job->lambdas + first,
-                       .n_lambdas = n_settings,
-                       .batch = batch};
+    const json_t *summary = json_object_get(json_object_get(job->run->records, "sweep"), "summary");
+    const json_t *sweep = json_object_get(summary, "sweep");
+    GecEditPolicy policy = {.is_swept = job->run->config->sweep.enabled};
+    for (int s = 0; s < GEC_N_SETTINGS; s++) {
+        const json_t *setting = json_object_get(json_object_get(sweep, "settings"), gec_setting_names[s]);
+        policy.points[s] =
+            (GecOperatingPoint){gec_json_number(json_object_get(sweep, "chosen"), gec_setting_names[s]),
+                                json_number_value(json_object_get(setting, "min_confidence"))};
+        job->points[s] = gec_policy_point(&policy, s);
+    }
 }
 
-// Gives [sentences of every set, settings].
-static const GecCorrections *correct_sets(const Job *job, GecError *err)
+static bool correct_sets(Job *job, GecError *err)
 {
     const GecM2 *sources = &job->run->eval_sets->sources;
-    const char **lines = GEC_NEW(job->arena, const char *, sources->blocks.count, err);
-    bool ok = lines;
-    for (size_t i = 0; ok && i < sources->blocks.count; i++)
-        ok = (lines[i] = gec_words_join(sources->blocks.items[i].source, job->arena, err));
-    GecSearch search = search_at(job, GEC_PLAIN, job->n_settings, job->run->config->decode.batch);
-    return ok ? gec_stage_correct_lines(&(GecStageDecoding){job->run, "eval"}, job->predictor, &search, lines,
-                                        sources->blocks.count, job->arena, err)
-              : NULL;
+    GecWords lines = {job->sources = GEC_NEW(job->arena, const char *, sources->blocks.count, err),
+                      sources->blocks.count};
+    bool ok = lines.items;
+    for (size_t i = 0; ok && i < lines.count; i++)
+        ok = (lines.items[i] = gec_words_join(sources->blocks.items[i].source, job->arena, err));
+    return ok && (job->proposals = gec_stage_propose_at(&(GecStageDecoding){job->run, "eval"}, job->points,
+                                                        lines, job->arena, err));
 }
 
 // What `gectrain score` gives for the file, with its defaults.
@@ -68,13 +75,17 @@ static json_t *score_file(const GecEvalSet *set, const char *path, GecError *err
 }
 
 // Writes one setting's output, and adds its figures to the set's entry.
-static bool add_setting(const Job *job, const GecEvalSet *set, const GecCorrections *all, GecSetting setting,
+static bool add_setting(const Job *job, const GecEvalSet *set, size_t first, GecSetting setting,
                         json_t *entry, GecError *err)
 {
     size_t n_lines = set->set.gold.blocks.count;
     GecWords lines = {GEC_NEW(job->arena, const char *, n_lines, err), n_lines};
+    GecOperatingPoint point = job->points[setting];
     for (size_t i = 0; lines.items && i < n_lines; i++)
-        lines.items[i] = all[i * job->n_settings + setting].items->text;
+        if (!(lines.items[i] =
+                  gec_proposal_apply(&job->proposals[(first + i) * GEC_N_SETTINGS + setting],
+                                     point.min_confidence, job->sources[first + i], job->arena, err)))
+            return false;
     const char *name = gec_setting_names[setting];
     const char *path = lines.items ? gec_run_write_output(job->run, set->name, name, lines, err) : NULL;
     json_t *score = !path         ? NULL
@@ -82,7 +93,9 @@ static bool add_setting(const Job *job, const GecEvalSet *set, const GecCorrecti
                                   : gec_json_made(json_object(), err);
     if (!score)
         return false;
-    score = gec_json_merged(json_pack("{sf ss}", "lambda", job->lambdas[setting], "output", path), score);
+    score = gec_json_merged(json_pack("{sf sf ss}", "lambda", point.lambda, "min_confidence",
+                                      point.min_confidence, "output", path),
+                            score);
     if (json_object_set_new(entry, name, score) != 0)
         return gec_fail(err, "out of memory");
     if (set->metric)
@@ -113,17 +126,16 @@ static json_t *method_json(const GecEvalSet *set)
 }
 
 // The first set that is scored, at the balanced setting, is also the "test" of results.json.
-static bool add_set(const Job *job, const GecEvalSet *set, const GecCorrections *all, json_t *summary,
-                    GecError *err)
+static bool add_set(const Job *job, const GecEvalSet *set, size_t first, json_t *summary, GecError *err)
 {
     json_t *entry = method_json(set);
     bool ok =
         json_array_append_new(json_object_get(summary, "sets"), entry) == 0 || gec_fail(err, "out of memory");
-    for (int setting = 0; ok && setting < job->n_settings; setting++)
-        ok = add_setting(job, set, all, setting, entry, err);
+    for (int setting = 0; ok && setting < GEC_N_SETTINGS; setting++)
+        ok = isnan(job->points[setting].lambda) || add_setting(job, set, first, setting, entry, err);
     if (!ok || !set->metric || json_object_get(summary, "test"))
         return ok;
-    json_t *score = json_object_get(entry, gec_setting_names[job->n_settings > 1 ? GEC_BALANCE : GEC_PLAIN]);
+    json_t *score = json_object_get(entry, gec_setting_names[GEC_BALANCE]);
     return json_object_set_new(summary, "test", gec_json_merged(method_json(set), json_incref(score))) == 0 ||
            gec_fail(err, "out of memory");
 }
@@ -134,11 +146,14 @@ static size_t count_timed(const GecRun *run)
                                       : 0;
 }
 
-static bool time_search(const Job *job, GecSearch search, GecWords lines, double *seconds, GecError *err)
+static bool time_search(const Job *job, GecSetting setting, int batch, GecWords lines, double *seconds,
+                        GecError *err)
 {
+    GecSearch search = {gec_run_decode_settings(job->run), &job->points[setting].lambda, 1, .batch = batch};
     GecArena *scratch = gec_arena_new(err);
     double started_at = gec_clock_seconds();
-    bool ok = scratch && gec_correct_lines(job->predictor, &search, lines.items, lines.count, scratch, err);
+    bool ok = scratch &&
+              gec_correct_lines(job->run->models.predictor, &search, lines.items, lines.count, scratch, err);
     *seconds = gec_clock_seconds() - started_at;
     gec_arena_free(scratch);
     return ok;
@@ -147,7 +162,7 @@ static bool time_search(const Job *job, GecSearch search, GecWords lines, double
 static bool add_timing(const Job *job, json_t *summary, GecError *err)
 {
     size_t n_lines = count_timed(job->run);
-    if (!n_lines || job->n_settings == 1)
+    if (!n_lines)
         return true;
     GecWords lines = {GEC_NEW(job->arena, const char *, n_lines, err), n_lines};
     for (size_t i = 0; lines.items && i < n_lines; i++)
@@ -156,15 +171,15 @@ static bool add_timing(const Job *job, json_t *summary, GecError *err)
                                job->run->device->description, "rows");
     double seconds; // the first search takes the memory that the others reuse, and does not count
     bool ok = (json_object_set_new(summary, "timing", timing) == 0 || gec_fail(err, "out of memory")) &&
-              lines.items && time_search(job, search_at(job, GEC_PLAIN, 1, 64), lines, &seconds, err);
+              lines.items && time_search(job, GEC_PLAIN, 64, lines, &seconds, err);
     for (size_t b = 0; b < GEC_COUNT(TIMED_BATCHES); b++)
         for (size_t s = 0; ok && s < GEC_COUNT(TIMED_SETTINGS); s++) {
             GecSetting setting = TIMED_SETTINGS[s];
-            ok = time_search(job, search_at(job, setting, 1, TIMED_BATCHES[b]), lines, &seconds, err) &&
+            ok = time_search(job, setting, TIMED_BATCHES[b], lines, &seconds, err) &&
                  (json_array_append_new(json_object_get(timing, "rows"),
                                         json_pack("{si ss sf sf}", "batch", TIMED_BATCHES[b], "setting",
-                                                  gec_setting_names[setting], "lambda", job->lambdas[setting],
-                                                  "seconds", seconds)) == 0 ||
+                                                  gec_setting_names[setting], "lambda",
+                                                  job->points[setting].lambda, "seconds", seconds)) == 0 ||
                   gec_fail(err, "out of memory"));
         }
     return ok;
@@ -172,22 +187,14 @@ static bool add_timing(const Job *job, json_t *summary, GecError *err)
 
 static json_t *run_eval(GecRun *run, GecArena *arena, GecError *err)
 {
-    const GecModels *models = gec_run_models(run, err);
-    if (!models)
-        return NULL;
-    // The run's own picks: those in model.h5 may be from an earlier sweep, or from the user's.
-    const json_t *sweep = json_object_get(json_object_get(run->records, "sweep"), "summary");
-    const json_t *chosen = json_object_get(json_object_get(sweep, "sweep"), "chosen");
-    Job job = {run, models->predictor, {1}, run->config->sweep.enabled ? GEC_N_SETTINGS : 1, arena};
-    for (int setting = GEC_PRECISION; setting < job.n_settings; setting++)
-        job.lambdas[setting] = json_number_value(json_object_get(chosen, gec_setting_names[setting]));
-    const GecCorrections *all = correct_sets(&job, err);
-    json_t *summary = all ? gec_json_made(json_pack("{s[]}", "sets"), err) : NULL;
+    Job job = {run, .arena = arena};
+    find_points(&job);
+    json_t *summary = correct_sets(&job, err) ? gec_json_made(json_pack("{s[]}", "sets"), err) : NULL;
     bool ok = summary;
-    for (size_t i = 0; ok && i < run->eval_sets->all.count; i++) {
+    for (size_t i = 0, first = 0; ok && i < run->eval_sets->all.count; i++) {
         const GecEvalSet *set = &run->eval_sets->all.items[i];
-        ok = add_set(&job, set, all, summary, err);
-        all += set->set.gold.blocks.count * job.n_settings;
+        ok = add_set(&job, set, first, summary, err);
+        first += set->set.gold.blocks.count;
     }
     if (ok && add_timing(&job, summary, err))
         return summary;

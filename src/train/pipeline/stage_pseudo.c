@@ -163,7 +163,7 @@ static json_t *make_sample(GecRun *run, GecArena *arena, GecError *err)
                       .count = clean.lines.count};
     gec_reverse_close(reverse);
     json_t *types = noisy.items && gec_file_write(path, write_pairs, &noisy, err)
-                        ? gec_compare_error_types(noisy, run->train, arena, err)
+                        ? gec_compare_error_types(noisy, run->train, err)
                         : NULL;
     if (!types)
         return NULL;

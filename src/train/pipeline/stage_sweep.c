@@ -1,4 +1,4 @@
-// Chooses λ on the dev set.
+// Chooses λ and the floor of confidence on the dev set.
 #include "train/pipeline/stages.h"
 
 #include <string.h>
@@ -6,20 +6,14 @@
 #include "infer/sweep.h"
 #include "train/pipeline/decoding.h"
 #include "train/pipeline/scoring.h"
-#include "train/report/published.h"
 
 enum { N_EXAMPLES_OF_A_KIND = 8, MAX_EXAMPLE_WORDS = 30 };
 
 typedef enum { UNCHANGED, SAME_AT_EACH_LAMBDA, CHANGES_WITH_LAMBDA } Kind;
 
-static int point_of(const GecSweep *sweep, GecSetting setting)
-{
-    return (int[]){GEC_PLAIN_POINT, sweep->precision, sweep->balance, sweep->recall}[setting];
-}
-
 static const char *output_of(const GecSweep *sweep, GecSetting setting, size_t line)
 {
-    return sweep->points[point_of(sweep, setting)].lines[line];
+    return sweep->settings[setting].lines[line];
 }
 
 static Kind kind_of(const GecSweep *sweep, size_t line)
@@ -73,8 +67,8 @@ static bool add_types(json_t *figures, const GecRun *run, const GecSweep *sweep,
     json_t *types = json_object();
     bool ok = (json_object_set_new(figures, "types", types) == 0 || gec_fail(err, "out of memory")) &&
               scorer &&
-              gec_scorer_judge(scorer, sweep->points[GEC_PLAIN_POINT].lines, sweep->n_lines,
-                               GEC_STANDARD_BETA, arena, &sentences, err) &&
+              gec_scorer_judge(scorer, sweep->settings[GEC_PLAIN].lines, sweep->n_lines, GEC_STANDARD_BETA,
+                               arena, &sentences, err) &&
               gec_type_table(sentences, GEC_TIER_MAIN, arena, &table, err);
     for (size_t i = 0; ok && i < table.count; i++)
         ok = json_object_set_new(types, table.items[i].type,
@@ -84,7 +78,30 @@ static bool add_types(json_t *figures, const GecRun *run, const GecSweep *sweep,
     return ok;
 }
 
-static json_t *summarise(const GecRun *run, const GecSweep *sweep, GecScorerOptions scoring, GecArena *arena,
+// Every edit to the dev set's corrected side is a false alarm.
+static bool add_false_alarms(json_t *settings, GecRun *run, GecArena *arena, GecError *err)
+{
+    GecWords lines = {GEC_NEW(arena, const char *, run->dev.count, err), run->dev.count};
+    double n_words = (double)lines.count;
+    for (size_t i = 0; lines.items && i < lines.count; i++)
+        for (const char *at = lines.items[i] = run->dev.items[i].target; *at; at++)
+            n_words += *at == ' ';
+    const GecOperatingPoint *points = run->models.policy.points;
+    const GecProposal *all =
+        lines.items ? gec_stage_propose_at(&(GecStageDecoding){run, "sweep"}, points, lines, arena, err)
+                    : NULL;
+    for (int s = 0; all && s < GEC_N_SETTINGS; s++) {
+        double n_edits = 0;
+        for (size_t i = 0; i < lines.count; i++)
+            n_edits += (double)gec_proposal_count(&all[i * GEC_N_SETTINGS + s], points[s].min_confidence);
+        if (json_object_set_new(json_object_get(settings, gec_setting_names[s]),
+                                "false_alarms_per_1000_words", json_real(1000 * n_edits / n_words)) != 0)
+            return gec_fail(err, "out of memory");
+    }
+    return all;
+}
+
+static json_t *summarise(GecRun *run, const GecSweep *sweep, GecScorerOptions scoring, GecArena *arena,
                          GecError *err)
 {
     json_int_t n_changing = 0;
@@ -95,16 +112,16 @@ static json_t *summarise(const GecRun *run, const GecSweep *sweep, GecScorerOpti
     figures = gec_json_merged(figures, json_pack("{sI}", "changed_by_lambda", n_changing));
     json_t *summary = gec_json_made(json_pack("{so s[]}", "sweep", figures, "examples"), err);
     json_t *examples = json_object_get(summary, "examples");
-    bool ok = summary &&
+    json_t *settings = summary ? json_object_get(figures, "settings") : NULL;
+    bool ok = summary && add_false_alarms(settings, run, arena, err) &&
               (scoring.metric != GEC_METRIC_ERRANT || add_types(figures, run, sweep, scoring, arena, err)) &&
               add_examples(examples, CHANGES_WITH_LAMBDA, run, sweep, arena, err) &&
               add_examples(examples, SAME_AT_EACH_LAMBDA, run, sweep, arena, err);
     for (int setting = 0; ok && setting < GEC_N_SETTINGS; setting++) {
-        int point = point_of(sweep, setting);
         const char *name = gec_setting_names[setting];
-        gec_print_score("sweep", name, json_array_get(json_object_get(figures, "points"), point));
-        ok = gec_run_write_output(run, "sweep", name, (GecWords){sweep->points[point].lines, sweep->n_lines},
-                                  err);
+        gec_print_score("sweep", name, json_object_get(settings, name));
+        ok = gec_run_write_output(run, "sweep", name,
+                                  (GecWords){sweep->settings[setting].lines, sweep->n_lines}, err);
     }
     if (ok)
         return summary;
@@ -114,17 +131,18 @@ static json_t *summarise(const GecRun *run, const GecSweep *sweep, GecScorerOpti
 
 static json_t *run_sweep(GecRun *run, GecArena *arena, GecError *err)
 {
-    const GecModels *models = gec_run_models(run, err);
-    GecSweepOptions options = {.decode = gec_run_decode_settings(run),
+    GecProofreader proofreader;
+    GecSweepOptions options = {.grid = run->config->sweep.grid,
                                .scoring = gec_run_scoring(&run->dev_gold, run->config->sweep.metric),
-                               .batch = run->config->decode.batch,
-                               .correct_lines = gec_stage_correct_lines,
+                               .propose = gec_stage_propose,
                                .context = &(GecStageDecoding){run, "sweep"}};
-    const GecSweep *sweep =
-        models ? gec_sweep(models->predictor, &run->dev_gold, &options, arena, err) : NULL;
-    return sweep && gec_run_save_lambdas(run, gec_sweep_lambdas(sweep), err)
-               ? summarise(run, sweep, options.scoring, arena, err)
-               : NULL;
+    const GecSweep *sweep = gec_run_proofreader(run, &proofreader, err)
+                                ? gec_sweep(&proofreader, &run->dev_gold, &options, arena, err)
+                                : NULL;
+    if (!sweep)
+        return NULL;
+    gec_sweep_adopt(sweep, &run->models.policy);
+    return gec_run_save_policy(run, err) ? summarise(run, sweep, options.scoring, arena, err) : NULL;
 }
 
 static bool has_sweep(const GecRun *run)
@@ -134,7 +152,11 @@ static bool has_sweep(const GecRun *run)
 
 static GecCost estimate_sweep(const GecRun *run)
 {
-    return gec_decoding_cost(run, &run->dev_gold, GEC_N_SWEEP_POINTS);
+    double lambdas[GEC_MAX_GRID_POINTS];
+    GecCost cost =
+        gec_decoding_cost(run, &run->dev_gold, gec_lambda_grid_fill(run->config->sweep.grid, lambdas));
+    cost.flops += gec_decoding_cost(run, &run->dev_gold, 1).flops; // of the corrected side
+    return cost;
 }
 
 const GecStage gec_stage_sweep = {

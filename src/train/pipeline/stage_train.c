@@ -1,11 +1,50 @@
 // Trains the corrector on real pairs, in one round or several. The last writes model.h5.
 #include "train/pipeline/stages.h"
 
+#include "train/pipeline/inputs.h"
 #include "train/pipeline/training.h"
 
 static const GecStage *stage_of(int round)
 {
     return round ? &gec_stages_later[round - 1] : &gec_stage_train;
+}
+
+static int round_of(const GecStage *stage) // or -1
+{
+    int round = GEC_MAX_LATER_ROUNDS;
+    while (round >= 0 && stage != stage_of(round))
+        round--;
+    return round;
+}
+
+static int last_round(const GecRun *run)
+{
+    int last = 0;
+    while (last < GEC_MAX_LATER_ROUNDS && run->config->later[last].enabled)
+        last++;
+    return last;
+}
+
+bool gec_stage_is_round(const GecStage *stage)
+{
+    return round_of(stage) >= 0;
+}
+
+bool gec_stage_makes_model(const GecRun *run, const GecStage *stage)
+{
+    return stage == stage_of(last_round(run));
+}
+
+// A model that has its BERT already cannot do without.
+bool gec_stage_is_plain_round(const GecRun *run, const GecStage *stage)
+{
+    int first_fused = run->bert.store ? 0 : GEC_MIN(run->config->bert.first_round - 1, last_round(run));
+    return gec_stage_is_round(stage) && (!run->shape.bert_width || round_of(stage) < first_fused);
+}
+
+const char *gec_stage_output(const GecRun *run, const GecStage *stage)
+{
+    return gec_stage_makes_model(run, stage) ? GEC_MODEL_FILE : stage->output;
 }
 
 static GecTraining training_of(const GecRun *run, int round)
@@ -16,35 +55,30 @@ static GecTraining training_of(const GecRun *run, int round)
                          .section = round ? &config->later[round - 1] : &config->train,
                          .start = round ? stage_of(round - 1)->output : pretrained,
                          .output = gec_stage_output(run, stage_of(round)),
+                         .is_plain = gec_stage_is_plain_round(run, stage_of(round)),
+                         .is_round = true,
                          .pairs = round ? run->later[round - 1] : run->train,
                          .dev = run->dev};
 }
 
-bool gec_stage_is_round(const GecStage *stage)
+// A round without BERT has the inputs that it would have in a run without one, so the two runs share it.
+bool gec_round_add_inputs(const GecRun *run, const GecStage *stage, json_t *inputs)
 {
-    int round = GEC_MAX_LATER_ROUNDS;
-    while (round >= 0 && stage != stage_of(round))
-        round--;
-    return round >= 0;
-}
-
-bool gec_stage_makes_model(const GecRun *run, const GecStage *stage)
-{
-    int last = 0;
-    while (last < GEC_MAX_LATER_ROUNDS && run->config->later[last].enabled)
-        last++;
-    return stage == stage_of(last);
-}
-
-const char *gec_stage_output(const GecRun *run, const GecStage *stage)
-{
-    return gec_stage_makes_model(run, stage) ? GEC_MODEL_FILE : stage->output;
+    static const char *const FUSED[] = {"bert.enabled",   "bert.model",   "bert.dropout",
+                                        "model.drop_net", "model.fusion", NULL};
+    static const char *const SELECTING[] = {"sweep.metric", "decode.max_length_a", "decode.max_length_b",
+                                            NULL};
+    return (gec_stage_is_plain_round(run, stage)
+                ? json_object_set_new(inputs, "bert.enabled", json_false()) == 0
+                : gec_inputs_add(inputs, run, FUSED)) &&
+           (training_of(run, round_of(stage)).section->select != GEC_SELECT_F ||
+            gec_inputs_add(inputs, run, SELECTING));
 }
 
 static GecCost estimate(const GecRun *run, GecTraining training)
 {
     return gec_corrector_cost(run, training.stage, training.section,
-                              gec_training_amount(run, training.section, training.pairs), false);
+                              gec_training_amount(run, training.section, training.pairs), training.is_plain);
 }
 
 #define DEFINE_ROUND(round, section)                                                                         \
@@ -67,19 +101,18 @@ DEFINE_ROUND(1, later[0])
 DEFINE_ROUND(2, later[1])
 DEFINE_ROUND(3, later[2])
 
-// Whether another round follows decides which file a round writes.
 #define ROUND(round, section, ...)                                                                           \
     {                                                                                                        \
         .name = section, .output = section ".h5", .keys = (const char *const[]){__VA_ARGS__, NULL},          \
         .trains = true, .is_enabled = has_##round, .estimate = estimate_##round, .run = run_##round          \
     }
 
-const GecStage gec_stage_train = ROUND(0, "train", "run.seed", "run.precision", "data.train", "data.dev",
-                                       "data.drop_unchanged", "data.max_pieces", "bert.enabled", "bert.model",
-                                       "bert.dropout", "model.", "masking.", "train.", "train.2.enabled");
+const GecStage gec_stage_train =
+    ROUND(0, "train", "run.seed", "run.precision", "data.train", "data.dev", "data.drop_unchanged",
+          "data.max_pieces", "!model.drop_net", "!model.fusion", "model.", "masking.", "train.");
 
 const GecStage gec_stages_later[GEC_MAX_LATER_ROUNDS] = {
-    ROUND(1, "train.2", "train.2.", "train.3.enabled"),
-    ROUND(2, "train.3", "train.3.", "train.4.enabled"),
+    ROUND(1, "train.2", "train.2."),
+    ROUND(2, "train.3", "train.3."),
     ROUND(3, "train.4", "train.4."),
 };

@@ -1,10 +1,13 @@
 // Tunes BERT: as a masked language model, and to detect errors.
 #include "train/pipeline/stages.h"
 
+#include <string.h>
+
 #include "bert/files.h"
 #include "infer/word_states.h"
 #include "io/weights_file.h"
 #include "score/counts.h"
+#include "train/pair_edits.h"
 #include "train/pipeline/corpora.h"
 #include "train/pipeline/scoring.h"
 #include "train/tuning_task.h"
@@ -26,8 +29,37 @@ static Tuning ged_of(const GecRun *run)
     return (Tuning){"ged", "words", GEC_BERT_GED_HEAD, &run->config->ged, run->ged};
 }
 
-static bool label_sentences(const GecRun *run, GecPairs pairs, int max_pieces, GecArena *arena,
-                            GecLabelledSet *set, GecError *err)
+// An edit labels the words that gec_labels_mark_edit marks.
+static bool label_types(const GecAnnotator *annotator, GecPair pair, GecArena *scratch, uint8_t *labels,
+                        GecError *err)
+{
+    GecPairEdits found;
+    gec_arena_reset(scratch);
+    if (!gec_pair_edits(annotator, pair, scratch, &found, err))
+        return false;
+    memset(labels, GEC_LABEL_WRONG, pair.n_words);
+    for (const GecTypedEdit *edit = found.edits.items; edit < found.edits.items + found.edits.count; edit++)
+        memset(labels + GEC_MIN(edit->start, (size_t)pair.n_words - 1),
+               GEC_LABEL_FIRST_TYPE + gec_error_type_number(edit->type), GEC_MAX(edit->end - edit->start, 1));
+    return true;
+}
+
+static bool add_types(GecPairs pairs, GecLabelledSentence *sentences, GecArena *arena, GecError *err)
+{
+    GecAnnotator *annotator = gec_annotator_for_pairs(pairs, err);
+    GecArena *scratch = annotator ? gec_arena_new(err) : NULL;
+    bool ok = scratch;
+    for (size_t i = 0; ok && i < pairs.count; i++) {
+        uint8_t *labels = GEC_NEW(arena, uint8_t, pairs.items[i].n_words, err);
+        ok = (sentences[i].labels = labels) && label_types(annotator, pairs.items[i], scratch, labels, err);
+    }
+    gec_arena_free(scratch);
+    gec_annotator_close(annotator);
+    return ok;
+}
+
+static bool label_sentences(const GecRun *run, const Tuning *tuning, GecPairs pairs, int max_pieces,
+                            GecArena *arena, GecLabelledSet *set, GecError *err)
 {
     max_pieces = GEC_MIN(max_pieces, gec_bert_max_pieces(&run->bert.shape));
     GecLabelledSentence *items = GEC_NEW(arena, GecLabelledSentence, pairs.count, err);
@@ -38,7 +70,8 @@ static bool label_sentences(const GecRun *run, GecPairs pairs, int max_pieces, G
                                         &items[i].pieces, err);
     }
     *set = (GecLabelledSet){items, pairs.count};
-    return ok;
+    bool has_types = tuning->head == GEC_BERT_GED_HEAD && run->bert.shape.detects_types;
+    return ok && (!has_types || add_types(pairs, items, arena, err));
 }
 
 static GecTask *make_task(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecArena *arena,
@@ -52,8 +85,8 @@ static GecTask *make_task(const GecRun *run, const Tuning *tuning, const GecBert
                           .n_frozen_layers = section->frozen_layers,
                           .dropout = section->dropout,
                           .seed = gec_run_key(run, tuning->name, GEC_DRAW_BATCHES)};
-    bool ok = label_sentences(run, tuning->pairs, section->max_pieces, arena, &spec.train, err) &&
-              label_sentences(run, run->dev, INT_MAX, arena, &spec.dev, err);
+    bool ok = label_sentences(run, tuning, tuning->pairs, section->max_pieces, arena, &spec.train, err) &&
+              label_sentences(run, tuning, run->dev, INT_MAX, arena, &spec.dev, err);
     return ok ? gec_tuning_task(&spec, arena, err) : NULL;
 }
 
@@ -63,6 +96,7 @@ static bool train(GecRun *run, const Tuning *tuning, GecTask *task, GecLoopState
     GecLoopSettings settings = {
         .stage = tuning->name,
         .unit = tuning->unit,
+        .select = GEC_SELECT_LAST,
         .trainer = {.beta1 = 0.9f,
                     .beta2 = 0.999f,
                     .clip_norm = section->clip_norm,
@@ -72,7 +106,7 @@ static bool train(GecRun *run, const Tuning *tuning, GecTask *task, GecLoopState
         .max_updates = section->max_updates,
         .batches_per_update = section->update_freq,
     };
-    return gec_run_train(run, task, settings, false, state, err);
+    return gec_run_train(run, task, settings, state, err);
 }
 
 // With how the training text was cut, so that `detect` can cut raw text likewise.

@@ -20,13 +20,16 @@ typedef struct {
 
 extern const GecStage gec_stage_vocab, gec_stage_mlm, gec_stage_ged, gec_stage_reverse, gec_stage_pseudo,
     gec_stage_pretrain, gec_stage_train, gec_stages_later[GEC_MAX_LATER_ROUNDS], gec_stage_ensemble,
-    gec_stage_sweep, gec_stage_eval, gec_stage_analysis;
+    gec_stage_calibration, gec_stage_sweep, gec_stage_eval, gec_stage_analysis;
 
 #define GEC_MODEL_FILE "model.h5"
 
-const GecStage *gec_stage_named(const char *name);                    // or NULL
-bool gec_stage_is_round(const GecStage *stage);                       // [train] or a later one
-bool gec_stage_makes_model(const GecRun *run, const GecStage *stage); // as the last round of training does
+const GecStage *gec_stage_named(const char *name);                       // or NULL
+bool gec_stage_is_round(const GecStage *stage);                          // [train] or a later one
+bool gec_stage_makes_model(const GecRun *run, const GecStage *stage);    // as the last round of training does
+bool gec_stage_is_plain_round(const GecRun *run, const GecStage *stage); // which reads no BERT
+// Adds the inputs that a round has only in some runs, beside its `keys`. False when out of memory.
+bool gec_round_add_inputs(const GecRun *run, const GecStage *stage, json_t *inputs);
 const char *gec_stage_output(const GecRun *run, const GecStage *stage);
 
 // The run's vocabulary: that of model.init, or else the one it learnt.

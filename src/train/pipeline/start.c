@@ -30,14 +30,12 @@ static bool choose_direction(const GecRun *run, GecCorrector *corrector, GecErro
 
 static bool add_bert(const GecRun *run, GecCorrector *corrector, GecError *err)
 {
-    const GecWordPiece *wordpiece = run->bert.wordpiece;
     const GecStore *store = run->bert.store;
     bool detects = run->config->ged.enabled ||
                    (store && !run->config->mlm.enabled && gec_bert_stored_head(store) == GEC_BERT_GED_HEAD);
     return (corrector->bert =
                 gec_run_open_bert(run, "train", detects ? GEC_BERT_GED_HEAD : GEC_BERT_NO_HEAD, err)) &&
-           (corrector->wordpiece = gec_wordpiece_from_text(gec_wordpiece_text(wordpiece),
-                                                           gec_wordpiece_is_lower_case(wordpiece), err));
+           (corrector->wordpiece = gec_wordpiece_copy(run->bert.wordpiece, err));
 }
 
 static bool load_stored(const GecStore *store, const GecKeptLayers *kept, GecWeights *weights, int *n_loaded,
@@ -119,10 +117,11 @@ static bool build(const GecRun *run, GecStart start, GecCorrector *corrector, Ge
 {
     const GecModelSection *section = &run->config->model;
     GecTransformerShape shape = run->shape;
-    *corrector =
-        (GecCorrector){.device = run->device, .decode = gec_run_decode_settings(run), .lambdas = {1, 1, 1}};
-    if (start.is_plain)
+    *corrector = (GecCorrector){.device = run->device, .decode = gec_run_decode_settings(run)};
+    if (start.is_plain) {
         shape.bert_width = 0;
+        shape.adds_bert = false;
+    }
     if (!gec_run_text_style(run, run->train, &corrector->text_style, err) ||
         !choose_direction(run, corrector, err) || !(corrector->vocab = gec_run_open_vocab(run, err)) ||
         (shape.bert_width && !add_bert(run, corrector, err)))

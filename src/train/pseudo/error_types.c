@@ -3,9 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "score/testset.h"
-
-enum { MAX_WORDS = 300 }; // longer pairs are slow to align
+#include "train/pair_edits.h"
 
 typedef struct {
     json_int_t n_sentences, n_changed, n_words, n_edits;
@@ -22,30 +20,18 @@ static GecPair sampled(GecPairs pairs, size_t index)
     return pairs.items[index * pairs.count / count_sampled(pairs)];
 }
 
-static GecAnnotator *open_annotator(GecPairs real, GecArena *arena, GecError *err)
-{
-    GecM2 text = {0};
-    for (size_t i = 0; i < count_sampled(real); i++)
-        if (!gec_m2_add_source(&text, sampled(real, i).source, i + 1, arena, err))
-            return NULL;
-    return gec_annotator_open(gec_language_of_text(&text, false), err);
-}
-
 static bool count_pair(Census *census, const GecAnnotator *annotator, GecPair pair, GecArena *scratch,
                        GecError *err)
 {
-    GecWords source, target;
-    GecTypedEdits edits = {0};
-    if (!gec_words_split(pair.source, scratch, &source, err) ||
-        !gec_words_split(pair.target, scratch, &target, err))
+    GecPairEdits found;
+    if (!gec_pair_edits(annotator, pair, scratch, &found, err))
         return false;
-    if (GEC_MAX(source.count, target.count) > MAX_WORDS)
+    if (!found.is_aligned)
         return true;
-    if (!gec_annotate(annotator, source, target, scratch, &edits, err))
-        return false;
+    GecTypedEdits edits = found.edits;
     census->n_sentences++;
     census->n_changed += edits.count > 0;
-    census->n_words += (json_int_t)target.count;
+    census->n_words += (json_int_t)found.target.count;
     census->n_edits += (json_int_t)edits.count;
     for (size_t i = 0; i < edits.count; i++) {
         const char *colon = strchr(edits.items[i].type, ':'), *type = colon ? colon + 1 : edits.items[i].type;
@@ -83,10 +69,10 @@ static json_t *census_json(Census census)
                      "words", census.n_words, "edits", census.n_edits, "types", census.types);
 }
 
-json_t *gec_compare_error_types(GecPairs noisy, GecPairs real, GecArena *arena, GecError *err)
+json_t *gec_compare_error_types(GecPairs noisy, GecPairs real, GecError *err)
 {
     Census of_noise = {0}, of_real = {0};
-    GecAnnotator *annotator = open_annotator(real, arena, err);
+    GecAnnotator *annotator = gec_annotator_for_pairs(real, err);
     json_t *comparison = NULL;
     if (annotator && take_census(&of_noise, annotator, noisy, err) &&
         take_census(&of_real, annotator, real, err))

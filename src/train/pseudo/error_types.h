@@ -8,4 +8,4 @@ enum { GEC_TYPED_PAIRS = 5000 }; // of each kind, at most
 
 // {noise, real, overlap}. Each kind has {sentences, changed, words, edits, types: {type: edits}}, and the
 // overlap of their shares by type runs from 0 to 1.
-json_t *gec_compare_error_types(GecPairs noisy, GecPairs real, GecArena *arena, GecError *err);
+json_t *gec_compare_error_types(GecPairs noisy, GecPairs real, GecError *err);

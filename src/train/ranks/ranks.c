@@ -28,7 +28,7 @@ static long count_launched(void)
         if (count)
             return strtol(count, NULL, 10);
     }
-    return 1;
+    return 0;
 }
 
 // Modules stay loaded, as their libraries leave threads behind, and global, as MPI's plugins need.
@@ -52,6 +52,11 @@ static void fall_silent(GecRanks *ranks)
     if ((ranks->real_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) >= 0)
         dup2(nowhere, STDERR_FILENO);
     close(nowhere);
+}
+
+bool gec_ranks_were_launched(void)
+{
+    return count_launched() > 0;
 }
 
 bool gec_ranks_join(GecRanks **ranks, GecError *err)

@@ -12,6 +12,7 @@ typedef struct GecRanks GecRanks;
 // Sets *ranks to NULL unless a launcher started several processes. The ranks after 0 then lose their stderr,
 // and ignore the signals that ask a run to stop, lest their death end rank 0 before it has saved.
 bool gec_ranks_join(GecRanks **ranks, GecError *err);
+bool gec_ranks_were_launched(void); // by mpirun or srun, even as one
 // With a `failure`, it prints that and ends every rank, since the others may be waiting for this one.
 void gec_ranks_leave(GecRanks *ranks, const GecError *failure);
 

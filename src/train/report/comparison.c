@@ -165,11 +165,28 @@ static const char *origin(Table *table, const char *who, size_t n_runs, bool is_
                       : PRINTED(table, "%s%s", who, kind);
 }
 
-static const char *lambda_label(Table *table, GecSetting setting, double lowest, double highest)
+typedef struct {
+    double lowest, highest;
+} Range;
+
+static void widen(Range *range, double value)
 {
-    return setting == GEC_PLAIN ? "1"
-           : lowest == highest  ? PRINTED(table, "%s %.2f", gec_setting_names[setting], lowest)
-                               : PRINTED(table, "%s %.2f–%.2f", gec_setting_names[setting], lowest, highest);
+    *range = (Range){fmin(range->lowest, value), fmax(range->highest, value)};
+}
+
+static const char *range_text(Table *table, const char *before, const char *name, Range range)
+{
+    return !before ? NULL
+           : range.lowest == range.highest
+               ? PRINTED(table, "%s%s %.2f", before, name, range.lowest)
+               : PRINTED(table, "%s%s %.2f–%.2f", before, name, range.lowest, range.highest);
+}
+
+static const char *lambda_label(Table *table, GecSetting setting, Range lambdas, Range floors)
+{
+    const char *label =
+        setting == GEC_PLAIN ? "1" : range_text(table, "", gec_setting_names[setting], lambdas);
+    return floors.highest > 0 ? range_text(table, label, ", floor", floors) : label;
 }
 
 static const char *score_text(Table *table, GecPublishedScore score, bool is_gleu)
@@ -208,20 +225,19 @@ static const char *mean_text(Table *table, const GecSystem *system, Column colum
 
 static bool add_own_row(Table *table, const GecSystem *system, GecSetting setting)
 {
-    double lowest = INFINITY, highest = -INFINITY;
+    Range lambdas = {INFINITY, -INFINITY}, floors = lambdas;
     for (size_t i = 0; i < system->runs.count; i++)
         for (size_t c = 0; c < table->columns.count; c++) {
             const json_t *score = score_of(&system->runs.items[i], table->columns.items[c], setting);
-            double lambda = score && setting == GEC_PLAIN ? 1 : gec_json_number(score, "lambda");
-            lowest = fmin(lowest, lambda);
-            highest = fmax(highest, lambda);
+            widen(&lambdas, score && setting == GEC_PLAIN ? 1 : gec_json_number(score, "lambda"));
+            widen(&floors, gec_json_number(score, "min_confidence"));
         }
-    if (lowest > highest && setting != GEC_PLAIN) // it has no sweep
+    if (lambdas.lowest > lambdas.highest && setting != GEC_PLAIN) // it has no sweep
         return true;
     bool ok = add(table, &table->cells, system->label) &&
               add(table, &table->cells, origin(table, "ours", system->runs.count, system->n_models > 1)) &&
               add(table, &table->cells, data_mark(table, system->data)) &&
-              add(table, &table->cells, lambda_label(table, setting, lowest, highest));
+              add(table, &table->cells, lambda_label(table, setting, lambdas, floors));
     for (size_t c = 0; ok && c < table->columns.count; c++)
         ok = add(table, &table->cells, mean_text(table, system, table->columns.items[c], setting));
     return ok;
@@ -233,7 +249,8 @@ static bool add_published_row(Table *table, const GecPublishedRow *row)
               add(table, &table->cells,
                   origin(table, gec_paper_names[row->paper], row->n_runs, row->is_ensemble)) &&
               add(table, &table->cells, data_mark(table, row->data)) &&
-              add(table, &table->cells, lambda_label(table, row->setting, row->lambda, row->lambda));
+              add(table, &table->cells,
+                  lambda_label(table, row->setting, (Range){row->lambda, row->lambda}, (Range){0}));
     for (size_t c = 0; ok && c < table->columns.count; c++) {
         const GecBenchmark *benchmark = table->columns.items[c].benchmark;
         ptrdiff_t id = benchmark ? benchmark - gec_benchmarks : GEC_N_PUBLISHED_SETS;

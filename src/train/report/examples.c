@@ -73,7 +73,8 @@ bool gec_report_examples(FILE *out, const json_t *results, GecArena *arena, GecE
     if (json_array_size(examples)) {
         fputs("<h2>Examples</h2>\n<p class='note'>The reference and the model's output at each setting "
               "(plain is "
-              "λ = 1), as changes to the source: <del>removed</del> <ins>added</ins>. The settings disagree "
+              "λ = 1 without a floor), as changes to the source: <del>removed</del> <ins>added</ins>. The "
+              "settings disagree "
               "on ",
               out);
         gec_markup_count(out, json_object_get(sweep, "changed_by_lambda"));
@@ -86,7 +87,7 @@ bool gec_report_examples(FILE *out, const json_t *results, GecArena *arena, GecE
         bool changes = changes_with_lambda(example);
         if (!i || changes != changes_with_lambda(json_array_get(examples, i - 1)))
             fprintf(out, "<h4>%s</h4>\n",
-                    changes ? "Corrections that change with λ" : "Corrections at every setting");
+                    changes ? "Corrections that change with the setting" : "Corrections at every setting");
         if (!write_example(out, example, arena, err))
             return false;
     }

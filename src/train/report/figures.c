@@ -32,8 +32,13 @@ static GecScoredSet *add_set(GecScoredSets *sets, const json_t *method, const ch
     return set;
 }
 
-static const json_t *point_at(const json_t *sweep, double lambda)
+// The results of 0.3.0 have no floors, so each setting is a point of the curve.
+static const json_t *score_of_setting(const json_t *sweep, GecSetting setting)
 {
+    const char *name = gec_setting_names[setting];
+    if (json_object_get(sweep, "settings"))
+        return json_object_get(json_object_get(sweep, "settings"), name);
+    double lambda = setting == GEC_PLAIN ? 1 : gec_json_number(json_object_get(sweep, "chosen"), name);
     const json_t *points = json_object_get(sweep, "points");
     for (size_t i = 0; i < json_array_size(points); i++)
         if (fabs(gec_json_number(json_array_get(points, i), "lambda") - lambda) < 1e-6)
@@ -63,9 +68,7 @@ bool gec_scored_sets(const json_t *results, GecArena *arena, GecScoredSets *sets
         if (!(set = add_set(sets, sweep, "dev", arena, err)))
             return false;
         for (int s = 0; s < GEC_N_SETTINGS; s++)
-            set->scores[s] = point_at(
-                sweep,
-                s == GEC_PLAIN ? 1 : gec_json_number(json_object_get(sweep, "chosen"), gec_setting_names[s]));
+            set->scores[s] = score_of_setting(sweep, s);
     }
     if (ged) {
         if (!(set = add_set(sets, ged, "dev", arena, err)))

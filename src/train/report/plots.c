@@ -1,4 +1,4 @@
-// The lambda plot and the loss curves.
+// The lambda plot and the training curves.
 #include <math.h>
 #include <string.h>
 
@@ -72,7 +72,7 @@ bool gec_report_lambda_plot(FILE *out, const json_t *sweep, bool is_standalone, 
     }
     gec_chart_write(out, &(GecChart){.title = "Precision, recall and F0.5 against λ",
                                      .x_label = "λ (lower copies more, higher edits more)",
-                                     .y_label = "dev score (%)",
+                                     .y_label = "dev score without a floor (%)",
                                      .width = 860,
                                      .height = 400,
                                      .is_standalone = is_standalone,
@@ -96,27 +96,43 @@ static const char *title_of(const char *stage)
     return stage;
 }
 
+// The last series is of dev.
+static void write_curve(FILE *out, const char *stage, const char *measure, GecSeries *series, size_t n_series)
+{
+    for (size_t i = 0; i < n_series; i++)
+        thin(&series[i]);
+    series[n_series - 1].has_dots = series[n_series - 1].count <= MAX_DOTS;
+    fputs("<figure class='card'><h3>", out);
+    gec_markup_text(out, title_of(stage));
+    fputs("</h3>\n", out);
+    gec_chart_write(out, &(GecChart){.title = measure,
+                                     .x_label = "update",
+                                     .y_label = measure,
+                                     .width = 300,
+                                     .height = 240,
+                                     .has_whole_x = true,
+                                     .series = series,
+                                     .n_series = n_series});
+    fputs("</figure>\n", out);
+}
+
 static bool write_loss_curve(FILE *out, const json_t *log, const char *stage, GecArena *arena, GecError *err)
 {
     GecSeries series[] = {{"training", .color = BLUE}, {"dev", .color = ORANGE}};
     if (!collect(log, (Selection){stage, "update", "loss", 1}, &series[0], arena, err) ||
         !collect(log, (Selection){stage, "update", "dev_loss", 1}, &series[1], arena, err))
         return false;
-    thin(&series[0]);
-    thin(&series[1]);
-    series[1].has_dots = series[1].count <= MAX_DOTS;
-    fputs("<figure class='card'><h3>", out);
-    gec_markup_text(out, title_of(stage));
-    fputs("</h3>\n", out);
-    gec_chart_write(out, &(GecChart){.title = "Loss",
-                                     .x_label = "update",
-                                     .y_label = "loss",
-                                     .width = 300,
-                                     .height = 240,
-                                     .has_whole_x = true,
-                                     .series = series,
-                                     .n_series = GEC_COUNT(series)});
-    fputs("</figure>\n", out);
+    write_curve(out, stage, "loss", series, GEC_COUNT(series));
+    return true;
+}
+
+static bool write_validations(FILE *out, const json_t *log, const char *stage, GecArena *arena, GecError *err)
+{
+    GecSeries series = {"F0.5 on a sample of dev", .color = GREEN};
+    if (!collect(log, (Selection){stage, "update", "dev_f", 100}, &series, arena, err))
+        return false;
+    if (series.count)
+        write_curve(out, stage, "F0.5", &series, 1);
     return true;
 }
 
@@ -138,9 +154,10 @@ bool gec_report_loss_curves(FILE *out, const json_t *log, GecArena *arena, GecEr
     }
     if (!stages.count)
         return true;
-    fputs("<h2>Loss</h2>\n<div class='grid'>\n", out);
+    fputs("<h2>Training</h2>\n<div class='grid'>\n", out);
     for (size_t i = 0; i < stages.count; i++)
-        if (!write_loss_curve(out, log, stages.items[i], arena, err))
+        if (!write_loss_curve(out, log, stages.items[i], arena, err) ||
+            !write_validations(out, log, stages.items[i], arena, err))
             return false;
     fputs("</div>\n", out);
     return true;

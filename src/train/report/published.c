@@ -4,7 +4,6 @@
 
 #include "base/arena.h"
 
-const char *const gec_setting_names[] = {"plain", "precision", "balance", "recall"};
 const char *const gec_paper_names[] = {"Kaneko et al. 2020", "Sun & Wang 2022"};
 
 const GecBenchmark gec_benchmarks[] = {

@@ -4,11 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// λ = 1, then the three that the sweep chooses.
-typedef enum { GEC_PLAIN, GEC_PRECISION, GEC_BALANCE, GEC_RECALL, GEC_N_SETTINGS } GecSetting;
-
-#define GEC_SETTING_CHOICES "plain|precision|balance|recall" // in that order
-extern const char *const gec_setting_names[GEC_N_SETTINGS];
+#include "seq2seq/policy.h"
 
 typedef enum {
     GEC_BEA_TEST,

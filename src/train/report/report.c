@@ -107,6 +107,8 @@ static void write_stages(FILE *out, const json_t *results)
         {"pairs", "", " pairs", gec_markup_count},
         {"epochs", "epochs: ", "", gec_markup_value},
         {"best_epoch", "kept epoch ", "", gec_markup_value},
+        {"best_update", "kept update ", "", gec_markup_value},
+        {"edits", "", " edits", gec_markup_count},
         {"dev_loss", "dev loss ", "", write_loss},
         {0},
     };

@@ -37,6 +37,9 @@ static void write_figures(FILE *out, const GecScoredSet *set, const json_t *scor
         gec_markup_percent(out, json_array_get(interval, 1));
         fputs("</p>\n", out);
     }
+    if (json_object_get(score, "false_alarms_per_1000_words"))
+        fprintf(out, "<p><b>%.1f</b> false alarms per 1,000 words of correct text</p>\n",
+                gec_json_number(score, "false_alarms_per_1000_words"));
 }
 
 static void write_argument(FILE *out, const char *before, const json_t *text)
@@ -82,7 +85,8 @@ static void write_commands(FILE *out, const json_t *results, const GecScoredSet 
     for (size_t i = 0; !has_metric(set, "ged") && i < json_array_size(models); i++)
         write_argument(out, i ? "\n  " : " ", json_array_get(models, i));
     if (json_is_number(json_object_get(score, "lambda"))) {
-        fprintf(out, "\n  --tokenized --lambda %g", gec_json_number(score, "lambda"));
+        fprintf(out, "\n  --tokenized --lambda %g --min-confidence %g", gec_json_number(score, "lambda"),
+                json_number_value(json_object_get(score, "min_confidence")));
         if (json_is_number(json_object_get(decode, "beam")))
             fprintf(out, " --beam %g", gec_json_number(decode, "beam"));
         if (json_is_true(json_object_get(results, "int8")))
@@ -172,6 +176,12 @@ static void write_leaks(FILE *out, const json_t *corpora)
 void gec_report_headlines(FILE *out, const json_t *results, GecScoredSets sets)
 {
     bool has_errant = false;
+    const char *warning = gec_json_text(json_object_get(results, "sweep"), "warning");
+    if (*warning) {
+        fputs("<p class='caution'><b>", out);
+        gec_markup_text(out, warning);
+        fputs("</b></p>\n", out);
+    }
     fputs("<div class='grid scores'>\n", out);
     for (size_t i = 0; i < sets.count; i++) {
         write_card(out, results, &sets.items[i]);
@@ -181,7 +191,8 @@ void gec_report_headlines(FILE *out, const json_t *results, GecScoredSets sets)
     write_absent_corpora(out, json_object_get(results, "corpora"));
     write_leaks(out, json_object_get(results, "corpora"));
     if (json_object_get(results, "sweep"))
-        fputs("<p class='note'>The dev set chose λ, so its score is not a held-out one.</p>\n", out);
+        fputs("<p class='note'>The dev set chose λ and the floor, so its score is not a held-out one.</p>\n",
+              out);
     if (has_errant)
         fputs("<p class='note'>ERRANT figures come from gectrain's own analysis of the words rather than "
               "spaCy's, so they can differ from the official tool's.</p>\n",

@@ -13,9 +13,9 @@ static void write_percent_cell(FILE *out, const json_t *score, const char *key)
 
 static void write_set_rows(FILE *out, const GecScoredSet *set)
 {
-    static const char *const MEANINGS[] = {"λ = 1, without APD", "precision: best dev F<sub>0.3</sub>",
-                                           "balance: best dev F<sub>0.5</sub>",
-                                           "recall: best dev F<sub>1</sub>"};
+    static const char *const MEANINGS[] = {
+        "plain: without APD or a floor", "precision: best dev F<sub>0.3</sub>",
+        "balance: best dev F<sub>0.5</sub>", "recall: best dev F<sub>1</sub>"};
     fprintf(out, "<tr><td rowspan='%d'>", GEC_N_SETTINGS);
     gec_markup_text(out, set->name);
     fputs("<br><span class='note'>", out);
@@ -24,19 +24,23 @@ static void write_set_rows(FILE *out, const GecScoredSet *set)
     gec_markup_text(out, gec_metric_title(set->metric));
     fputs("</span>", out);
     for (int setting = 0; setting < GEC_N_SETTINGS; setting++) {
-        const json_t *score = set->scores[setting];
+        const json_t *score = set->scores[setting],
+                     *alarms = json_object_get(score, "false_alarms_per_1000_words");
         fprintf(out, "%s<td>%s<td class='n'>", setting ? "\n<tr>" : "", MEANINGS[setting]);
         gec_markup_value(out, json_object_get(score, "lambda"));
+        fprintf(out, "<td class='n'>%g", json_number_value(json_object_get(score, "min_confidence")));
         write_percent_cell(out, score, "precision");
         write_percent_cell(out, score, "recall");
         write_percent_cell(out, score, json_object_get(score, "gleu") ? "gleu" : "f");
+        fprintf(out, alarms ? "<td class='n'>%.1f" : "<td>", json_number_value(alarms));
     }
 }
 
 void gec_report_settings_table(FILE *out, GecScoredSets sets)
 {
-    fputs("<table><tr><th>set<th>setting<th class='n'>λ<th class='n'>precision<th class='n'>recall"
-          "<th class='n'>F<sub>0.5</sub> or GLEU\n",
+    fputs("<table><tr><th>set<th>setting<th class='n'>λ<th class='n'>floor<th class='n'>precision<th "
+          "class='n'>recall"
+          "<th class='n'>F<sub>0.5</sub> or GLEU<th class='n'>false alarms<br>per 1,000 words\n",
           out);
     for (size_t i = 0; i < sets.count; i++)
         if (*sets.items[i].metric && sets.items[i].scores[GEC_BALANCE])

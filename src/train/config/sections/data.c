@@ -19,7 +19,7 @@ static const GecOption DATA[] = {
     {KEY(GecDataSection, max_pieces), OPTION_INT, "1024",
      "Longer training pairs are skipped and counted", .min = 2, .max = 1024},
     {KEY(GecDataSection, max_dev_sentences), OPTION_LIMIT, "unlimited",
-     "Most development sentences to use", .min = 1},
+     "Most development sentences to use, evenly spaced", .min = 1},
 };
 
 // clang-format on

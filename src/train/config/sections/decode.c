@@ -12,7 +12,7 @@ static const GecOption DECODE[] = {
      "An output has at most a * source pieces + b pieces", .max = 100},
     {KEY(GecDecodeSection, max_length_b), OPTION_INT, "10", "The b of that bound", .min = 1, .max = 1024},
     {KEY(GecDecodeSection, int8), OPTION_BOOL, "false",
-     "On a CPU, [sweep] and [eval] decode as correct --int8 does, which is faster; model.h5 is not rounded"},
+     "On a CPU, the run and then correct decode in int8, which is faster; model.h5 is not rounded"},
 };
 
 // clang-format on

@@ -15,10 +15,12 @@ static const GecOption VOCAB[] = {
 static const GecOption BERT[] = {
     {ENABLED(GecBertSection)},
     {KEY(GecBertSection, model), OPTION_TEXT, "google-bert/bert-base-cased",
-     "A folder, a Hugging Face hub name, or new for a small BERT from scratch"},
+     "The folder or hub name of a BERT or a RoBERTa, or new for a small BERT from scratch"},
     {KEY(GecBertSection, dropout), OPTION_REAL, "0.1",
      "Dropout in the frozen BERT while the corrector trains; 0 lets its output be cached", FRACTION},
     {KEY(GecBertSection, cache_gb), OPTION_REAL, "4", "Most memory for that cache, in GB", .max = 1e6},
+    {KEY(GecBertSection, first_round), OPTION_INT, "1",
+     "The rounds before this one train without BERT; the last round always reads it", .min = 1, .max = 1 + GEC_MAX_LATER_ROUNDS},
     {KEY(GecBertSection, layers), OPTION_INT, "2", "Layers of a new BERT", .min = 1, .max = GEC_MAX_LAYERS},
     {KEY(GecBertSection, width), OPTION_INT, "64", "Width of a new BERT", .min = 4, .max = MAX_WIDTH},
     {KEY(GecBertSection, heads), OPTION_INT, "2", "Attention heads of a new BERT", .min = 1, .max = 256},
@@ -47,8 +49,11 @@ static const GecOption MODEL[] = {
      "The order in which it writes; auto is as in model.init, or else left_to_right",
      .choices = "left_to_right|right_to_left|auto"},
     {KEY(GecModelSection, dropout), OPTION_REAL, "0.3", "Dropout on embeddings and sublayers", FRACTION},
+    {KEY(GecModelSection, fusion), OPTION_CHOICE, "auto",
+     "Whether a layer averages its attention over BERT with its own, or adds it, starting from zero; auto adds "
+     "it to a model that was trained without BERT", .choices = "average|add|auto"},
     {KEY(GecModelSection, drop_net), OPTION_REAL, "0.3",
-     "Chance that a fused layer trains on its own attention alone, and likewise on BERT's", .max = 0.5},
+     "Chance that a fused layer trains on its own attention alone and, if it averages them, likewise on BERT's", .max = 0.5},
     {KEY(GecModelSection, init), OPTION_TEXT, NULL,
      "Gives the shape, the vocabulary and the first weights: a model.h5, or the folder or hub name of a BART or "
      "a BERT", .if_unset = "none"},

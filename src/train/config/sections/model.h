@@ -6,6 +6,7 @@
 typedef enum { CONFIG_ARCH_SMALL, CONFIG_ARCH_BASE, CONFIG_ARCH_BIG, CONFIG_ARCH_AUTO } GecConfigArch;
 typedef enum { CONFIG_TIE_NONE, CONFIG_TIE_DECODER, CONFIG_TIE_ALL, CONFIG_TIE_AUTO } GecConfigTie;
 typedef enum { CONFIG_LEFT_TO_RIGHT, CONFIG_RIGHT_TO_LEFT, CONFIG_DIRECTION_AUTO } GecConfigDirection;
+typedef enum { CONFIG_FUSION_AVERAGE, CONFIG_FUSION_ADD, CONFIG_FUSION_AUTO } GecConfigFusion;
 typedef enum { CONFIG_VOCAB_BPE, CONFIG_VOCAB_CHARACTERS } GecConfigVocabKind;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     bool is_switched_off; // rather than absent
     const char *model;    // a folder, a hub name or "new"
     double dropout, cache_gb;
+    int first_round;
     int layers, width, heads, ffn, vocab_size; // of a new BERT
 } GecBertSection;
 
@@ -27,6 +29,7 @@ typedef struct {
     GecConfigArch arch;
     int encoder_layers, decoder_layers, width, heads, ffn; // 0 where model.init is to decide
     GecConfigTie tie;
+    GecConfigFusion fusion;
     double dropout, drop_net;
     GecConfigDirection direction;
     const char *init, *keep_decoder; // or NULL

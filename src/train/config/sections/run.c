@@ -15,7 +15,8 @@ static const GecOption RUN[] = {
     {KEY(GecRunSection, checkpoint_minutes), OPTION_REAL, "10",
      "Time between checkpoints; 0 writes one after every update"},
     {KEY(GecRunSection, cpu_alternative), OPTION_TEXT, NULL,
-     "The config to suggest when no GPU is in use", .if_unset = "none"},
+     "The config that runs in place of this one if run.device is auto and there is no GPU; a config that "
+     "includes this one does not switch", .if_unset = "none"},
 };
 
 // clang-format on

@@ -15,4 +15,5 @@ typedef struct {
     bool share;
     double checkpoint_minutes;
     const char *cpu_alternative; // or NULL
+    bool inherits_alternative;   // from an included file, so it only says that the config is for a GPU
 } GecRunSection;

@@ -1,9 +1,23 @@
 #include "train/config/sections/rows.h"
 
+#define GRID(name, field) .key = #name, .offset = offsetof(GecSweepSection, grid.field)
+
 // clang-format off
+static const GecOption CALIBRATION[] = {
+    {ENABLED(GecCalibrationSection)},
+    {KEY(GecCalibrationSection, share), OPTION_REAL, "0.1",
+     "Share of data.train that is held out of all training", .max = 0.5, .excludes_min = true},
+    {KEY(GecCalibrationSection, max_sentences), OPTION_INT, "3000", "Most sentences to hold out", .min = 1},
+    {KEY(GecCalibrationSection, first_corpus_only), OPTION_BOOL, "false",
+     "Take the share from the first corpus of data.train alone"},
+};
+
 static const GecOption SWEEP[] = {
     {ENABLED(GecSweepSection)},
-    {KEY(GecSweepSection, metric), OPTION_CHOICE, "errant", "Scores each lambda", .choices = "errant|m2"},
+    {KEY(GecSweepSection, metric), OPTION_CHOICE, "errant", "Scores the sweep and the validations", .choices = "errant|m2"},
+    {GRID(min_lambda, first), OPTION_REAL, "0.1", "The lowest lambda to try; 1 is always tried", .min = 0.001, .max = GEC_MAX_LAMBDA},
+    {GRID(max_lambda, last), OPTION_REAL, "2.5", "The highest", .min = 0.001, .max = GEC_MAX_LAMBDA},
+    {GRID(lambda_step, step), OPTION_REAL, "0.05", "The step between them", .min = 0.001, .max = GEC_MAX_LAMBDA},
 };
 
 static const GecOption EVAL[] = {
@@ -24,10 +38,14 @@ static const GecOption EVAL[] = {
 
 // clang-format on
 
+const GecSection gec_section_calibration = {
+    SECTION(calibration), CALIBRATION, GEC_COUNT(CALIBRATION),
+    "Learns how often each kind of edit is right, from training sentences that are held out."};
+
 const GecSection gec_section_sweep = {
     SECTION(sweep), SWEEP, GEC_COUNT(SWEEP),
-    "Decodes the dev set at each lambda, and picks the precision, balance and recall settings."};
+    "Decodes the dev set at each lambda and floor, and picks the precision, balance and recall settings."};
 
 const GecSection gec_section_eval = {
     SECTION(eval), EVAL, GEC_COUNT(EVAL),
-    "Scores the finished model on test sets, at lambda 1 and at the three chosen settings."};
+    "Scores the finished model on test sets, by plain beam search and at the three chosen settings."};

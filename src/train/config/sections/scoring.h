@@ -1,13 +1,21 @@
-// The settings of [sweep], [eval] and [analysis].
+// The settings of [calibration], [sweep], [eval] and [analysis].
 #pragma once
 
+#include "infer/sweep.h"
 #include "train/config/sections/fields.h"
 
 typedef enum { CONFIG_METRIC_ERRANT, CONFIG_METRIC_M2 } GecConfigMetric;
 
 typedef struct {
+    bool enabled, first_corpus_only;
+    double share;
+    int max_sentences;
+} GecCalibrationSection;
+
+typedef struct {
     bool enabled;
     GecConfigMetric metric;
+    GecLambdaGrid grid;
 } GecSweepSection;
 
 typedef struct {

@@ -10,9 +10,14 @@ typedef struct {
     GecConfigSchedule schedule;
     int warmup, epochs, max_updates, max_tokens, update_freq;
     double lr, clip_norm, beta1, beta2, weight_decay, label_smoothing, lr_shrink, min_lr;
-    double dropout;         // model.dropout, unless the section has its own
-    GecConfigCorpora train; // of a later round: data.train, unless it has its own
-    bool keep_unchanged;    // likewise only in a later round
+    double dropout; // model.dropout, unless the section has its own
+    // Only in a round: [train] and the later ones.
+    double added_errors, added_typos;
+    int validations, validation_sentences, average;
+    int select; // a GecSelect
+    // Only in a later round.
+    GecConfigCorpora train; // data.train, unless it has its own
+    bool first_corpus_only, keep_unchanged;
 } GecTrainSection;
 
 enum { GEC_MAX_LATER_ROUNDS = 3 }; // [train.2] to [train.4]

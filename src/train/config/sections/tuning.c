@@ -22,14 +22,16 @@ static const GecOption TUNING[] = {
     {KEY(GecTuningSection, weight_decay), OPTION_REAL, "0", "Decoupled weight decay"},
     {KEY(GecTuningSection, frozen_layers), OPTION_INT, "0",
      "If above 0, the embeddings and this many lowest layers do not train", .max = GEC_MAX_LAYERS},
-    // Last, so that [mlm] can leave it out.
+    // Last, so that [mlm] can leave them out.
     {KEY(GecTuningSection, final_insert), OPTION_CHOICE, "last",
      "Whether a word missing at a sentence's end marks the last word or is ignored", .choices = "last|drop"},
+    {KEY(GecTuningSection, labels), OPTION_CHOICE, "binary",
+     "Whether a wrong word is labelled as wrong, or by its type of error", .choices = "binary|types"},
 };
 
 // clang-format on
 
-const GecSection gec_section_mlm = {SECTION(mlm), TUNING, GEC_COUNT(TUNING) - 1,
+const GecSection gec_section_mlm = {SECTION(mlm), TUNING, GEC_COUNT(TUNING) - 2,
                                     "Continues BERT's masked-word training on learner text."};
 
 const GecSection gec_section_ged = {SECTION(ged), TUNING, GEC_COUNT(TUNING),

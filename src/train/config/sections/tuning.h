@@ -4,6 +4,7 @@
 #include "train/config/sections/fields.h"
 
 typedef enum { CONFIG_FINAL_INSERT_LAST, CONFIG_FINAL_INSERT_DROP } GecConfigFinalInsert;
+typedef enum { CONFIG_LABELS_BINARY, CONFIG_LABELS_TYPES } GecConfigLabels;
 
 // [mlm] and [ged]. If either is enabled, so is [bert].
 typedef struct {
@@ -13,4 +14,5 @@ typedef struct {
     int epochs, max_updates, batch, update_freq, max_pieces, warmup, frozen_layers;
     double lr, dropout, clip_norm, weight_decay;
     GecConfigFinalInsert final_insert; // [ged] only
+    GecConfigLabels labels;            // likewise
 } GecTuningSection;

@@ -1,0 +1,19 @@
+// Adds errors to the sources of real pairs, anew each epoch, as MixEdit does (Ye et al. 2023).
+#pragma once
+
+#include "data/noise/noiser.h"
+#include "seq2seq/corrector.h"
+
+typedef struct {
+    const GecCorrector *corrector;
+    const GecNoiser *noiser;
+    uint64_t seed;
+    int max_pieces;       // a source that would outgrow this gets no errors
+    const char **sources; // [n_examples], as the corpus has them
+    GecExample *examples; // their targets stay
+    size_t n_examples;
+    GecArena *epoch_arena; // holds the examples' sources
+} GecAddedErrors;
+
+// `context` is a GecAddedErrors. The result depends only on the seed, the epoch and the example's number.
+bool gec_add_errors(void *context, int epoch, GecError *err);
