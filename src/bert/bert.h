@@ -1,4 +1,4 @@
-// The encoder of BERT (Devlin et al. 2019) and RoBERTa (Liu et al. 2019), with a head for masked words or for
+// The encoder of BERT (Devlin et al. 2019) and of RoBERTa, with a head for masked words or for
 // error detection.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Adds errors to the sources of real pairs, anew each epoch, as MixEdit does (Ye et al. 2023).
+// Adds errors to the sources of real pairs, anew each epoch.
 #pragma once
 
 #include "data/noise/noiser.h"
