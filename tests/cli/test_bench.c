@@ -21,7 +21,15 @@ static void shares_are_parts_of_the_whole(void **state)
     assert_contains(line, "\"precision\": \"int8\"");
     double products = figure(line, "share_in_products"), outside = figure(line, "share_outside_model");
     assert_true(products > 0 && products <= 1 && outside > 0 && outside < 1);
-    assert_true(figure(line, "apd_overhead") * figure(line, "plain_s") < outside * figure(line, "apd_s"));
+    json_t *json = json_loads(line, 0, NULL), *share;
+    const char *op;
+    double sum = 0;
+    json_object_foreach (json_object_get(json, "share_by_op"), op, share)
+        sum += json_number_value(share);
+    assert_near(json_number_value(json_object_get(json_object_get(json, "share_by_op"), "matmul")), products, 0);
+    assert_true(json_object_get(json_object_get(json, "share_by_op"), "path_attention") && sum <= 1.01);
+    assert_null(json_object_get(json_object_get(json, "share_by_op"), "adam"));
+    json_decref(json);
 }
 
 static void a_precision_that_the_job_lacks_is_refused(void **state)

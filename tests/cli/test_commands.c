@@ -1,15 +1,19 @@
 #include "support/runs.h"
+#include "base/utf8.h"
 
 static void test_every_command_has_help(void **state)
 {
     (void)state;
-    const char *const commands[] = {"x.ini", "correct", "sweep",   "score",  "convert",
-                                    "fetch", "info",    "options", "doctor", "bench"};
-    for (size_t i = 0; i < GEC_COUNT(commands); i++) {
-        Outcome outcome = run("$GECTRAIN %s --help", commands[i]);
+    GecError err;
+    GecWords commands;
+    const char *listed = run("$GECTRAIN --help | sed '1,/^commands:/d' | awk '{ print $1 }'").out;
+    assert_contains(listed, "correct\n");
+    assert_ok(gec_words_split(format("x.ini %s", listed), test_arena(), &commands, &err));
+    for (size_t i = 0; i < commands.count; i++) {
+        Outcome outcome = run("$GECTRAIN %s --help", commands.items[i]);
         assert_int_equal(outcome.status, 0);
-        assert_contains(outcome.out, "usage: gectrain");
-        assert_int_equal(run("$GECTRAIN %s --no-such-flag", commands[i]).status, 2);
+        assert_contains(outcome.out, format("usage: gectrain %s", i ? commands.items[i] : "CONFIG"));
+        assert_int_equal(run("$GECTRAIN %s --no-such-flag", commands.items[i]).status, 2);
     }
     assert_int_equal(run("$GECTRAIN").status, 2);
     assert_int_equal(run("$GECTRAIN corect").status, 2);

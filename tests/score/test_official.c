@@ -1,4 +1,4 @@
-// Real test sets, and the official tools' figures for them.
+// The official tools' figures: for the made-up files in official/, and for real test sets where those are there.
 #include "score/command.h"
 
 #include <stdio.h>
@@ -10,30 +10,32 @@
 
 enum { METRIC, HYPOTHESIS, GOLD, TP, PROPOSED, WANTED, SCORE, N_COLUMNS };
 
-static GecLines lines_of(const char *name)
+static GecLines lines_of(const char *path)
 {
     GecError err;
     GecLines lines;
-    assert_ok(gec_lines_read(corpus_path(name), test_arena(), &lines, &err));
+    assert_ok(gec_lines_read(path, test_arena(), &lines, &err));
     return lines;
 }
 
-static void check_gleu_row(char **row)
+typedef const char *Locate(const char *name);
+
+static void check_gleu_row(Locate *locate, char **row)
 {
-    const char *files = format("--source %s", corpus_path(strsep(&row[GOLD], ",")));
+    const char *files = format("--source %s", locate(strsep(&row[GOLD], ",")));
     while (row[GOLD])
-        files = format("%s --gold %s", files, corpus_path(strsep(&row[GOLD], ",")));
-    json_t *report = score_json(format("--metric gleu %s %s", files, corpus_path(row[HYPOTHESIS])));
+        files = format("%s --gold %s", files, locate(strsep(&row[GOLD], ",")));
+    json_t *report = score_json(format("--metric gleu %s %s", files, locate(row[HYPOTHESIS])));
     assert_string_equal(format("%.6f", number_at(report, "gleu")), row[SCORE]);
     assert_int_equal(json_array_size(json_object_get(report, "warnings")), 0);
 }
 
-static void check_edit_row(char **row)
+static void check_edit_row(Locate *locate, char **row)
 {
     const char *mode = strchr(row[METRIC], '-');
     json_t *report = score_json(format("--metric %s --gold %s %s",
                                        mode ? format("errant --match %s", mode + 1) : row[METRIC],
-                                       corpus_path(row[GOLD]), corpus_path(row[HYPOTHESIS])));
+                                       locate(row[GOLD]), locate(row[HYPOTHESIS])));
     bool is_own_analysis = strcmp(row[METRIC], "errant") == 0;
     assert_int_equal(json_object_get(report, "own_analysis") != NULL, is_own_analysis);
     if (!strstr(row[GOLD], "corners"))
@@ -48,10 +50,9 @@ static void check_edit_row(char **row)
     assert_string_equal(format("%.4f", number_at(report, "f")), row[SCORE]);
 }
 
-static void every_expected_figure_is_met(void **state)
+static void check_rows(Locate *locate, const char *table)
 {
-    (void)state;
-    GecLines lines = lines_of("scores/expected.tsv");
+    GecLines lines = lines_of(locate(table));
     assert_true(lines.count > 1);
     for (size_t i = 1; i < lines.count; i++) {
         char *row[N_COLUMNS];
@@ -59,16 +60,33 @@ static void every_expected_figure_is_met(void **state)
             assert_non_null(row[column] = strsep(&lines.items[i], "\t"));
         print_message("%s %s\n", row[METRIC], row[HYPOTHESIS]);
         if (strcmp(row[METRIC], "gleu") == 0)
-            check_gleu_row(row);
+            check_gleu_row(locate, row);
         else
-            check_edit_row(row);
+            check_edit_row(locate, row);
     }
+}
+
+static const char *made_up_path(const char *name)
+{
+    return format("tests/score/official/%s", name);
+}
+
+static void made_up_files_get_the_official_figures(void **state)
+{
+    (void)state;
+    check_rows(made_up_path, "expected.tsv");
+}
+
+static void real_test_sets_get_the_official_figures(void **state)
+{
+    (void)state;
+    check_rows(corpus_path, "scores/expected.tsv");
 }
 
 static void the_table_by_type_is_errants(void **state)
 {
     (void)state;
-    GecLines lines = lines_of("scores/bea-dev.t5-11b.errant.cat2.txt");
+    GecLines lines = lines_of(corpus_path("scores/bea-dev.t5-11b.errant.cat2.txt"));
     json_t *types =
         json_object_get(score_json(format("--metric errant --types --gold %s %s", corpus_path(BEA_DEV),
                                           corpus_path("scores/bea-dev.t5-11b.errant.m2"))),
@@ -120,7 +138,8 @@ static void unchanged_nlpcc_text_has_no_edits_by_character(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_expected_figure_is_met),
+        cmocka_unit_test(made_up_files_get_the_official_figures),
+        cmocka_unit_test(real_test_sets_get_the_official_figures),
         cmocka_unit_test(the_table_by_type_is_errants),
         cmocka_unit_test(detection_equals_multiged),
         cmocka_unit_test(a_mucgec_reference_scores_perfectly),

@@ -50,6 +50,22 @@ static void test_format_2_opens_whole_and_works_as_it_did(void **state)
     }
 }
 
+static void test_format_3_opens_whole_and_works_as_it_did(void **state)
+{
+    (void)state;
+    const char *model = "tests/seq2seq/format-3.h5";
+    json_t *info = parse_json(run("$GECTRAIN info %s --json", model).out);
+    assert_string_equal(json_string_value(json_at(info, "weights_digest")),
+                        "a76995cd89d450abd3932c99cd75caf6d8bbb2cc71816b685c6423bcf4a09476");
+    assert_near(json_number_value(json_at(info, "floors.balance")), 0.55, 0);
+    assert_string_equal(run("$GECTRAIN correct %s sample/try.txt --tokenized --device cpu --format jsonl | "
+                            "jq -r '.edits[] | \"\\(.replacement) \\(.type) \\(100 * .confidence | round)\"'",
+                            model)
+                            .out,
+                        "bought R:VERB:TENSE 86\nan R:DET 86\napples R:NOUN:NUM 76\nwrite R:VERB:FORM 95\n"
+                        "are R:VERB:SVA 94\n");
+}
+
 static void test_output_is_the_same_each_time_and_in_any_locale(void **state)
 {
     (void)state;
@@ -87,6 +103,7 @@ int main(void)
         cmocka_unit_test(test_format_1_opens_whole),
         cmocka_unit_test(test_format_1_corrects_as_it_did),
         cmocka_unit_test(test_format_2_opens_whole_and_works_as_it_did),
+        cmocka_unit_test(test_format_3_opens_whole_and_works_as_it_did),
         cmocka_unit_test(test_output_is_the_same_each_time_and_in_any_locale),
         cmocka_unit_test(test_precision_edits_less_than_recall),
     };
