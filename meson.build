@@ -18,7 +18,7 @@ libraries = [
   dependency('openmp'),
   dependency('threads'),
 ]
-foreach name : ['openblas', 'hdf5-serial', 'zlib', 'jansson', 'libutf8proc', 'libcurl', 'libarchive', 'libcrypto', 'icu-uc', 'icu-i18n']
+foreach name : ['openblas', 'hdf5-serial', 'zlib', 'jansson', 'libcurl', 'libarchive', 'libcrypto', 'icu-uc', 'icu-i18n']
   libraries += dependency(name, include_type: 'system')
 endforeach
 
@@ -26,8 +26,8 @@ includes = include_directories('src', 'include')
 core_sources = []
 # A folder uses only those before it.
 foreach folder : [
-  'base', 'text', 'backend', 'tensor', 'nn', 'io', 'data', 'score', 'bert', 'seq2seq', 'infer', 'api',
-  'train', 'cli',
+  'base', 'text', 'io', 'data', 'score', 'backend', 'tensor', 'nn', 'bert', 'seq2seq', 'infer', 'proofread',
+  'train', 'config', 'report', 'pipeline', 'api', 'cli',
 ]
   subdir('src' / folder)
 endforeach

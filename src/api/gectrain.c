@@ -27,15 +27,16 @@ GectrainModel *gectrain_open(const char *const *paths, size_t n_paths, const Gec
                              GectrainError *error)
 {
     GecError err;
-    return reported(gec_model_open(paths, n_paths, settings ? *settings : (GectrainSettings){0}, false, &err),
-                    &err, error);
+    return reported(
+        gec_library_open(paths, n_paths, settings ? *settings : (GectrainSettings){0}, false, &err), &err,
+        error);
 }
 
-static bool add_edits(Job *job, GecLineEdits edits, GecError *err)
+static bool add_edits(Job *job, GecEdits edits, GecError *err)
 {
     Result *result = job->result;
     const char *line = job->line;
-    for (const GecLineEdit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+    for (const GecEdit *edit = edits.items; edit < edits.items + edits.count; edit++) {
         GectrainEdit *shown = GEC_PUSH(result->arena, &result->edits, err);
         if (!shown || !(shown->replacement = gec_arena_printf(result->arena, err, "%s", edit->replacement)) ||
             !(shown->type = gec_arena_printf(result->arena, err, "%s", edit->type)))
@@ -60,19 +61,20 @@ static bool add_text(Result *result, const char *text, GecError *err)
     return true;
 }
 
-static bool collect(void *state, GecWindow window, const GecProof *proofs, GecArena *scratch, GecError *err)
+static bool collect(void *state, GecLineBatch batch, const GecLineResult *results, GecArena *scratch,
+                    GecError *err)
 {
     (void)scratch;
     Job *job = state;
     Result *result = job->result;
-    for (size_t i = 0; i < window.count; i++) {
-        const GecLine *line = &window.items[i];
+    for (size_t i = 0; i < batch.count; i++) {
+        const GecLine *line = &batch.items[i];
         job->line += strlen(line->bom);
-        if (!add_edits(job, proofs[i].items->edits, err) || !add_text(result, line->bom, err) ||
-            !add_text(result, proofs[i].items->text, err) || !add_text(result, line->ending, err))
+        if (!add_edits(job, results[i].items->edits, err) || !add_text(result, line->bom, err) ||
+            !add_text(result, results[i].items->text, err) || !add_text(result, line->ending, err))
             return false;
         job->line += line->length + strlen(line->ending);
-        result->shown.n_abandoned_lines += proofs[i].was_abandoned;
+        result->shown.n_abandoned_lines += results[i].was_abandoned;
     }
     return true;
 }
@@ -99,7 +101,7 @@ static bool correct(GectrainModel *model, const char *text, const GectrainOption
     bool ok = gec_proofreader_begin(&proofreader, model, options, err) && check_text(text, err) &&
               add_text(result, "", err) &&
               gec_proofread_all(model, &proofreader, gec_lines_of_text(&unread), "the text",
-                                (GecProofSink){&job, collect}, err);
+                                (GecResultSink){&job, collect}, err);
     result->shown = (GectrainResult){result->corrected.items, result->edits.items, result->edits.count,
                                      result->shown.n_abandoned_lines, proofreader.reader.code.fence.line};
     gec_proofreader_end(&proofreader);

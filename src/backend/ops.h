@@ -8,11 +8,11 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/ids.h"
 #include "base/random.h"
 
 enum {
-    GEC_OPS_VERSION = 3,     // raise it with any change here: modules are checked against it
-    GEC_MAX_SEQUENCE = 1024, // keys that one query can attend to
+    GEC_OPS_VERSION = 4, // raise it with any change here: modules are checked against it
     GEC_MAX_HEAD_WIDTH = 128,
     GEC_MAX_TOP = 160, // of GecTopPieces
     GEC_MAX_PACKED_COLS = 1 << 14,
@@ -53,6 +53,12 @@ typedef struct {
     bool transpose_a, transpose_b, accumulate, relu;
 } GecMatmul;
 
+// sums += the sum of each column of x.
+typedef struct {
+    GecMatrix x;
+    GecMatrix sums; // f32 [1, x.n_cols]
+} GecColumnSums;
+
 // out[i] (+)= Drop(in[in_rows[i]]), stored at row out_rows[i]. Either list may be NULL for 0, 1, 2...;
 // `out_rows` has no repeats. Each matrix may have either type, and without lists they may be the same.
 typedef struct {
@@ -63,11 +69,11 @@ typedef struct {
     bool accumulate;
 } GecCopyRows;
 
-// out[i] = Drop(scale * pieces[ids[i]] + places[positions[i]] + shift).
+// out[i] = Drop(scale * pieces[ids[i]] + position_table[positions[i]] + shift).
 // Backward takes the gradients in the same fields: it reads `out` and adds to each table that is present.
 typedef struct {
-    GecMatrix pieces, places; // f32
-    GecMatrix shift;          // f32 [1, width], optional
+    GecMatrix pieces, position_table; // f32
+    GecMatrix shift;                  // f32 [1, width], optional
     const int32_t *ids, *positions;
     float scale;
     GecDropout dropout;
@@ -75,6 +81,11 @@ typedef struct {
 } GecEmbed;
 
 typedef enum { GEC_RELU, GEC_GELU } GecActivation; // GELU in its erf form
+
+// out = GELU(x), which may be in place.
+typedef struct {
+    GecMatrix x, out;
+} GecGelu;
 
 // gradient *= activation'(x). For ReLU, `x` may as well be the activation's output.
 typedef struct {
@@ -96,13 +107,13 @@ typedef struct {
     float epsilon;
     GecMatrix out;
     // Kept for backward, both or neither. `normalised` may be the same memory as a branch.
-    GecMatrix normalised;  // before gain and bias
-    float *inverse_spread; // [rows]: 1 / sqrt(variance + epsilon)
+    GecMatrix normalised;     // before gain and bias
+    float *inverse_deviation; // [rows]: 1 / sqrt(variance + epsilon)
 } GecAddNorm;
 
 typedef struct {
     GecMatrix d_out, normalised;
-    const float *inverse_spread;
+    const float *inverse_deviation;
     GecMatrix gain;           // f32
     GecMatrix d_residual;     // overwritten, unless `accumulate`; no output overlaps an input
     GecBranch d_branches[2];  // overwritten
@@ -112,7 +123,7 @@ typedef struct {
 
 // Per sentence and head: out = Drop(softmax(q k' / sqrt(head width))) v. Rows outside the spans are left
 // alone. A sentence may have no queries; if it has any, it has a key. The dropout index of a weight is
-// (row in q * n_heads + head) * GEC_MAX_SEQUENCE + the key's place in its span.
+// (row in q * n_heads + head) * GEC_MAX_SEQUENCE + the key's position in its span.
 typedef struct {
     GecMatrix q, k, v, out;
     const GecSpan *queries, *keys; // [n_sentences]
@@ -166,7 +177,7 @@ typedef struct {
     float *asked_log_probs;   // [rows, n_asked]
 } GecTopPieces;
 
-// What changes from one update to the next; it lives on the device so that a step can be replayed.
+// What changes from one update to the next; it lives on the device, so no launch depends on it.
 typedef struct {
     float gradient_scale; // 1 / the labels that the gradient was summed over
     float step_size;      // lr * sqrt(1 - beta2^t) / (1 - beta1^t)
@@ -191,6 +202,29 @@ typedef struct {
     GecAdamOutcome *outcome;
 } GecAdam;
 
+// The one list of ops: the name, the arguments, and how many random cases the self-test runs. Each has a
+// function of that name in cpu/kernels/ and in cuda/, gec_reference_NAME and gec_case_NAME.
+// clang-format off
+#define GEC_OPS(X) \
+    X(matmul, GecMatmul, 220) \
+    X(add_column_sums, GecColumnSums, 35) \
+    X(copy_rows, GecCopyRows, 80) \
+    X(embed, GecEmbed, 35) \
+    X(embed_backward, GecEmbed, 35) \
+    X(gelu, GecGelu, 35) \
+    X(activate_backward, GecActivateBackward, 35) \
+    X(add_norm, GecAddNorm, 64) \
+    X(add_norm_backward, GecAddNormBackward, 48) \
+    X(attention, GecAttention, 20) \
+    X(attention_backward, GecAttentionBackward, 20) \
+    X(path_attention, GecPathAttention, 14) \
+    X(cross_entropy, GecCrossEntropy, 35) \
+    X(top_pieces, GecTopPieces, 35) \
+    X(adam, GecAdam, 21)
+// clang-format on
+
+#define GEC_OP_FIELD(name, Arguments, n_cases) void (*name)(GecDevice *, const Arguments *);
+
 typedef struct {
     void (*close)(GecDevice *);
     // Aligned to 256 bytes and not cleared; NULL if there is no room. `release` accepts NULL.
@@ -203,21 +237,7 @@ typedef struct {
     void (*download)(GecDevice *, void *host, const void *memory, size_t size_bytes);
     bool (*wait)(GecDevice *, GecError *err);
 
-    void (*matmul)(GecDevice *, const GecMatmul *);
-    void (*add_column_sums)(GecDevice *, GecMatrix x, GecMatrix sums); // sums is f32 [1, x.n_cols]
-    void (*copy_rows)(GecDevice *, const GecCopyRows *);
-    void (*embed)(GecDevice *, const GecEmbed *);
-    void (*embed_backward)(GecDevice *, const GecEmbed *);
-    void (*gelu)(GecDevice *, GecMatrix x, GecMatrix out); // may be in place
-    void (*activate_backward)(GecDevice *, const GecActivateBackward *);
-    void (*add_norm)(GecDevice *, const GecAddNorm *);
-    void (*add_norm_backward)(GecDevice *, const GecAddNormBackward *);
-    void (*attention)(GecDevice *, const GecAttention *);
-    void (*attention_backward)(GecDevice *, const GecAttentionBackward *);
-    void (*path_attention)(GecDevice *, const GecPathAttention *);
-    void (*cross_entropy)(GecDevice *, const GecCrossEntropy *);
-    void (*top_pieces)(GecDevice *, const GecTopPieces *);
-    void (*adam)(GecDevice *, const GecAdam *);
+    GEC_OPS(GEC_OP_FIELD)
 } GecOps;
 
 // Element (i, j) stands for values[i * n_cols + j] * scales[i]. Quantising makes the scale the largest

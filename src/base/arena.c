@@ -136,3 +136,9 @@ bool gec_arena_reserve(GecArena *arena, void *items_address, size_t *capacity, s
     *capacity = new_capacity;
     return true;
 }
+
+bool gec_text_list_add(GecTextList *list, const char *text, GecArena *arena, GecError *err)
+{
+    const char **last = text ? GEC_PUSH(arena, list, err) : NULL;
+    return last && (*last = text);
+}

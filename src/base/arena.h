@@ -39,3 +39,8 @@ GEC_PRINTF(3) char *gec_arena_printf(GecArena *arena, GecError *err, const char 
 // Moves the array whose pointer is at `items_address`, if need be, so that it holds `count` items.
 bool gec_arena_reserve(GecArena *arena, void *items_address, size_t *capacity, size_t count,
                        size_t item_bytes, GecError *err);
+
+typedef GEC_LIST(const char *) GecTextList;
+
+// `text` may be the NULL of a failure.
+bool gec_text_list_add(GecTextList *list, const char *text, GecArena *arena, GecError *err);

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unicode/uchar.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include "base/utf8.h"
 
@@ -12,8 +12,7 @@ static int32_t harmless(int32_t c)
     if (c == '\t' || c == '\n' || c == '\r' || c == 0x2028 || c == 0x2029)
         return ' ';
     bool reorders = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    return utf8proc_category(c) == UTF8PROC_CATEGORY_CC || reorders || c == 0xFFFE || c == 0xFFFF ? 0xFFFD
-                                                                                                  : c;
+    return u_charType(c) == U_CONTROL_CHAR || reorders || c == 0xFFFE || c == 0xFFFF ? 0xFFFD : c;
 }
 
 static bool is_among(int32_t c, const char *ascii)
@@ -48,7 +47,7 @@ void gec_write_escaped(FILE *out, const char *text, GecOutputFormat format)
 {
     while (*text) {
         int32_t c = harmless(gec_utf8_next(&text));
-        uint8_t bytes[4];
+        char bytes[4];
         if (format == GEC_AS_HTML && is_among(c, "&<>\"'"))
             fprintf(out, "&#%d;", c);
         else if ((format == GEC_AS_MARKDOWN && is_among(c, "\\`*_[]<>|&~$#")) ||
@@ -57,7 +56,7 @@ void gec_write_escaped(FILE *out, const char *text, GecOutputFormat format)
         else if (format == GEC_AS_LATEX && latex_for(c))
             fputs(latex_for(c), out);
         else
-            fwrite(bytes, 1, utf8proc_encode_char(c, bytes), out);
+            fwrite(bytes, 1, gec_utf8_put(c, bytes), out);
     }
 }
 
@@ -88,10 +87,18 @@ void gec_write_string(FILE *out, const char *text)
     gec_write_text(out, text, strlen(text));
 }
 
+static int columns_of(int32_t c)
+{
+    int width = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
+    if (U_GET_GC_MASK(c) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK))
+        return 0;
+    return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+}
+
 int gec_terminal_width(const char *text)
 {
     int width = 0;
     while (*text)
-        width += utf8proc_charwidth(harmless(gec_utf8_next(&text)));
+        width += columns_of(harmless(gec_utf8_next(&text)));
     return width;
 }

@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -122,4 +123,16 @@ bool gec_json_print(json_t *value, GecError *err)
 bool gec_json_write(const char *path, const json_t *value, GecError *err)
 {
     return gec_file_write(path, dump_json, value, err);
+}
+
+const char *gec_json_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double gec_json_number(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
 }

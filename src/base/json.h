@@ -35,3 +35,6 @@ json_t *gec_json_with_text(json_t *object, const char *key, const char *text);
 bool gec_json_dump(FILE *stream, const json_t *value, size_t flags, GecError *err); // and a newline
 bool gec_json_print(json_t *value, GecError *err); // to stdout; takes the reference
 bool gec_json_write(const char *path, const json_t *value, GecError *err);
+
+const char *gec_json_text(const json_t *object, const char *key); // "" if absent
+double gec_json_number(const json_t *object, const char *key);    // NaN if absent

@@ -1,31 +1,48 @@
 #include "base/utf8.h"
 
 #include <string.h>
-#include <utf8proc.h>
+#include <unicode/uchar.h>
+#include <unicode/unorm2.h>
+#include <unicode/utf16.h>
+#include <unicode/utf8.h>
 
 bool gec_utf8_is_text(const char *text, size_t length)
 {
     for (size_t at = 0; at < length;) {
-        int32_t code_point = (uint8_t)text[at];
-        utf8proc_ssize_t n_bytes =
-            code_point < 0x80 ? 1 : utf8proc_iterate((const uint8_t *)text + at, length - at, &code_point);
-        if (n_bytes < 0 || code_point == 0)
+        int32_t code_point;
+        U8_NEXT(text, at, length, code_point);
+        if (code_point <= 0)
             return false;
-        at += n_bytes;
     }
     return true;
 }
 
 int32_t gec_utf8_next(const char **cursor)
 {
-    int32_t code_point = (uint8_t)(*cursor)[0];
-    if (code_point < 0x80) {
-        *cursor += code_point != 0;
-        return code_point;
-    }
-    utf8proc_ssize_t n_bytes = utf8proc_iterate((const uint8_t *)*cursor, strnlen(*cursor, 4), &code_point);
-    *cursor += n_bytes > 0 ? n_bytes : 1;
-    return n_bytes > 0 ? code_point : 0xFFFD;
+    int32_t code_point, n_bytes = 0;
+    U8_NEXT(*cursor, n_bytes, -1, code_point);
+    *cursor += code_point > 0 ? n_bytes : code_point < 0;
+    return code_point < 0 ? 0xFFFD : code_point;
+}
+
+size_t gec_utf8_put(int32_t code_point, char *out)
+{
+    size_t n_bytes = 0;
+    U8_APPEND_UNSAFE(out, n_bytes, code_point);
+    return n_bytes;
+}
+
+int gec_decompose(int32_t code_point, int32_t parts[GEC_MAX_DECOMPOSED_CHARS])
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UChar units[2 * GEC_MAX_DECOMPOSED_CHARS];
+    const UNormalizer2 *nfd = code_point < 0xC0 ? NULL : unorm2_getNFDInstance(&status);
+    int n_units = nfd ? unorm2_getDecomposition(nfd, code_point, units, GEC_COUNT(units), &status) : 0,
+        count = 0;
+    parts[0] = code_point;
+    for (int at = 0; at < n_units; count++)
+        U16_NEXT(units, at, n_units, parts[count]);
+    return GEC_MAX(count, 1);
 }
 
 size_t gec_code_points_before(GecCodePoints *counter, const char *place)
@@ -40,8 +57,7 @@ bool gec_is_space(int32_t code_point)
     if (code_point <= 0x85)
         return (code_point >= '\t' && code_point <= '\r') || (code_point >= 0x1C && code_point <= ' ') ||
                code_point == 0x85;
-    utf8proc_category_t category = utf8proc_category(code_point);
-    return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP;
+    return U_GET_GC_MASK(code_point) & U_GC_Z_MASK;
 }
 
 bool gec_is_blank(const char *text)

@@ -11,6 +11,11 @@ bool gec_utf8_is_text(const char *text, size_t length);
 // Returns the code point at *cursor and moves past it; at the end, returns 0 and stays.
 // An invalid byte gives U+FFFD.
 int32_t gec_utf8_next(const char **cursor);
+size_t gec_utf8_put(int32_t code_point, char *out); // returns its bytes, at most 4
+
+// The canonical decomposition (NFD), as of "é" into "e" and an accent. Returns how many parts it has.
+enum { GEC_MAX_DECOMPOSED_CHARS = 4 };
+int gec_decompose(int32_t code_point, int32_t parts[GEC_MAX_DECOMPOSED_CHARS]);
 
 typedef struct {
     const char *cursor;

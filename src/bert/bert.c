@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "nn/attention.h"
-#include "nn/norm.h"
-#include "nn/rows.h"
+#include "nn/block.h"
+#include "nn/embedding.h"
 #include "nn/sizes.h"
 
 static const float INIT_DEVIATION = 0.02f;
@@ -19,12 +18,6 @@ const GecBertShape gec_bert_base_cased = {.n_layers = 12,
                                           .n_types = 2,
                                           .epsilon = 1e-12};
 
-typedef struct {
-    GecSelfAttention self;
-    GecFeedForward ffn;
-    GecNorm self_norm, ffn_norm;
-} Layer;
-
 struct GecBert {
     GecBertShape shape;
     GecWeights *weights;
@@ -33,7 +26,7 @@ struct GecBert {
     GecLinear transform; // of the MLM head
     GecNorm transform_norm;
     GecLinear output;
-    Layer layers[];
+    GecBlock layers[];
 };
 
 bool gec_bert_shape_check(const GecBertShape *shape, GecError *err)
@@ -64,27 +57,11 @@ static void declare_embeddings(GecBert *bert)
     if (pieces)
         pieces->is_packable = true;
     embedding->pieces = pieces;
-    embedding->places =
-        gec_weights_declare(bert->weights, scope, "places", shape->n_positions, shape->width, init);
+    embedding->position_table =
+        gec_weights_declare(bert->weights, scope, GEC_POSITIONS_NAME, shape->n_positions, shape->width, init);
     embedding->types = gec_weights_declare(bert->weights, scope, "types", shape->n_types, shape->width, init);
     embedding->norm =
-        gec_norm_declare(bert->weights, gec_scope("%s.norm", scope), shape->width, shape->epsilon);
-}
-
-static void declare_layer(GecBert *bert, int n)
-{
-    GecWeights *weights = bert->weights;
-    int width = bert->shape.width, ffn_width = bert->shape.ffn_width;
-    float epsilon = bert->shape.epsilon;
-    Layer *layer = &bert->layers[n];
-    layer->self = gec_self_attention_declare(weights, gec_scope("bert.%d.self", n), width,
-                                             bert->shape.n_heads, INIT_DEVIATION);
-    layer->self_norm = gec_norm_declare(weights, gec_scope("bert.%d.self_norm", n), width, epsilon);
-    layer->ffn.activation = GEC_GELU;
-    layer->ffn.up = gec_linear_declare(weights, gec_scope("bert.%d.up", n), width, ffn_width, INIT_DEVIATION);
-    layer->ffn.down =
-        gec_linear_declare(weights, gec_scope("bert.%d.down", n), ffn_width, width, INIT_DEVIATION);
-    layer->ffn_norm = gec_norm_declare(weights, gec_scope("bert.%d.ffn_norm", n), width, epsilon);
+        gec_norm_declare(bert->weights, gec_name("%s.norm", scope), shape->width, shape->epsilon);
 }
 
 static void declare_head(GecBert *bert)
@@ -92,12 +69,12 @@ static void declare_head(GecBert *bert)
     GecWeights *weights = bert->weights;
     int width = bert->shape.width;
     if (bert->head == GEC_BERT_GED_HEAD)
-        bert->output = gec_linear_declare(weights, gec_scope("ged"), width, gec_bert_ged_labels(&bert->shape),
+        bert->output = gec_linear_declare(weights, gec_name("ged"), width, gec_bert_ged_labels(&bert->shape),
                                           INIT_DEVIATION);
     if (bert->head == GEC_BERT_MLM_HEAD) {
         bert->transform =
-            gec_linear_declare(weights, gec_scope("mlm.transform"), width, width, INIT_DEVIATION);
-        bert->transform_norm = gec_norm_declare(weights, gec_scope("mlm.norm"), width, bert->shape.epsilon);
+            gec_linear_declare(weights, gec_name("mlm.transform"), width, width, INIT_DEVIATION);
+        bert->transform_norm = gec_norm_declare(weights, gec_name("mlm.norm"), width, bert->shape.epsilon);
         bert->output.weight = gec_weights_first(weights); // the piece embeddings
         bert->output.bias =
             gec_weights_declare(weights, "mlm", "bias", 1, bert->shape.n_pieces, (GecInit){0});
@@ -108,7 +85,7 @@ GecBert *gec_bert_declare(GecDevice *device, const GecBertShape *shape, GecBertH
 {
     if (!gec_bert_shape_check(shape, err))
         return NULL;
-    GecBert *bert = calloc(1, sizeof *bert + shape->n_layers * sizeof(Layer));
+    GecBert *bert = calloc(1, sizeof *bert + shape->n_layers * sizeof(GecBlock));
     if (!bert) {
         gec_error_set(err, "out of memory");
         return NULL;
@@ -120,8 +97,10 @@ GecBert *gec_bert_declare(GecDevice *device, const GecBertShape *shape, GecBertH
         return NULL;
     }
     declare_embeddings(bert);
+    GecBlockSpec spec = {shape->width, shape->n_heads, shape->ffn_width,
+                         GEC_GELU,     shape->epsilon, .init_deviation = INIT_DEVIATION};
     for (int n = 0; n < shape->n_layers; n++)
-        declare_layer(bert, n);
+        bert->layers[n] = gec_block_declare(bert->weights, gec_name("bert.%d", n), &spec);
     declare_head(bert);
     return bert;
 }
@@ -159,29 +138,28 @@ GecWeights *gec_bert_weights(const GecBert *bert)
 
 GecParam *gec_bert_first_of_head(const GecBert *bert)
 {
-    return bert->layers[bert->shape.n_layers - 1].ffn_norm.bias->next;
+    return gec_param_after_block(&bert->layers[bert->shape.n_layers - 1]);
 }
 
 GecParam *gec_bert_first_trained(const GecBert *bert, int n_frozen_layers)
 {
     if (n_frozen_layers == 0)
         return gec_weights_first(bert->weights);
-    return bert->layers[GEC_MIN(n_frozen_layers, bert->shape.n_layers) - 1].ffn_norm.bias->next;
+    return gec_param_after_block(&bert->layers[GEC_MIN(n_frozen_layers, bert->shape.n_layers) - 1]);
+}
+
+size_t gec_bert_count_layer_weights(const GecBert *bert)
+{
+    return bert->layers[0].n_weights;
 }
 
 GecTensor *gec_bert_encode(GecTape *tape, const GecBert *bert, const GecPacked *input, float dropout)
 {
-    size_t mark = gec_tape_mark(tape);
-    GecSelfView view = {.layout = input->layout, .dropout = dropout};
+    GecBlockPass pass = {input->layout, .dropouts = {.dropout = dropout, .attention = dropout},
+                         gec_tape_mark(tape)};
     GecTensor *x = gec_embed(tape, &bert->embedding, input, dropout);
-    for (int n = 0; n < bert->shape.n_layers; n++) {
-        const Layer *layer = &bert->layers[n];
-        GecTensor *attended = gec_self_attend(tape, &layer->self, x, view);
-        x = gec_add_norm(tape, layer->self_norm, x, (GecBranches){attended, .dropout = dropout});
-        GecTensor *fed = gec_feed_forward(tape, &layer->ffn, gec_tape_tidy(tape, mark, x));
-        x = gec_tape_tidy(tape, mark,
-                          gec_add_norm(tape, layer->ffn_norm, x, (GecBranches){fed, .dropout = dropout}));
-    }
+    for (int n = 0; n < bert->shape.n_layers; n++)
+        x = gec_encoder_block(tape, &bert->layers[n], x, &pass);
     return x;
 }
 

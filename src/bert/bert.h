@@ -10,11 +10,9 @@ typedef struct {
     int n_layers, width, n_heads, ffn_width;
     int n_positions, n_pieces, n_types;
     double epsilon;
-    bool is_roberta;    // which has another tokeniser, and other names in its files
+    int family;         // a row of bert/families.c, which has its tokeniser and its names in files; 0 is BERT
     bool detects_types; // its GED head has a label for each error type too
 } GecBertShape;
-
-enum { GEC_ROBERTA_FIRST_POSITION = 2 }; // its files have so many unused rows before the positions
 
 // Beside types, GEC_LABEL_WRONG is for an error whose type is not known.
 enum { GEC_LABEL_CORRECT, GEC_LABEL_WRONG, GEC_LABEL_FIRST_TYPE };
@@ -43,7 +41,8 @@ GecBert *gec_bert_declare(GecDevice *device, const GecBertShape *shape, GecBertH
 const GecBertShape *gec_bert_shape(const GecBert *bert);
 GecBertHead gec_bert_head(const GecBert *bert);
 GecWeights *gec_bert_weights(const GecBert *bert);
-GecParam *gec_bert_first_of_head(const GecBert *bert); // NULL without a head
+size_t gec_bert_count_layer_weights(const GecBert *bert); // of one layer
+GecParam *gec_bert_first_of_head(const GecBert *bert);    // NULL without a head
 
 // The first parameter that trains when the embeddings and `n_frozen_layers` layers do not; 0 freezes nothing.
 GecParam *gec_bert_first_trained(const GecBert *bert, int n_frozen_layers);

@@ -3,18 +3,14 @@
 
 #include "base/digest.h"
 #include "bert/bert.h"
-#include "data/wordpiece.h"
-#include "io/hub.h"
+#include "data/vocab/vocab.h"
 #include "io/store.h"
 
 extern const GecStoreFormat gec_bert_format; // of mlm.h5 and ged.h5
 
-// The files that a BERT needs from a folder or from the hub.
-GecHubRequest gec_bert_hub_request(const char *model);
-
 // Each gives the shape and the tokeniser, checked against each other.
-GecWordPiece *gec_bert_folder_describe(const char *folder, GecBertShape *shape, GecError *err);
-GecWordPiece *gec_bert_store_describe(const GecStore *store, GecBertShape *shape, GecError *err);
+GecVocab *gec_bert_folder_describe(const char *folder, GecBertShape *shape, GecError *err);
+GecVocab *gec_bert_store_describe(const GecStore *store, GecBertShape *shape, GecError *err);
 
 // Loads the encoder, and the MLM head if both the model and the folder have one.
 bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err);
@@ -23,7 +19,7 @@ bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err);
 bool gec_bert_folder_check(const char *folder, const GecBertShape *shape, GecDevice *device, GecError *err);
 
 // Into a folder that exists, as BertModel, BertForMaskedLM or BertForTokenClassification, or RoBERTa's.
-bool gec_bert_folder_write(const char *folder, const GecBert *bert, const GecWordPiece *wordpiece,
+bool gec_bert_folder_write(const char *folder, const GecBert *bert, const GecVocab *bert_vocab,
                            GecError *err);
 
 // Of the weights' file, which must be whole.
@@ -35,7 +31,7 @@ GecBert *gec_bert_store_load(const GecStore *store, const GecBertShape *shape, G
                              GecError *err);
 
 bool gec_bert_is_stored(const GecStore *store);
-bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecWordPiece *wordpiece, GecError *err);
+bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecVocab *bert_vocab, GecError *err);
 
 // The shape under the names that config.json has for it; NULL when out of memory.
 json_t *gec_bert_shape_json(const GecBertShape *shape);

@@ -1,3 +1,3 @@
 core_sources += files(
-  'bert.c', 'files.c', 'tensors.c',
+  'bert.c', 'families.c', 'files.c', 'tensors.c', 'word_states.c',
 )

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "data/vocab.h"
+#include "bert/families.h"
 #include "io/folder.h"
-#include "io/foreign.h"
+#include "nn/embedding.h"
 
 static const GecRename LAYER_NAMES[] = {
     {"self.query_key_value", "attention.self.query", 0, 3},
@@ -20,87 +20,76 @@ static const GecRename LAYER_NAMES[] = {
     {0},
 };
 static const GecRename NORM_NAMES[] = {{"norm", "LayerNorm", 0, 1}, {0}};
-static const GecRename HEAD_NAMES[] = {
-    {"mlm.transform", "cls.predictions.transform.dense", 0, 1},
-    {"mlm.norm", "cls.predictions.transform.LayerNorm", 0, 1},
-    {"mlm", "cls.predictions", 0, 1},
-    {"ged", "classifier", 0, 1},
-    {0},
-};
-
-static const GecRename ROBERTA_HEAD_NAMES[] = {
-    {"mlm.transform", "lm_head.dense", 0, 1},
-    {"mlm.norm", "lm_head.layer_norm", 0, 1},
-    {"mlm", "lm_head", 0, 1},
-    {"ged", "classifier", 0, 1},
-    {0},
-};
-
-// Of the encoder's tensors, in a file that has a head too.
-static const char *prefix_of(const GecBert *bert)
+static const GecBertFamily *family_of(const GecBert *bert)
 {
-    return gec_bert_shape(bert)->is_roberta ? "roberta." : "bert.";
+    return &gec_bert_families[gec_bert_shape(bert)->family];
 }
 
-static void list_tensors(GecForeignList *list, const GecBert *bert, const char *prefix, bool with_head)
+// Of the encoder's tensors, in a file that has a head too.
+static GecName prefix_of(const GecBert *bert)
+{
+    return gec_name("%s.", family_of(bert)->model_type);
+}
+
+static void list_tensors(GecHfTensors *list, const GecBert *bert, const char *prefix, bool with_head)
 {
     static const char *const TABLES[][2] = {
-        {"pieces", "word"}, {"places", "position"}, {"types", "token_type"}};
+        {"pieces", "word"}, {GEC_POSITIONS_NAME, "position"}, {"types", "token_type"}};
     const GecBertShape *shape = gec_bert_shape(bert);
     for (size_t i = 0; i < GEC_COUNT(TABLES); i++) {
-        GecForeignTensor table = {
-            gec_weights_find(list->weights, gec_scope("bert.embedding.%s", TABLES[i][0]).text),
-            gec_scope("%sembeddings.%s_embeddings.weight", prefix, TABLES[i][1]), .is_matrix = true};
-        if (shape->is_roberta && strcmp(TABLES[i][0], "places") == 0) {
-            table.first_row = GEC_ROBERTA_FIRST_POSITION;
-            table.n_rows = GEC_ROBERTA_FIRST_POSITION + shape->n_positions;
+        GecHfTensor table = {
+            gec_weights_find(list->weights, gec_name("bert.embedding.%s", TABLES[i][0]).text),
+            gec_name("%sembeddings.%s_embeddings.weight", prefix, TABLES[i][1]), .is_matrix = true};
+        if (strcmp(TABLES[i][0], GEC_POSITIONS_NAME) == 0) {
+            table.first_row = family_of(bert)->first_position;
+            table.n_rows = table.first_row + shape->n_positions;
         }
-        gec_foreign_add(list, table);
+        gec_hf_tensors_add(list, table);
     }
-    gec_foreign_add_layers(list, gec_scope("bert.embedding."), gec_scope("%sembeddings.", prefix),
-                           NORM_NAMES);
+    gec_hf_tensors_add_layers(list, gec_name("bert.embedding."), gec_name("%sembeddings.", prefix),
+                              NORM_NAMES);
     for (int n = 0; n < shape->n_layers; n++)
-        gec_foreign_add_layers(list, gec_scope("bert.%d.", n), gec_scope("%sencoder.layer.%d.", prefix, n),
-                               LAYER_NAMES);
+        gec_hf_tensors_add_layers(list, gec_name("bert.%d.", n), gec_name("%sencoder.layer.%d.", prefix, n),
+                                  LAYER_NAMES);
     if (with_head)
-        gec_foreign_add_layers(list, (GecScope){0}, (GecScope){0},
-                               shape->is_roberta ? ROBERTA_HEAD_NAMES : HEAD_NAMES);
+        gec_hf_tensors_add_layers(list, (GecName){0}, (GecName){0}, family_of(bert)->head_names);
 }
 
 static bool with_folder(const char *folder, const GecBert *bert,
-                        bool (*use)(const GecForeignList *, GecError *), GecError *err)
+                        bool (*use)(const GecHfTensors *, GecError *), GecError *err)
 {
-    GecForeignList list = gec_foreign_list(gec_bert_weights(bert));
-    bool ok = gec_foreign_open(&list, folder, err);
+    GecHfTensors list = gec_hf_tensors(gec_bert_weights(bert));
+    bool ok = gec_hf_tensors_open(&list, folder, err);
     if (ok) {
-        GecScope first = gec_scope("%sembeddings.word_embeddings.weight", prefix_of(bert));
-        const char *mlm_bias = gec_bert_shape(bert)->is_roberta ? "lm_head.bias" : "cls.predictions.bias";
-        list_tensors(&list, bert, gec_safetensors_has(list.file, first.text) ? prefix_of(bert) : "",
-                     gec_bert_head(bert) == GEC_BERT_MLM_HEAD && gec_safetensors_has(list.file, mlm_bias));
+        GecName first = gec_name("%sembeddings.word_embeddings.weight", prefix_of(bert).text);
+        GecName mlm_bias = gec_name("%s.bias", family_of(bert)->mlm_head);
+        list_tensors(&list, bert, gec_safetensors_has(list.file, first.text) ? prefix_of(bert).text : "",
+                     gec_bert_head(bert) == GEC_BERT_MLM_HEAD &&
+                         gec_safetensors_has(list.file, mlm_bias.text));
     }
     ok = ok && use(&list, err);
-    gec_foreign_list_free(&list);
+    gec_hf_tensors_free(&list);
     return ok;
 }
 
 bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err)
 {
-    return with_folder(folder, bert, gec_foreign_read, err);
+    return with_folder(folder, bert, gec_hf_tensors_read, err);
 }
 
 bool gec_bert_folder_check(const char *folder, const GecBertShape *shape, GecDevice *device, GecError *err)
 {
     GecBert *bert = gec_bert_declare(device, shape, GEC_BERT_NO_HEAD, err);
-    bool ok = bert && with_folder(folder, bert, gec_foreign_check, err);
+    bool ok = bert && with_folder(folder, bert, gec_hf_tensors_check, err);
     gec_bert_free(bert);
     return ok;
 }
 
 bool gec_bert_folder_digest(const char *folder, GecDigest *digest, GecError *err)
 {
-    GecForeignList list = {0};
-    bool ok = gec_foreign_open(&list, folder, err) && gec_digest_file(list.path.text, digest, err);
-    gec_foreign_list_free(&list);
+    GecHfTensors list = {0};
+    bool ok = gec_hf_tensors_open(&list, folder, err) && gec_digest_file(list.path.text, digest, err);
+    gec_hf_tensors_free(&list);
     return ok;
 }
 
@@ -108,7 +97,7 @@ static json_t *name_labels(const GecBertShape *shape)
 {
     json_t *names = json_pack("{ss ss}", "0", "correct", "1", "wrong");
     for (int label = GEC_LABEL_FIRST_TYPE; label < gec_bert_ged_labels(shape); label++)
-        names = gec_json_with_text(names, gec_scope("%d", label).text,
+        names = gec_json_with_text(names, gec_name("%d", label).text,
                                    gec_error_type_name(label - GEC_LABEL_FIRST_TYPE).text);
     return names;
 }
@@ -118,35 +107,20 @@ static json_t *describe(const GecBert *bert)
     static const char *const CLASSES[] = {"Model", "ForMaskedLM", "ForTokenClassification"};
     const GecBertShape *shape = gec_bert_shape(bert);
     GecBertHead head = gec_bert_head(bert);
-    GecScope class = gec_scope("%s%s", shape->is_roberta ? "Roberta" : "Bert", CLASSES[head]);
+    GecName class = gec_name("%s%s", family_of(bert)->class_prefix, CLASSES[head]);
     json_t *config = json_pack("{s[s] ss}", "architectures", class.text, "hidden_act", "gelu");
     if (head == GEC_BERT_GED_HEAD)
         config = gec_json_merged(config, json_pack("{so}", "id2label", name_labels(shape)));
     return gec_json_merged(config, gec_bert_shape_json(shape));
 }
 
-static bool write_tokeniser(const char *folder, const GecWordPiece *wordpiece, GecError *err)
+bool gec_bert_folder_write(const char *folder, const GecBert *bert, const GecVocab *bert_vocab, GecError *err)
 {
-    const GecVocab *bpe = gec_wordpiece_bpe(wordpiece);
-    const char *pieces = gec_wordpiece_text(wordpiece);
-    return (bpe ? gec_vocab_write_folder(bpe, folder, err)
-                : gec_folder_write(folder, "vocab.txt", pieces, strlen(pieces), err)) &&
-           gec_folder_write_json(
-               folder, "tokenizer_config.json",
-               bpe ? json_pack("{ss sb}", "tokenizer_class", "RobertaTokenizer", "add_prefix_space", true)
-                   : json_pack("{ss sb}", "tokenizer_class", "BertTokenizer", "do_lower_case",
-                               gec_wordpiece_is_lower_case(wordpiece)),
-               err);
-}
-
-bool gec_bert_folder_write(const char *folder, const GecBert *bert, const GecWordPiece *wordpiece,
-                           GecError *err)
-{
-    GecForeignList list = gec_foreign_list(gec_bert_weights(bert));
-    list_tensors(&list, bert, gec_bert_head(bert) == GEC_BERT_NO_HEAD ? "" : prefix_of(bert), true);
-    bool ok = gec_foreign_write(&list, folder, err) &&
+    GecHfTensors list = gec_hf_tensors(gec_bert_weights(bert));
+    list_tensors(&list, bert, gec_bert_head(bert) == GEC_BERT_NO_HEAD ? "" : prefix_of(bert).text, true);
+    bool ok = gec_hf_tensors_write(&list, folder, err) &&
               gec_folder_write_json(folder, "config.json", describe(bert), err) &&
-              write_tokeniser(folder, wordpiece, err);
-    gec_foreign_list_free(&list);
+              family_of(bert)->write_vocab(bert_vocab, folder, err);
+    gec_hf_tensors_free(&list);
     return ok;
 }

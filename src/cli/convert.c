@@ -8,9 +8,9 @@
 #include "cli/commands.h"
 #include "cli/convert_input.h"
 #include "cli/convert_output.h"
-#include "infer/models.h"
+#include "infer/ensemble.h"
+#include "infer/export.h"
 #include "score/testset.h"
-#include "seq2seq/export.h"
 
 typedef struct {
     int to, from, language;
@@ -18,28 +18,32 @@ typedef struct {
     bool tokenize, raw, drop_final_insert, int8;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--to", FLAG_CHOICE, offsetof(Options, to), GEC_CONVERT_TARGET_CHOICES,
-     .help = "What to write: typed edits, pairs, one side as text, or a label for each word; a Hugging Face "
-             "folder of a model or of its BERT, or a model file"},
-    {"--from", FLAG_CHOICE, offsetof(Options, from), GEC_FORMAT_CHOICES,
-     .help = "What FILE holds, if its content should not decide"},
-    {"--encoding", FLAG_TEXT, offsetof(Options, encoding), "NAME",
-     .help = "Of every file without a byte-order mark, as iconv names it (default: UTF-8)"},
-    {"--annotator", FLAG_TEXT, offsetof(Options, annotator), "N|all",
-     .help = "Whose corrections to keep, counting references from 0 (default: all for m2, otherwise 0)"},
-    {"--language", FLAG_CHOICE, offsetof(Options, language), GEC_LANGUAGE_CHOICES,
-     .help = "Find edits with ERRANT's English types, between words of any language, or between characters "
-             "(default: told from the text)"},
-    {"--tokenize", FLAG_BOOL, offsetof(Options, tokenize),
+static const GecOption FLAGS[] = {
+    {"--to", offsetof(Options, to), OPTION_CHOICE, NULL,
+     "What to write: typed edits, pairs, one side as text, or a label for each word; a Hugging Face "
+     "folder of a model or of its BERT, or a model file",
+     .value = GEC_CONVERT_TARGET_CHOICES},
+    {"--from", offsetof(Options, from), OPTION_CHOICE, NULL,
+     "What FILE holds, if its content should not decide", .value = GEC_FORMAT_CHOICES},
+    {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
+     "Of every file without a byte-order mark, as iconv names it (default: UTF-8)", .value = "NAME"},
+    {"--annotator", offsetof(Options, annotator), OPTION_TEXT, NULL,
+     "Whose corrections to keep, counting references from 0 (default: all for m2, otherwise 0)",
+     .value = "N|all"},
+    {"--language", offsetof(Options, language), OPTION_CHOICE, NULL,
+     "Find edits with ERRANT's English types, between words of any language, or between characters "
+     "(default: told from the text)",
+     .value = GEC_LANGUAGE_CHOICES},
+    {"--tokenize", offsetof(Options, tokenize), OPTION_BOOL,
      .help = "Tokenise plain text; English as the BEA-2019 corpora are"},
-    {"--raw", FLAG_BOOL, offsetof(Options, raw),
+    {"--raw", offsetof(Options, raw), OPTION_BOOL,
      .help = "Of JSON essays, write paragraphs as typed, not tokenised sentences"},
-    {"--drop-final-insert", FLAG_BOOL, offsetof(Options, drop_final_insert),
+    {"--drop-final-insert", offsetof(Options, drop_final_insert), OPTION_BOOL,
      .help = "In labels, an insertion at the sentence's end marks no word, rather than the last"},
-    {"--int8", FLAG_BOOL, offsetof(Options, int8),
+    {"--int8", offsetof(Options, int8), OPTION_BOOL,
      .help = "With h5, store matrices as 8-bit integers, in a quarter of the room"},
-    {"--output", FLAG_TEXT, offsetof(Options, output), "PATH", .help = "Write here, not to standard output"},
+    {"--output", offsetof(Options, output), OPTION_TEXT, NULL, "Write here, not to standard output",
+     .value = "PATH"},
     {0},
 };
 
@@ -103,7 +107,7 @@ static bool open_extractor(GecConversion *conversion, const Options *options, Ge
     return (conversion->extractor = gec_annotator_open(language, err));
 }
 
-static bool convert_corpus(GecConversion *conversion, const Options *options, GecArgList paths,
+static bool convert_corpus(GecConversion *conversion, const Options *options, GecTextList paths,
                            GecArena *arena, GecError *err)
 {
     GecConvertInput input = {
@@ -133,14 +137,14 @@ static bool write_model_file(const Options *options, const char *model, GecDevic
 {
     if (gec_file_exists(options->output))
         return gec_fail(err, "%s is there already; remove it, or choose another --output", options->output);
-    GecCorrector *corrector = gec_corrector_load(model, device, err);
-    bool ok = corrector && (!options->int8 || gec_corrector_pack(corrector, true, err)) &&
-              gec_corrector_save(corrector, options->output, err);
-    gec_corrector_free(corrector);
+    GecModel *corrector = gec_model_file_load(model, device, err);
+    bool ok = corrector && (!options->int8 || gec_seq2seq_pack(&corrector->seq2seq, true, err)) &&
+              gec_model_file_save(corrector, options->output, err);
+    gec_model_free(corrector);
     return ok;
 }
 
-static bool convert_model(const Options *options, GecArgList models, GecError *err)
+static bool convert_model(const Options *options, GecTextList models, GecError *err)
 {
     if (models.count > 1 || !options->output || strcmp(options->output, "-") == 0)
         return gec_fail_usage(err, "give one model, and say where to write it with --output");
@@ -156,7 +160,7 @@ static bool convert_model(const Options *options, GecArgList models, GecError *e
     return ok;
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     const Options *options = parsed;
     if (options->to < 0)

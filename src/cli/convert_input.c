@@ -1,8 +1,8 @@
 #include "cli/convert_input.h"
 
-#include "data/corpus.h"
-#include "data/essays.h"
-#include "data/table.h"
+#include "data/corpus/corpus.h"
+#include "data/corpus/essays.h"
+#include "data/corpus/table.h"
 #include "text/tokens.h"
 
 // `style` is NULL for text that stays as it is.

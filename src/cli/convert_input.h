@@ -2,8 +2,8 @@
 // edit that rewrites the whole sentence, and labels give each wrong word an UNK edit.
 #pragma once
 
-#include "data/input.h"
-#include "data/m2.h"
+#include "data/corpus/input.h"
+#include "data/corpus/m2.h"
 
 typedef struct {
     GecWords paths;   // several are parallel text

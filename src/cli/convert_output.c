@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data/header.h"
-#include "data/labels.h"
+#include "data/corpus/header.h"
+#include "data/corpus/labels.h"
 #include "score/gold.h"
 
 static int by_number(const void *left, const void *right)
@@ -142,7 +142,7 @@ static void write_words(FILE *stream, const GecConversion *conversion, GecWords 
 static bool looks_like_header(const GecConversion *conversion, GecWords *sentences, size_t count,
                               GecError *err)
 {
-    GecRow row = {GEC_NEW(conversion->scratch, char *, count, err), 0, 0};
+    GecTableRow row = {GEC_NEW(conversion->scratch, char *, count, err), 0, 0};
     while (row.cells && row.count < count &&
            (row.cells[row.count] = gec_words_join(sentences[row.count], conversion->scratch, err)))
         row.count++;

@@ -1,7 +1,7 @@
 // What `convert` writes, from M2 blocks.
 #pragma once
 
-#include "data/m2.h"
+#include "data/corpus/m2.h"
 #include "score/errant/annotator.h"
 
 // Corpora, then models.

@@ -6,43 +6,48 @@
 
 #include "api/model.h"
 #include "base/choice.h"
+#include "base/progress.h"
 #include "cli/commands.h"
 #include "cli/model_flags.h"
-#include "infer/formats.h"
+#include "proofread/formats.h"
 
 typedef struct {
     const char *lambda, *device, *encoding, *keep_file;
-    GecArgList keep_words, keep_patterns;
+    GecTextList keep_words, keep_patterns;
     double min_confidence;
     int beam, batch, format, language, threads;
     bool tokenized, edit_all, int8, exact;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--lambda", FLAG_TEXT, offsetof(Options, lambda), "X|precision|balance|recall|plain", "balance",
-     .help = "Below 1 edits less, above 1 more; a name is one of the model's settings, with its floor"},
-    {"--min-confidence", FLAG_REAL, offsetof(Options, min_confidence), "P", .min = 0, .max = 1,
-     .help =
-         "Makes no edit of lower confidence (default: the setting's; with a number for lambda, balance's)"},
-    {"--format", FLAG_CHOICE, offsetof(Options, format), GEC_PROOF_CHOICES, "text",
-     .help = "Corrected text, edits as JSON, a word diff, M2, or the beam's hypotheses as JSON"},
-    {"--tokenized", FLAG_BOOL, offsetof(Options, tokenized),
+static const GecOption FLAGS[] = {
+    {"--lambda", offsetof(Options, lambda), OPTION_TEXT, "balance",
+     "Below 1 edits less, above 1 more; a name is one of the model's settings, with its floor",
+     .value = "X|precision|balance|recall|plain"},
+    {"--min-confidence", offsetof(Options, min_confidence), OPTION_REAL, NULL,
+     "Makes no edit of lower confidence (default: the setting's; with a number for lambda, balance's)",
+     .value = "P", .max = 1},
+    {"--format", offsetof(Options, format), OPTION_CHOICE, "text",
+     "Corrected text, edits as JSON, a word diff, M2, or the beam's hypotheses as JSON",
+     .value = GEC_RESULT_CHOICES},
+    {"--tokenized", offsetof(Options, tokenized), OPTION_BOOL,
      .help = "The input is a sentence a line, with spaces between its tokens"},
-    {"--keep", FLAG_LIST, offsetof(Options, keep_words), "WORD", .help = "Leaves this word or phrase alone"},
-    {"--keep-file", FLAG_TEXT, offsetof(Options, keep_file), "FILE",
-     .help = "Likewise those of a file, one a line"},
-    {"--keep-pattern", FLAG_LIST, offsetof(Options, keep_patterns), "REGEX",
-     .help = "Leaves what this regular expression matches alone"},
-    {"--edit-all", FLAG_BOOL, offsetof(Options, edit_all),
+    {"--keep", offsetof(Options, keep_words), OPTION_LIST, NULL, "Leaves this word or phrase alone",
+     .value = "WORD"},
+    {"--keep-file", offsetof(Options, keep_file), OPTION_TEXT, NULL, "Likewise those of a file, one a line",
+     .value = "FILE"},
+    {"--keep-pattern", offsetof(Options, keep_patterns), OPTION_LIST, NULL,
+     "Leaves what this regular expression matches alone", .value = "REGEX"},
+    {"--edit-all", offsetof(Options, edit_all), OPTION_BOOL,
      .help = "Also edits URLs, code, numbers, and characters that the model has never seen"},
-    {"--encoding", FLAG_TEXT, offsetof(Options, encoding), "NAME",
-     .help = "The input's, as windows-1252 (default: UTF-8, or what a byte-order mark says)"},
-    {"--language", FLAG_CHOICE, offsetof(Options, language), "english|neutral",
-     .help = "How edits are cut and typed; neutral suits any language (default: the model's)"},
-    {"--beam", FLAG_INT, offsetof(Options, beam), "K", .min = 1, .max = GEC_MAX_BEAM,
-     .help = "Hypotheses kept per sentence (default: the model's)"},
-    {"--batch", FLAG_INT, offsetof(Options, batch), "N", .min = 1, .max = 1e6,
-     .help = "The most sentences decoded together (default: as memory allows)"},
+    {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
+     "The input's, as windows-1252 (default: UTF-8, or what a byte-order mark says)", .value = "NAME"},
+    {"--language", offsetof(Options, language), OPTION_CHOICE, NULL,
+     "How edits are cut and typed; neutral suits any language (default: the model's)",
+     .value = "english|neutral"},
+    {"--beam", offsetof(Options, beam), OPTION_INT, NULL,
+     "Hypotheses kept per sentence (default: the model's)", .value = "K", .min = 1, .max = GEC_MAX_BEAM},
+    {"--batch", offsetof(Options, batch), OPTION_INT, NULL,
+     "The most sentences decoded together (default: as memory allows)", .value = "N", .min = 1, .max = 1e6},
     GEC_INT8_FLAG(Options),
     GEC_EXACT_FLAG(Options),
     GEC_MODEL_FLAGS(Options),
@@ -79,8 +84,8 @@ static bool parse_lambda(const char *text, double *lambda, GecError *err)
 static bool look_up_setting(const char *name, const GectrainModel *model, const char *path,
                             GectrainOptions *wishes, GecError *err)
 {
-    const GecModels *models = &model->models;
-    const char *others = *models->ensemble.hex ? " ... (all the models)" : "";
+    const GecEnsemble *models = &model->models;
+    const char *others = *models->digest.hex ? " ... (all the models)" : "";
     const char *whose = *others ? "another set of models" : "an ensemble";
     wishes->lambda = gectrain_lambda(model, name);
     if (!wishes->min_confidence)
@@ -97,7 +102,7 @@ static bool look_up_setting(const char *name, const GectrainModel *model, const 
                     *others ? "this ensemble" : path, name, path, others);
 }
 
-static bool add_word(GecArgList *words, const char *word, GecArena *arena, GecError *err)
+static bool add_word(GecTextList *words, const char *word, GecArena *arena, GecError *err)
 {
     const char **last = GEC_PUSH(arena, words, err);
     if (last)
@@ -105,7 +110,7 @@ static bool add_word(GecArgList *words, const char *word, GecArena *arena, GecEr
     return last;
 }
 
-static bool add_keep_file(const char *path, GecArgList *words, GecArena *arena, GecError *err)
+static bool add_keep_file(const char *path, GecTextList *words, GecArena *arena, GecError *err)
 {
     GecLines lines = {0};
     if (!gec_lines_read(path, arena, &lines, err))
@@ -123,7 +128,7 @@ static bool add_keep_file(const char *path, GecArgList *words, GecArena *arena, 
 // Checks all that it can, so that a typo need not wait for the models.
 static bool read_options(const Options *options, GecArena *arena, GectrainOptions *wishes, GecError *err)
 {
-    GecArgList words = options->keep_words, patterns = options->keep_patterns;
+    GecTextList words = options->keep_words, patterns = options->keep_patterns;
     if ((options->keep_file && !add_keep_file(options->keep_file, &words, arena, err)) ||
         !add_word(&words, NULL, arena, err) || !add_word(&patterns, NULL, arena, err))
         return false;
@@ -148,19 +153,19 @@ static void tally(Tally *tally, bool applies, size_t line)
         tally->first_line = line;
 }
 
-static bool print_window(void *state, GecWindow window, const GecProof *proofs, GecArena *scratch,
-                         GecError *err)
+static bool print_batch(void *state, GecLineBatch batch, const GecLineResult *results, GecArena *scratch,
+                        GecError *err)
 {
     Job *job = state;
     gec_progress_clear(job->progress);
-    for (size_t i = 0; i < window.count; i++) {
-        const GecLine *line = &window.items[i];
-        if (!gec_output_write(&job->output, line, &proofs[i], scratch, err))
+    for (size_t i = 0; i < batch.count; i++) {
+        const GecLine *line = &batch.items[i];
+        if (!gec_output_write(&job->output, line, &results[i], scratch, err))
             return false;
-        tally(&job->split, proofs[i].was_split, line->number);
-        tally(&job->abandoned, proofs[i].was_abandoned, line->number);
+        tally(&job->split, results[i].was_split, line->number);
+        tally(&job->abandoned, results[i].was_abandoned, line->number);
     }
-    job->n_lines += window.count;
+    job->n_lines += batch.count;
     if (fflush(stdout) != 0)
         return gec_fail(err, "cannot write to standard output: %s", strerror(errno));
     gec_progress_update(job->progress, (double)job->n_lines, NULL);
@@ -180,7 +185,7 @@ static bool correct_stream(Job *job, GectrainModel *model, GecError *err)
     job->progress = isatty(STDOUT_FILENO) ? NULL : gec_progress_start("correct", "lines", 0);
     const char *name = gec_input_name(job->path);
     bool ok = gec_proofread_all(model, &job->proofreader, gec_lines_of_reader(job->reader), name,
-                                (GecProofSink){job, print_window}, err);
+                                (GecResultSink){job, print_batch}, err);
     gec_progress_end(job->progress);
     report(job, job->split, "were too long for the model, and were corrected in parts");
     report(job, job->abandoned,
@@ -195,19 +200,18 @@ static bool correct_stream(Job *job, GectrainModel *model, GecError *err)
 
 static bool correct_with(Job *job, GectrainModel *model, const Options *options, GecError *err)
 {
-    GecSearch *search = &job->proofreader.search;
-    search->batch = options->batch;
-    search->wants_word_log_probs = options->format == GEC_PROOF_JSONL || job->proofreader.min_confidence > 0;
-    if (!search->wants_word_log_probs)
-        job->proofreader.detector = NULL;
-    search->n_best = options->format == GEC_PROOF_NBEST ? search->decode.beam : 1;
+    GecCorrectorSettings *settings = &job->proofreader.settings;
+    settings->batch = options->batch;
+    settings->wants_confidence = options->format == GEC_RESULT_JSONL;
+    int beam = options->beam ? options->beam : model->models.networks[0]->decode.beam;
+    settings->n_best = options->format == GEC_RESULT_NBEST ? beam : 1;
     const char *no_colour = getenv("NO_COLOR");
     job->output = (GecOutput){stdout, options->format, isatty(STDOUT_FILENO) && !(no_colour && *no_colour)};
     signal(SIGPIPE, SIG_DFL); // a closed pipe ends the work quietly, whatever the parent has set
     return correct_stream(job, model, err);
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     const Options *options = parsed;
     static const char *const LANGUAGES[] = {"english", "neutral"};
@@ -220,7 +224,7 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
     GectrainModel *model = NULL;
     bool ok = read_options(options, arena, &wishes, err) &&
               (job.reader = gec_line_reader_open_as(job.path, options->encoding, err)) &&
-              (model = gec_model_open(operands.items, operands.count, settings, true, err));
+              (model = gec_library_open(operands.items, operands.count, settings, true, err));
     if (ok)
         gec_announce_device(options->device, model->device);
     ok = ok && (wishes.lambda || look_up_setting(options->lambda, model, operands.items[0], &wishes, err)) &&

@@ -4,12 +4,12 @@
 
 #include "base/escape.h"
 #include "base/json.h"
-#include "base/window.h"
+#include "base/line_batch.h"
 #include "bert/files.h"
+#include "bert/word_states.h"
 #include "cli/commands.h"
 #include "cli/model_flags.h"
-#include "infer/word_states.h"
-#include "seq2seq/corrector.h"
+#include "infer/model_file.h"
 #include "text/sentences.h"
 
 enum { FORMAT_LABELS, FORMAT_JSONL };
@@ -22,22 +22,22 @@ typedef struct {
     bool tokenized;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--tokenized", FLAG_BOOL, offsetof(Options, tokenized),
+static const GecOption FLAGS[] = {
+    {"--tokenized", offsetof(Options, tokenized), OPTION_BOOL,
      .help = "Each line is one sentence, with spaces between its tokens"},
-    {"--format", FLAG_CHOICE, offsetof(Options, format), "labels|jsonl", "labels",
-     .help = "A line for each word, or an object with offsets for each input line"},
-    {"--threshold", FLAG_REAL, offsetof(Options, threshold), "P", "0.5", 0, 1,
-     "A word is marked wrong when its probability is above this"},
-    {"--encoding", FLAG_TEXT, offsetof(Options, encoding), "NAME",
-     .help = "The input's, as windows-1252 (default: UTF-8, or what a byte-order mark says)"},
+    {"--format", offsetof(Options, format), OPTION_CHOICE, "labels",
+     "A line for each word, or an object with offsets for each input line", .value = "labels|jsonl"},
+    {"--threshold", offsetof(Options, threshold), OPTION_REAL, "0.5",
+     "A word is marked wrong when its probability is above this", .value = "P", .max = 1},
+    {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
+     "The input's, as windows-1252 (default: UTF-8, or what a byte-order mark says)", .value = "NAME"},
     GEC_MODEL_FLAGS(Options),
     {0},
 };
 
 typedef struct {
     GecBert *bert;
-    GecWordPiece *wordpiece;
+    GecVocab *bert_vocab;
     GecTextStyle style;
 } Detector;
 
@@ -48,7 +48,7 @@ typedef struct {
 
 typedef struct {
     const Options *options;
-    GecWordReader words;
+    GecBertReader words;
     GecTextStyle style;
     GecLineReader *reader;
     GecArena *arena; // of the lines that are judged together
@@ -78,7 +78,7 @@ static bool load_detector(const char *path, GecDevice *device, Detector *detecto
     bool ok = ((gec_bert_is_stored(store) && gec_bert_stored_head(store) == GEC_BERT_GED_HEAD) ||
                gec_fail(err, "%s has no error detector; give the ged.h5 of a run with [ged]", path)) &&
               read_style(store, &detector->style, err) &&
-              (detector->wordpiece = gec_bert_store_describe(store, &shape, err)) &&
+              (detector->bert_vocab = gec_bert_store_describe(store, &shape, err)) &&
               (detector->bert = gec_bert_store_load(store, &shape, device, err)) &&
               gec_weights_pack(gec_bert_weights(detector->bert), false, err);
     gec_store_close(store);
@@ -119,10 +119,10 @@ static bool read_window(Job *job, GecError *err)
     gec_arena_reset(job->arena);
     memset(&job->lines, 0, sizeof job->lines);
     memset(&job->sentences, 0, sizeof job->sentences);
-    GecWindow window;
-    bool ok = gec_window_read(gec_lines_of_reader(job->reader), WINDOW_BYTES, job->arena, &window, err);
-    for (size_t i = 0; ok && i < window.count; i++)
-        ok = add_line(job, window.items[i].text, err);
+    GecLineBatch batch;
+    bool ok = gec_line_batch_read(gec_lines_of_reader(job->reader), WINDOW_BYTES, job->arena, &batch, err);
+    for (size_t i = 0; ok && i < batch.count; i++)
+        ok = add_line(job, batch.items[i].text, err);
     return ok;
 }
 
@@ -183,7 +183,7 @@ static bool detect_all(Job *job, GecError *err)
     return false;
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     (void)arena;
     const Options *options = parsed;
@@ -195,12 +195,12 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
               (job.arena = gec_arena_new(err)) &&
               (device = gec_open_flagged_device(options->device, options->threads, err)) &&
               load_detector(operands.items[0], device, &detector, err);
-    job.words = (GecWordReader){detector.bert, detector.wordpiece, ok ? gec_tape_new(device, err) : NULL};
+    job.words = (GecBertReader){detector.bert, detector.bert_vocab, ok ? gec_tape_new(device, err) : NULL};
     job.style = detector.style;
     ok = job.words.tape && detect_all(&job, err);
     gec_tape_free(job.words.tape);
     gec_bert_free(detector.bert);
-    gec_wordpiece_free(detector.wordpiece);
+    gec_vocab_free(detector.bert_vocab);
     gec_device_close(device);
     gec_arena_free(job.arena);
     gec_line_reader_close(job.reader);

@@ -3,17 +3,17 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "data/install.h"
-#include "seq2seq/pretrained.h"
+#include "data/fetch/install.h"
+#include "seq2seq/families/family.h"
 
 typedef struct {
     const char *root, *from;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--root", FLAG_TEXT, offsetof(Options, root), "DIR", "data", .help = "The folder of the corpora"},
-    {"--from", FLAG_TEXT, offsetof(Options, from), "FILE|URL",
-     .help = "Take the corpus's archive from here, not from its official address"},
+static const GecOption FLAGS[] = {
+    {"--root", offsetof(Options, root), OPTION_TEXT, "data", "The folder of the corpora", .value = "DIR"},
+    {"--from", offsetof(Options, from), OPTION_TEXT, NULL,
+     "Take the corpus's archive from here, not from its official address", .value = "FILE|URL"},
     {0},
 };
 
@@ -47,7 +47,7 @@ static bool fetch_corpus(const GecKnownCorpus *corpus, const Options *options, G
     return true;
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     const Options *options = parsed;
     if (options->from && (operands.count > 1 || !gec_known_corpus(operands.items[0])))

@@ -1,44 +1,45 @@
 #include <stdio.h>
 #include <stdlib.h>
-#include <utf8proc.h>
+#include <unicode/uchar.h>
 
 #include "backend/device.h"
 #include "base/json.h"
 #include "base/utf8.h"
 #include "bert/files.h"
 #include "cli/commands.h"
-#include "seq2seq/corrector.h"
+#include "infer/model_description.h"
+#include "infer/model_file.h"
 
 typedef struct {
     bool json;
 } Options;
 
 // Null for a folder, which has no format of ours.
-static json_t *format_version(const char *model, GecError *err)
+static json_t *format_version(const char *name, GecError *err)
 {
-    if (!gec_names_model_file(model))
+    if (!gec_names_model_file(name))
         return json_null();
-    GecStore *store = gec_store_open(model, gec_model_format, err);
+    GecStore *store = gec_store_open(name, gec_model_format, err);
     json_t *version = store ? gec_json_made(json_integer(gec_store_version(store)), err) : NULL;
     gec_store_close(store);
     return version;
 }
 
-static json_t *describe(const char *model, const GecCorrector *corrector, GecError *err)
+static json_t *describe(const char *name, const GecModel *model, GecError *err)
 {
     GecDigest digest;
     json_t *version;
-    if (!gec_corrector_digest(corrector, &digest, err) || !(version = format_version(model, err)))
+    if (!gec_seq2seq_digest(&model->seq2seq, &digest, err) || !(version = format_version(name, err)))
         return NULL;
-    const GecBert *bert = corrector->bert;
-    json_t *about = json_pack("{so ss sI ss sI so sb}", "format_version", version, "weights_digest",
-                              digest.hex, "parameters",
-                              (json_int_t)gec_weights_count(gec_transformer_weights(corrector->transformer)),
-                              "vocabulary", gec_vocab_kind_name(corrector->vocab), "bert_parameters",
-                              (json_int_t)(bert ? gec_weights_count(gec_bert_weights(bert)) : 0), "bert",
-                              bert ? gec_bert_shape_json(gec_bert_shape(bert)) : json_null(), "detects",
-                              bert && gec_bert_head(bert) == GEC_BERT_GED_HEAD);
-    return gec_json_made(gec_json_merged(about, gec_corrector_describe(corrector)), err);
+    const GecBert *bert = model->seq2seq.bert;
+    json_t *about = json_pack(
+        "{so ss sI ss sI so sb}", "format_version", version, "weights_digest", digest.hex, "parameters",
+        (json_int_t)gec_weights_count(gec_transformer_weights(model->seq2seq.transformer)), "vocabulary",
+        gec_vocab_kind_name(model->seq2seq.vocab), "bert_parameters",
+        (json_int_t)(bert ? gec_weights_count(gec_bert_weights(bert)) : 0), "bert",
+        bert ? gec_bert_shape_json(gec_bert_shape(bert)) : json_null(), "detects",
+        bert && gec_bert_head(bert) == GEC_BERT_GED_HEAD);
+    return gec_json_made(gec_json_merged(about, gec_model_describe(model)), err);
 }
 
 // As JSON with every control character escaped, so that a model's own text cannot drive the terminal.
@@ -51,9 +52,7 @@ static bool print_json(const json_t *value, size_t flags, GecError *err)
     for (const char *cursor = text; *cursor;) {
         const char *start = cursor;
         int32_t c = gec_utf8_next(&cursor);
-        utf8proc_category_t category = utf8proc_category(c);
-        if (c >= 0x7F && c <= 0xFFFF &&
-            (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF))
+        if (c >= 0x7F && c <= 0xFFFF && (U_GET_GC_MASK(c) & (U_GC_CC_MASK | U_GC_CF_MASK)))
             printf("\\u%04X", c);
         else
             fwrite(start, 1, cursor - start, stdout);
@@ -113,57 +112,57 @@ static void print_policy(const GecEditPolicy *policy)
            at[GEC_BALANCE].min_confidence, at[GEC_RECALL].min_confidence);
 }
 
-static bool print_for_people(const GecCorrector *corrector, json_t *about, GecError *err)
+static bool print_for_people(const GecModel *model, json_t *about, GecError *err)
 {
-    const GecTransformerShape *shape = gec_transformer_shape(corrector->transformer);
+    const GecTransformerShape *shape = gec_transformer_shape(model->seq2seq.transformer);
     printf("corrector   %d+%d layers, width %d, %d heads, feed-forward %d; %lld weights\n",
            shape->n_encoder_layers, shape->n_decoder_layers, shape->width, shape->n_heads, shape->ffn_width,
            json_integer_value(json_object_get(about, "parameters")));
     printf("layers      %s, %s positions; writes %s\n", shape->uses_gelu ? "GELU" : "ReLU",
-           shape->learns_places ? "learned" : "sinusoidal",
-           corrector->is_right_to_left ? "right to left" : "left to right");
-    printf("vocabulary  %d pieces, %s\n", shape->n_pieces, gec_vocab_kind_name(corrector->vocab));
+           shape->learns_positions ? "learned" : "sinusoidal",
+           model->seq2seq.is_right_to_left ? "right to left" : "left to right");
+    printf("vocabulary  %d pieces, %s\n", shape->n_pieces, gec_vocab_kind_name(model->seq2seq.vocab));
     if (!print_value("text        ", json_object_get(about, "text_style"), err))
         return false;
     printf("\n");
-    if (corrector->bert) {
-        const GecBertShape *bert = gec_bert_shape(corrector->bert);
+    if (model->seq2seq.bert) {
+        const GecBertShape *bert = gec_bert_shape(model->seq2seq.bert);
         printf("bert        %d layers, width %d, %d pieces; %lld weights%s\n", bert->n_layers, bert->width,
                bert->n_pieces, json_integer_value(json_object_get(about, "bert_parameters")),
                json_is_true(json_object_get(about, "detects")) ? "; detects errors" : "");
     }
-    printf("search      beam %d, in %s on a CPU\n", corrector->decode.beam,
-           corrector->decode.int8 ? "int8" : "fp32");
-    print_policy(&corrector->policy);
-    if (*corrector->ensemble.members.hex) {
+    printf("search      beam %d, in %s on a CPU\n", model->seq2seq.decode.beam,
+           model->seq2seq.decode.int8 ? "int8" : "fp32");
+    print_policy(&model->policy);
+    if (*model->ensemble.members.hex) {
         printf("ensemble    with the models that it was tuned with, it has these instead:\n");
-        print_policy(&corrector->ensemble.policy);
+        print_policy(&model->ensemble.policy);
     }
     printf("digest      %s\n", json_string_value(json_object_get(about, "weights_digest")));
-    return !corrector->training || print_training(corrector->training, err);
+    return !model->training || print_training(model->training, err);
 }
 
-static bool run(const void *options, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *options, GecTextList operands, GecArena *arena, GecError *err)
 {
     (void)arena;
     GecDevice *device = gec_device_open("cpu", 0, err);
-    GecCorrector *corrector = device ? gec_corrector_load(operands.items[0], device, err) : NULL;
-    json_t *about = corrector ? describe(operands.items[0], corrector, err) : NULL;
+    GecModel *model = device ? gec_model_file_load(operands.items[0], device, err) : NULL;
+    json_t *about = model ? describe(operands.items[0], model, err) : NULL;
     bool ok = about;
     if (ok && ((const Options *)options)->json) {
         ok = print_json(about, JSON_INDENT(2), err);
         printf("\n");
     } else if (ok) {
-        ok = print_for_people(corrector, about, err);
+        ok = print_for_people(model, about, err);
     }
     json_decref(about);
-    gec_corrector_free(corrector);
+    gec_model_free(model);
     gec_device_close(device);
     return ok;
 }
 
-static const GecFlag FLAGS[] = {
-    {"--json", FLAG_BOOL, offsetof(Options, json), .help = "Print JSON"},
+static const GecOption FLAGS[] = {
+    {"--json", offsetof(Options, json), OPTION_BOOL, .help = "Print JSON"},
     {0},
 };
 

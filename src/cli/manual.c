@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "train/config/options.h"
+#include "config/options.h"
 
 typedef struct {
     enum { MAN, BASH } format;
@@ -42,7 +42,7 @@ static void describe_command(const GecCommand *command)
     puts(".");
     if (command->details)
         put_roff_line(".PP\n", command->details);
-    for (const GecFlag *flag = command->flags; flag->name; flag++) {
+    for (const GecOption *flag = command->flags; flag->name; flag++) {
         fputs(".TP\n\\fB", stdout);
         put_roff(flag->name);
         put_roff_line("\\fR ", flag->value ? flag->value : "");
@@ -59,7 +59,7 @@ static void describe_section(const GecSection *section)
     put_roff_line("", section->help);
     for (const GecOption *option = section->options; option < section->options + section->n_options;
          option++) {
-        printf(".TP\n\\fB%s.%s\\fR = ", section->name, option->key);
+        printf(".TP\n\\fB%s.%s\\fR = ", section->name, option->name);
         put_roff_line("", gec_option_values(option).text);
         put_roff(option->help);
         put_roff_line(".\nDefault: ", option->initial ? option->initial : option->if_unset);
@@ -91,10 +91,10 @@ static void print_man_page(void)
 static void complete_flags(const GecCommand *command)
 {
     printf("    %s)\n        words='--help", *command->name ? command->name : "*");
-    for (const GecFlag *flag = command->flags; flag->name; flag++)
+    for (const GecOption *flag = command->flags; flag->name; flag++)
         printf(" %s", flag->name);
     puts("'\n        case $previous in");
-    for (const GecFlag *flag = command->flags; flag->name; flag++)
+    for (const GecOption *flag = command->flags; flag->name; flag++)
         if (flag->value && strchr(flag->value, '|')) // capitals and brackets stand for a value of the user's
             printf("        %s) choices='%s' ;;\n", flag->name, flag->value);
     puts("        esac");
@@ -112,7 +112,7 @@ static void print_bash_completion(void)
     fputs("        keys='", stdout);
     for (size_t i = 0; i < GEC_N_SECTIONS; i++)
         for (size_t k = 0; k < gec_sections[i]->n_options; k++)
-            printf("%s.%s= ", gec_sections[i]->name, gec_sections[i]->options[k].key);
+            printf("%s.%s= ", gec_sections[i]->name, gec_sections[i]->options[k].name);
     fputs("'\n        ;;\n    esac\n    ((COMP_CWORD == 1)) && words='--help --version' keys='", stdout);
     for (size_t i = 0; i < GEC_N_COMMANDS; i++)
         printf("%s ", gec_commands[i]->name);
@@ -131,7 +131,7 @@ static void print_bash_completion(void)
          "complete -o filenames -F _gectrain gectrain");
 }
 
-static bool run(const void *flags, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *flags, GecTextList operands, GecArena *arena, GecError *err)
 {
     (void)operands, (void)arena, (void)err;
     const Options *options = flags;
@@ -139,8 +139,8 @@ static bool run(const void *flags, GecArgList operands, GecArena *arena, GecErro
     return true;
 }
 
-static const GecFlag FLAGS[] = {
-    {"--format", FLAG_CHOICE, offsetof(Options, format), "man|bash", "man", .help = "Which of the two"},
+static const GecOption FLAGS[] = {
+    {"--format", offsetof(Options, format), OPTION_CHOICE, "man", "Which of the two", .value = "man|bash"},
     {0},
 };
 

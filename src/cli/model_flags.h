@@ -11,17 +11,17 @@
 // Two rows of a flag table, for an options struct with `const char *device` and `int threads`.
 // clang-format off
 #define GEC_MODEL_FLAGS(Options)                                                                             \
-    {"--device", FLAG_TEXT, offsetof(Options, device), "auto|cpu|cuda[:N]", .initial = "auto",               \
-     .help = "Where to compute; auto takes a GPU if there is one"},                                          \
-    {"--threads", FLAG_INT, offsetof(Options, threads), "N", .initial = "0", .min = 0, .max = 1024,          \
-     .help = "CPU threads; 0 takes every core"}
+    {"--device", offsetof(Options, device), OPTION_TEXT, "auto", \
+     "Where to compute; auto takes a GPU if there is one", .value = "auto|cpu|cuda[:N]"},                                          \
+    {"--threads", offsetof(Options, threads), OPTION_INT, "0", \
+     "CPU threads; 0 takes every core", .value = "N", .max = 1024}
 
 // One more each, for a struct with `bool int8` or `bool exact`.
 #define GEC_INT8_FLAG(Options)                                                                               \
-    {"--int8", FLAG_BOOL, offsetof(Options, int8),                                                           \
+    {"--int8", offsetof(Options, int8), OPTION_BOOL, \
      .help = "Multiply in 8-bit integers, on a CPU: faster, and a few corrections change"}
 #define GEC_EXACT_FLAG(Options) \
-    {"--exact", FLAG_BOOL, offsetof(Options, exact), \
+    {"--exact", offsetof(Options, exact), OPTION_BOOL, \
      .help = "Full beam search in fp32, on a CPU, without any shortcut that can change a result"}
 // clang-format on
 

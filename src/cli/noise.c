@@ -4,27 +4,28 @@
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/model_flags.h"
+#include "config/options.h"
 #include "data/noise/clean_text.h"
-#include "train/config/options.h"
-#include "train/pseudo/maker.h"
+#include "train/pseudo/pair_generator.h"
 
 typedef struct {
-    GecArgList train;
+    GecTextList train;
     const char *reverse, *encoding, *device;
     int seed, threads;
     bool tokenized;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--train", FLAG_LIST, offsetof(Options, train), "PAIRS",
-     .help = "Real pairs, as M2 or TSV, whose errors and tokens are imitated; may repeat"},
-    {"--reverse", FLAG_TEXT, offsetof(Options, reverse), "MODEL",
-     .help = "The reverse.h5 of a run, for back_translation"},
-    {"--seed", FLAG_INT, offsetof(Options, seed), "N", .initial = "1", .max = INT_MAX,
-     .help = "Another seed gives other errors"},
-    {"--tokenized", FLAG_BOOL, offsetof(Options, tokenized), .help = "The text is tokenised already"},
-    {"--encoding", FLAG_TEXT, offsetof(Options, encoding), "NAME",
-     .help = "Of the text and the pairs, as windows-1252 (default: UTF-8, or what a byte-order mark says)"},
+static const GecOption FLAGS[] = {
+    {"--train", offsetof(Options, train), OPTION_LIST, NULL,
+     "Real pairs, as M2 or TSV, whose errors and tokens are imitated; may repeat", .value = "PAIRS"},
+    {"--reverse", offsetof(Options, reverse), OPTION_TEXT, NULL,
+     "The reverse.h5 of a run, for back_translation", .value = "MODEL"},
+    {"--seed", offsetof(Options, seed), OPTION_INT, "1", "Another seed gives other errors", .value = "N",
+     .max = INT_MAX},
+    {"--tokenized", offsetof(Options, tokenized), OPTION_BOOL, .help = "The text is tokenised already"},
+    {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
+     "Of the text and the pairs, as windows-1252 (default: UTF-8, or what a byte-order mark says)",
+     .value = "NAME"},
     GEC_MODEL_FLAGS(Options),
     {0},
 };
@@ -43,14 +44,14 @@ static bool set_key(Request *request, const char *assignment, GecArena *arena, G
     const char *key = gec_arena_strndup(arena, assignment, value - 1 - assignment, err);
     const GecOption *option = key ? gec_option_find(gec_section_find("pseudo", err), key, err) : NULL;
     if (option && option->offset < offsetof(GecPseudoSection, tokenized))
-        return gec_fail(err, "pseudo.%s is for runs; here FILE is read whole and in order", option->key);
-    request->names_edit_table |= option && strcmp(option->key, "edit_table") == 0;
+        return gec_fail(err, "pseudo.%s is for runs; here FILE is read whole and in order", option->name);
+    request->names_edit_table |= option && strcmp(option->name, "edit_table") == 0;
     return option &&
            (gec_option_parse(option, value, (char *)&request->section + option->offset, arena, err) ||
-            gec_fail_within(err, "%s", option->key));
+            gec_fail_within(err, "%s", option->name));
 }
 
-static bool read_request(Request *request, const Options *options, GecArgList operands, GecArena *arena,
+static bool read_request(Request *request, const Options *options, GecTextList operands, GecArena *arena,
                          GecError *err)
 {
     const GecSection *section = gec_section_find("pseudo", err);
@@ -81,7 +82,7 @@ static bool read_request(Request *request, const Options *options, GecArgList op
 
 static bool read_pairs(const Options *options, GecArena *arena, GecPairs *pairs, GecError *err)
 {
-    GecArgList paths = options->train;
+    GecTextList paths = options->train;
     for (size_t i = 0; i < paths.count; i++) {
         GecCorpusCounts counts;
         if (!gec_corpus_read(&(GecCorpusSpec){.path = paths.items[i], .encoding = options->encoding}, arena,
@@ -104,7 +105,7 @@ static bool read_lines(GecLineReader *reader, size_t most, GecArena *arena, GecW
     return ok;
 }
 
-static bool write_pairs(const GecPairMaker *maker, GecReverse *reverse, GecLineReader *reader,
+static bool write_pairs(const GecPairGenerator *generator, GecReverse *reverse, GecLineReader *reader,
                         GecWords sample, GecError *err)
 {
     GecArena *scratch = gec_arena_new(err);
@@ -116,7 +117,7 @@ static bool write_pairs(const GecPairMaker *maker, GecReverse *reverse, GecLineR
         else if (!(ok = read_lines(reader, GEC_NOISE_CHUNK, scratch, &clean.lines, err)) ||
                  !clean.lines.count)
             break;
-        const GecPair *pairs = gec_make_pairs(maker, reverse, clean, scratch, err);
+        const GecPair *pairs = gec_generate_pairs(generator, reverse, clean, scratch, err);
         for (size_t i = 0; pairs && i < clean.lines.count; i++) {
             gec_write_string(stdout, pairs[i].source);
             putchar('\t');
@@ -129,7 +130,7 @@ static bool write_pairs(const GecPairMaker *maker, GecReverse *reverse, GecLineR
     return ok;
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     const Options *options = parsed;
     Request request = {0};
@@ -139,18 +140,19 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
     }
     const GecPseudoSection *section = &request.section;
     GecReverseSpec spec = {options->reverse, options->device, options->threads, section->beam, section->beta};
-    GecPairMaker maker = {.is_tokenized = options->tokenized || section->tokenized,
-                          .seed = gec_random_key(options->seed, 0)};
+    GecPairGenerator generator = {.is_tokenized = options->tokenized || section->tokenized,
+                                  .seed = gec_random_key(options->seed, 0)};
     GecPairs real = {0};
     GecWords sample;
     GecReverse *reverse = NULL;
     GecLineReader *reader =
         gec_line_reader_open_as(request.path ? request.path : "-", options->encoding, err);
-    bool ok = reader && read_pairs(options, arena, &real, err) &&
-              (!spec.path || (reverse = gec_reverse_open(&spec, err))) &&
-              read_lines(reader, GEC_NOISE_SAMPLE, arena, &sample, err) &&
-              (!sample.count || (gec_pair_maker_learn(&maker, &section->noise, real, sample, arena, err) &&
-                                 write_pairs(&maker, reverse, reader, sample, err)));
+    bool ok =
+        reader && read_pairs(options, arena, &real, err) &&
+        (!spec.path || (reverse = gec_reverse_open(&spec, err))) &&
+        read_lines(reader, GEC_NOISE_SAMPLE, arena, &sample, err) &&
+        (!sample.count || (gec_pair_generator_learn(&generator, &section->noise, real, sample, arena, err) &&
+                           write_pairs(&generator, reverse, reader, sample, err)));
     gec_reverse_close(reverse);
     gec_line_reader_close(reader);
     return ok;

@@ -2,14 +2,14 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "train/config/options.h"
+#include "config/options.h"
 
 typedef struct {
     bool markdown;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--markdown", FLAG_BOOL, offsetof(Options, markdown), .help = "Print the page docs/options.md"},
+static const GecOption FLAGS[] = {
+    {"--markdown", offsetof(Options, markdown), OPTION_BOOL, .help = "Print the page docs/options.md"},
     {0},
 };
 
@@ -63,7 +63,7 @@ static void print_markdown(const GecSection *section)
         if (is_inherited(section, i))
             continue;
         const char *tick = option->initial ? "`" : "";
-        printf("| `%s` | %s%s%s | %s | %s. |\n", option->key, tick, default_of(option), tick,
+        printf("| `%s` | %s%s%s | %s | %s. |\n", option->name, tick, default_of(option), tick,
                gec_option_values(option).text, option->help);
     }
 }
@@ -75,13 +75,13 @@ static void print_text(const GecSection *section)
         const GecOption *option = &section->options[i];
         if (is_inherited(section, i))
             continue;
-        printf("  %s.%s: %s (%s%s)\n      %s\n", section->name, option->key, gec_option_values(option).text,
+        printf("  %s.%s: %s (%s%s)\n      %s\n", section->name, option->name, gec_option_values(option).text,
                strcmp(default_of(option), "required") == 0 ? "" : "default: ", default_of(option),
                option->help);
     }
 }
 
-static bool run(const void *flags, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *flags, GecTextList operands, GecArena *arena, GecError *err)
 {
     (void)operands, (void)arena, (void)err;
     const Options *options = flags;

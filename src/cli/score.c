@@ -7,7 +7,7 @@
 
 typedef struct {
     int metric, language, tier, match, edits, max_unchanged_words, n_resamples, seed;
-    GecArgList gold, ignored_types;
+    GecTextList gold, ignored_types;
     const char *source, *against, *encoding;
     double beta;
     bool types, sentences, json, ignore_whitespace_casing;
@@ -15,52 +15,55 @@ typedef struct {
 
 #define FIELD(name) offsetof(Options, name)
 
-static const GecFlag FLAGS[] = {
-    {"--metric", FLAG_CHOICE, FIELD(metric), GEC_SCORE_METRIC_CHOICES,
-     .help = "MaxMatch (CoNLL-2014), ERRANT (BEA-2019), GLEU (JFLEG) or token-level detection"},
-    {"--gold", FLAG_LIST, FIELD(gold), "GOLD",
-     .help = "M2, a table of corrections, or labels; with --source, corrected text, once for each reference"},
-    {"--source", FLAG_TEXT, FIELD(source), "SRC",
-     .help = "The uncorrected text, when GOLD is corrected text"},
-    {"--language", FLAG_CHOICE, FIELD(language), GEC_LANGUAGE_CHOICES,
-     .help = "How text becomes edits (default: told from the gold)"},
-    {"--beta", FLAG_REAL, FIELD(beta), "B", "0.5", 0.001, 1000, "The weight of recall in F"},
-    {"--types", FLAG_BOOL, FIELD(types), .help = "Add a table by error type"},
-    {"--tier", FLAG_CHOICE, FIELD(tier), "operation|main|full",
-     .help = "Add that table with rows such as R, VERB:SVA (as --types does) or R:VERB:SVA"},
-    {"--sentences", FLAG_BOOL, FIELD(sentences),
+static const GecOption FLAGS[] = {
+    {"--metric", FIELD(metric), OPTION_CHOICE, NULL,
+     "MaxMatch (CoNLL-2014), ERRANT (BEA-2019), GLEU (JFLEG) or token-level detection",
+     .value = GEC_METRIC_CHOICES},
+    {"--gold", FIELD(gold), OPTION_LIST, NULL,
+     "M2, a table of corrections, or labels; with --source, corrected text, once for each reference",
+     .value = "GOLD"},
+    {"--source", FIELD(source), OPTION_TEXT, NULL, "The uncorrected text, when GOLD is corrected text",
+     .value = "SRC"},
+    {"--language", FIELD(language), OPTION_CHOICE, NULL,
+     "How text becomes edits (default: told from the gold)", .value = GEC_LANGUAGE_CHOICES},
+    {"--beta", FIELD(beta), OPTION_REAL, "0.5", "The weight of recall in F", .value = "B", .min = 0.001,
+     .max = 1000},
+    {"--types", FIELD(types), OPTION_BOOL, .help = "Add a table by error type"},
+    {"--tier", FIELD(tier), OPTION_CHOICE, NULL,
+     "Add that table with rows such as R, VERB:SVA (as --types does) or R:VERB:SVA",
+     .value = "operation|main|full"},
+    {"--sentences", FIELD(sentences), OPTION_BOOL,
      .help = "List each sentence's hits, false alarms and misses"},
-    {"--against", FLAG_TEXT, FIELD(against), "OTHER",
-     .help = "Score a second system too, and test whether the two differ"},
-    {"--resamples", FLAG_INT, FIELD(n_resamples), "N", "1000", 0, 1e6,
-     "Samples behind each interval and test; 0 leaves them out"},
-    {"--seed", FLAG_INT, FIELD(seed), "N", "1", 0, 2e9, "Of those samples"},
-    {"--match", FLAG_CHOICE, FIELD(match), "cs|cse|ds|dt", "cs",
-     .help =
-         "ERRANT: a hit needs the same correction (cs), correction and type (cse), span (ds) or token (dt)"},
-    {"--edits", FLAG_CHOICE, FIELD(edits), "all|single|multi", "all",
-     .help = "ERRANT: count only edits with at most one word a side, or only the others"},
-    {"--ignore-type", FLAG_LIST, FIELD(ignored_types), "TYPE",
-     .help = "ERRANT: leave out edits of this full type, such as R:SPELL; may repeat"},
-    {"--max-unchanged-words", FLAG_INT, FIELD(max_unchanged_words), "N", "2", 0, GEC_MOST_UNCHANGED_WORDS,
-     "M2: unchanged words that one edit may span"},
-    {"--ignore-whitespace-casing", FLAG_BOOL, FIELD(ignore_whitespace_casing),
+    {"--against", FIELD(against), OPTION_TEXT, NULL,
+     "Score a second system too, and test whether the two differ", .value = "OTHER"},
+    {"--resamples", FIELD(n_resamples), OPTION_INT, "1000",
+     "Samples behind each interval and test; 0 leaves them out", .value = "N", .max = 1e6},
+    {"--seed", FIELD(seed), OPTION_INT, "1", "Of those samples", .value = "N", .max = 2e9},
+    {"--match", FIELD(match), OPTION_CHOICE, "cs",
+     "ERRANT: a hit needs the same correction (cs), correction and type (cse), span (ds) or token (dt)",
+     .value = "cs|cse|ds|dt"},
+    {"--edits", FIELD(edits), OPTION_CHOICE, "all",
+     "ERRANT: count only edits with at most one word a side, or only the others",
+     .value = "all|single|multi"},
+    {"--ignore-type", FIELD(ignored_types), OPTION_LIST, NULL,
+     "ERRANT: leave out edits of this full type, such as R:SPELL; may repeat", .value = "TYPE"},
+    {"--max-unchanged-words", FIELD(max_unchanged_words), OPTION_INT, "2",
+     "M2: unchanged words that one edit may span", .value = "N", .max = GEC_MOST_UNCHANGED_WORDS},
+    {"--ignore-whitespace-casing", FIELD(ignore_whitespace_casing), OPTION_BOOL,
      .help = "M2: drop proposed edits that change only spaces or case"},
-    {"--encoding", FLAG_TEXT, FIELD(encoding), "NAME",
-     .help = "Of every file without a byte-order mark, as iconv names it (default: UTF-8)"},
-    {"--json", FLAG_BOOL, FIELD(json), .help = "Print one JSON object"},
+    {"--encoding", FIELD(encoding), OPTION_TEXT, NULL,
+     "Of every file without a byte-order mark, as iconv names it (default: UTF-8)", .value = "NAME"},
+    {"--json", FIELD(json), OPTION_BOOL, .help = "Print one JSON object"},
     {0},
 };
 
-static const char *const METRICS[] = {"m2", "errant", "gleu", "ged"};
-
 static const char *title_of(const Options *options)
 {
-    static const char *const titles[] = {"M2 (MaxMatch)", NULL, "GLEU", "Token-level detection"};
-    static const char *const errant_titles[] = {
-        "ERRANT span-based correction", "ERRANT span-based correction and classification",
-        "ERRANT span-based detection", "ERRANT token-based detection"};
-    return options->metric == GEC_SCORE_ERRANT ? errant_titles[options->match] : titles[options->metric];
+    static const char *const MATCHES[] = {[GEC_MATCH_TYPED] =
+                                              "ERRANT span-based correction and classification",
+                                          [GEC_MATCH_SPAN] = "ERRANT span-based detection",
+                                          [GEC_MATCH_TOKEN] = "ERRANT token-based detection"};
+    return options->match ? MATCHES[options->match] : gec_metrics[options->metric]->title;
 }
 
 static bool is_stdin(const char *path)
@@ -70,24 +73,25 @@ static bool is_stdin(const char *path)
 
 static bool check_usage(const Options *options, const char *hypothesis, GecError *err)
 {
-    bool is_gleu = options->metric == GEC_SCORE_GLEU;
     if (options->metric < 0)
-        return gec_fail_usage(err, "say which metric: --metric " GEC_SCORE_METRIC_CHOICES);
+        return gec_fail_usage(err, "say which metric: --metric %s", GEC_METRIC_CHOICES);
+    const GecMetric *metric = gec_metrics[options->metric];
     if (!options->gold.count)
         return gec_fail_usage(err, "say what to score against: --gold GOLD");
-    if (is_gleu && !options->source)
-        return gec_fail_usage(err, "GLEU needs the uncorrected text too: --source SRC");
+    if (metric->uses_references && !options->source)
+        return gec_fail_usage(err, "%s needs the uncorrected text too: --source SRC", metric->label);
     if (options->gold.count > 1 && !options->source)
         return gec_fail_usage(err, "--gold repeats only for corrected text, with --source");
-    if (options->metric != GEC_SCORE_ERRANT &&
-        (options->match || options->edits || options->ignored_types.count))
+    if (metric != &gec_metric_errant && (options->match || options->edits || options->ignored_types.count))
         return gec_fail_usage(err, "--match, --edits and --ignore-type are for --metric errant");
-    if (options->metric != GEC_SCORE_M2 &&
+    if (metric != &gec_metric_m2 &&
         (options->max_unchanged_words != GEC_STANDARD_UNCHANGED_WORDS || options->ignore_whitespace_casing))
         return gec_fail_usage(err,
                               "--max-unchanged-words and --ignore-whitespace-casing are for --metric m2");
-    if (is_gleu && (options->types || options->tier >= 0 || options->beta != GEC_STANDARD_BETA))
-        return gec_fail_usage(err, "GLEU counts no edits, so it has no --types, --tier or --beta");
+    if (metric->uses_references &&
+        (options->types || options->tier >= 0 || options->beta != GEC_STANDARD_BETA))
+        return gec_fail_usage(err, "%s counts no edits, so it has no --types, --tier or --beta",
+                              metric->label);
 
     int n_from_stdin = is_stdin(hypothesis) + is_stdin(options->source) + is_stdin(options->against);
     for (size_t i = 0; i < options->gold.count; i++)
@@ -112,12 +116,12 @@ static bool print_report(const GecScoreReport *report, bool as_json, GecArena *a
     return ok;
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     const Options *options = parsed;
     if (!check_usage(options, operands.items[0], err))
         return false;
-    GecTestSetSpec spec = {options->metric,
+    GecTestSetSpec spec = {gec_metrics[options->metric],
                            options->language,
                            {options->gold.items, options->gold.count},
                            options->source,
@@ -133,7 +137,6 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
         .set = &set,
         .system = &system,
         .baseline = options->against ? &baseline : NULL,
-        .metric = METRICS[options->metric],
         .title = title_of(options),
         .beta = options->beta,
         .resampling = {options->n_resamples, options->seed},

@@ -14,6 +14,15 @@ static double number_at(const json_t *object, const char *key)
     return json_number_value(json_object_get(object, key));
 }
 
+// The metric that uses references, if the row has the figure of one.
+static const GecMetric *reference_metric(const json_t *row)
+{
+    for (int i = 0; i < GEC_N_METRICS; i++)
+        if (gec_metrics[i]->uses_references && json_object_get(row, gec_metric_name(gec_metrics[i])))
+            return gec_metrics[i];
+    return NULL;
+}
+
 static void print_edit(FILE *out, const json_t *edit)
 {
     fprintf(out, "  %-12s%.0f-%.0f  [%s]", text_at(edit, "verdict"), number_at(edit, "start"),
@@ -28,8 +37,9 @@ static void print_edit(FILE *out, const json_t *edit)
 static void print_sentence(FILE *out, const json_t *sentence)
 {
     fprintf(out, "sentence %.0f: ", number_at(sentence, "number"));
-    if (json_object_get(sentence, "gleu"))
-        fprintf(out, "GLEU %.6f\n", number_at(sentence, "gleu"));
+    const GecMetric *metric = reference_metric(sentence);
+    if (metric)
+        fprintf(out, "%s %.6f\n", metric->label, number_at(sentence, gec_metric_name(metric)));
     else
         fprintf(out, "TP %.0f, FP %.0f, FN %.0f against annotator %.0f\n", number_at(sentence, "tp"),
                 number_at(sentence, "fp"), number_at(sentence, "fn"), number_at(sentence, "annotator"));
@@ -46,16 +56,18 @@ static void print_headings(FILE *out, const json_t *report)
 {
     char f_name[32];
     snprintf(f_name, sizeof f_name, "F%g", number_at(report, "beta"));
-    if (json_object_get(report, "gleu"))
-        fprintf(out, "%9s %10s", "GLEU", "Deviation");
+    const GecMetric *metric = reference_metric(report);
+    if (metric)
+        fprintf(out, "%9s %10s", metric->label, "Deviation");
     else
         fprintf(out, "%7s %7s %7s %10s %8s %8s", "TP", "FP", "FN", "Precision", "Recall", f_name);
 }
 
 static void print_figures(FILE *out, const json_t *row)
 {
-    if (json_object_get(row, "gleu"))
-        fprintf(out, "%9.6f %10.6f", number_at(row, "gleu"), number_at(row, "deviation"));
+    const GecMetric *metric = reference_metric(row);
+    if (metric)
+        fprintf(out, "%9.6f %10.6f", number_at(row, gec_metric_name(metric)), number_at(row, "deviation"));
     else
         fprintf(out, "%7.0f %7.0f %7.0f %10.4f %8.4f %8.4f", number_at(row, "tp"), number_at(row, "fp"),
                 number_at(row, "fn"), number_at(row, "precision"), number_at(row, "recall"),

@@ -62,10 +62,10 @@ static json_t *interval_json(const GecScoreReport *report, const GecEvaluation *
 
 static json_t *figures_json(const GecScoreReport *report, const GecEvaluation *system, GecError *err)
 {
-    json_t *figures =
-        report->set->metric == GEC_SCORE_GLEU
-            ? json_pack("{sf sf}", "gleu", system->gleu.mean, "deviation", system->gleu.deviation)
-            : gec_counts_json(gec_judgements_total(system->sentences), report->beta);
+    json_t *figures = report->set->metric->uses_references
+                          ? json_pack("{sf sf}", gec_metric_name(report->set->metric), system->score,
+                                      "deviation", system->deviation)
+                          : gec_counts_json(gec_judgements_total(system->sentences), report->beta);
     return whole_or_null(figures, (!can_resample(report) ||
                                    set(figures, "interval", interval_json(report, system, NULL, err))) &&
                                       set(figures, "hypothesis", text_json(system->name)));
@@ -117,9 +117,9 @@ static json_t *sentence_json(const GecScoreReport *report, size_t index, GecAren
                                  words_json(source, 0, INT_MAX, arena, err));
     bool ok = !system->hypotheses ||
               set(sentence, "hypothesis", words_json(system->hypotheses[index], 0, INT_MAX, arena, err));
-    if (report->set->metric == GEC_SCORE_GLEU)
-        return whole_or_null(sentence,
-                             ok && set(sentence, "gleu", json_real(system->gleu.sentence_scores[index])));
+    if (report->set->metric->uses_references)
+        return whole_or_null(sentence, ok && set(sentence, gec_metric_name(report->set->metric),
+                                                 json_real(system->sentence_scores[index])));
     const GecJudgement *judgement = &system->sentences.items[index];
     return whole_or_null(sentence, ok && set(sentence, "annotator", json_integer(judgement->annotator)) &&
                                        set(sentence, "tp", json_integer(judgement->counts.tp)) &&
@@ -148,15 +148,14 @@ static json_t *warnings_json(GecWarnings warnings)
 
 static bool uses_own_analysis(const GecScoreReport *report)
 {
-    GecScoreMetric metric = report->set->metric;
     bool has_text = report->system->hypotheses || (report->baseline && report->baseline->hypotheses);
-    return report->set->is_extracted || (has_text && (metric == GEC_SCORE_ERRANT || metric == GEC_SCORE_GED));
+    return report->set->is_extracted || (has_text && report->set->metric->extracts_edits);
 }
 
 json_t *gec_score_report_json(const GecScoreReport *report, GecArena *arena, GecError *err)
 {
     json_t *root = figures_json(report, report->system, err);
-    bool ok = set(root, "metric", json_string(report->metric)) &&
+    bool ok = set(root, "metric", json_string(gec_metric_name(report->set->metric))) &&
               set(root, "title", json_string(report->title)) &&
               set(root, "n_sentences", json_integer((json_int_t)report->set->gold.blocks.count)) &&
               (!uses_own_analysis(report) ||

@@ -6,7 +6,7 @@
 typedef struct {
     const GecTestSet *set;
     const GecEvaluation *system, *baseline; // the baseline may be NULL
-    const char *metric, *title;
+    const char *title;
     double beta;
     GecResampling resampling;
     int tier; // a GecTypeTier, or -1 for no table

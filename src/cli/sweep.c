@@ -2,7 +2,9 @@
 #include "base/json.h"
 #include "cli/commands.h"
 #include "cli/model_flags.h"
-#include "infer/models.h"
+#include "infer/ensemble.h"
+#include "proofread/proposals.h"
+#include "report/results.h"
 #include "score/testset.h"
 
 typedef struct {
@@ -12,28 +14,30 @@ typedef struct {
     bool save, json, int8, exact;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--gold", FLAG_TEXT, offsetof(Options, gold), "DEV.m2",
-     .help = "The sentences and their edits or corrections, as score reads them; required"},
-    {"--encoding", FLAG_TEXT, offsetof(Options, encoding), "NAME",
-     .help = "The gold's, if it has no byte-order mark, as iconv names it (default: UTF-8)"},
-    {"--metric", FLAG_CHOICE, offsetof(Options, metric), GEC_EDIT_METRIC_CHOICES, "errant",
-     .help = "The scorer"},
-    {"--language", FLAG_CHOICE, offsetof(Options, language), GEC_LANGUAGE_CHOICES,
-     .help = "How errant cuts a correction into edits (default: told from the gold)"},
-    {"--min-lambda", FLAG_REAL, offsetof(Options, grid.first), "X", "0.1", 0.001, GEC_MAX_LAMBDA,
-     "The lowest lambda to try"},
-    {"--max-lambda", FLAG_REAL, offsetof(Options, grid.last), "X", "2.5", 0.001, GEC_MAX_LAMBDA,
-     "The highest"},
-    {"--lambda-step", FLAG_REAL, offsetof(Options, grid.step), "X", "0.05", 0.001, GEC_MAX_LAMBDA,
-     "The step between them"},
-    {"--save", FLAG_BOOL, offsetof(Options, save),
+static const GecOption FLAGS[] = {
+    {"--gold", offsetof(Options, gold), OPTION_TEXT, NULL,
+     "The sentences and their edits or corrections, as score reads them; required", .value = "DEV.m2"},
+    {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
+     "The gold's, if it has no byte-order mark, as iconv names it (default: UTF-8)", .value = "NAME"},
+    {"--metric", offsetof(Options, metric), OPTION_CHOICE, "errant", "The scorer",
+     .value = GEC_EDIT_METRIC_CHOICES},
+    {"--language", offsetof(Options, language), OPTION_CHOICE, NULL,
+     "How errant cuts a correction into edits (default: told from the gold)", .value = GEC_LANGUAGE_CHOICES},
+    {"--min-lambda", offsetof(Options, grid.first), OPTION_REAL, "0.1", "The lowest lambda to try",
+     .value = "X", .min = 0.001, .max = GEC_MAX_LAMBDA},
+    {"--max-lambda", offsetof(Options, grid.last), OPTION_REAL, "2.5", "The highest", .value = "X",
+     .min = 0.001, .max = GEC_MAX_LAMBDA},
+    {"--lambda-step", offsetof(Options, grid.step), OPTION_REAL, "0.05", "The step between them",
+     .value = "X", .min = 0.001, .max = GEC_MAX_LAMBDA},
+    {"--save", offsetof(Options, save), OPTION_BOOL,
      .help = "Store the three picks, with the beam and the arithmetic, in the first model"},
-    {"--json", FLAG_BOOL, offsetof(Options, json), .help = "Print JSON rather than a table"},
-    {"--beam", FLAG_INT, offsetof(Options, beam), "K", .min = 1, .max = GEC_MAX_BEAM,
-     .help = "Hypotheses kept per sentence and lambda (default: the model's)"},
-    {"--batch", FLAG_INT, offsetof(Options, batch), "N", .min = 1, .max = 1e6,
-     .help = "The most sentences decoded together (default: as many as fill a pass)"},
+    {"--json", offsetof(Options, json), OPTION_BOOL, .help = "Print JSON rather than a table"},
+    {"--beam", offsetof(Options, beam), OPTION_INT, NULL,
+     "Hypotheses kept per sentence and lambda (default: the model's)", .value = "K", .min = 1,
+     .max = GEC_MAX_BEAM},
+    {"--batch", offsetof(Options, batch), OPTION_INT, NULL,
+     "The most sentences decoded together (default: as many as fill a pass)", .value = "N", .min = 1,
+     .max = 1e6},
     GEC_INT8_FLAG(Options),
     GEC_EXACT_FLAG(Options),
     GEC_MODEL_FLAGS(Options),
@@ -64,15 +68,24 @@ static void print_table(const GecSweep *sweep)
     }
 }
 
+static bool print_json(const GecSweep *sweep, GecArena *arena, GecError *err)
+{
+    GecSweepResult result;
+    gec_record_clear(gec_sweep_fields, &result);
+    return gec_sweep_result_fill(&result, sweep, arena, err) &&
+           gec_json_print(gec_record_json(gec_sweep_fields, &result, err), err);
+}
+
 static bool read_gold(const Options *options, GecTextStyle style, GecArena *arena, GecTestSet *set,
                       GecError *err)
 {
-    GecCutting cutting = {GEC_TOKENIZE_IF_RAW, style, .follows_style = true, .leaves_chinese = true};
-    GecTestSetSpec spec = {.metric = options->metric == GEC_METRIC_M2 ? GEC_SCORE_M2 : GEC_SCORE_ERRANT,
+    GecTokenizeRule tokenize_rule = {GEC_TOKENIZE_IF_RAW, style, .follows_style = true,
+                                     .leaves_chinese = true};
+    GecTestSetSpec spec = {.metric = gec_metrics[options->metric],
                            .language = options->language,
                            .gold_paths = {(const char *[]){options->gold}, 1},
                            .encoding = options->encoding,
-                           .cutting = &cutting};
+                           .tokenize_rule = &tokenize_rule};
     GecWarnings warnings = {0};
     bool ok = gec_test_set_read(&spec, &warnings, arena, set, err);
     for (size_t i = 0; i < warnings.count; i++)
@@ -80,27 +93,25 @@ static bool read_gold(const Options *options, GecTextStyle style, GecArena *aren
     return ok;
 }
 
-static GecDecodeSettings decode_settings(const GecModels *models, const Options *options)
+static GecDecodeSettings decode_settings(const GecEnsemble *models, const Options *options)
 {
-    GecDecodeSettings decode = models->members[0]->decode;
+    GecDecodeSettings decode = models->networks[0]->decode;
     if (options->beam)
         decode.beam = options->beam;
     decode.int8 = models->is_int8;
     return decode;
 }
 
-static const GecSweep *sweep_with(const GecModels *models, const GecTestSet *set, const Options *options,
+static const GecSweep *sweep_with(const GecEnsemble *models, const GecTestSet *set, const Options *options,
                                   GecArena *arena, GecError *err)
 {
-    GecSweepOptions settings = {options->grid,
-                                .scoring = {.metric = options->metric, .language = set->language}};
-    GecProofreader proofreader = gec_models_proofreader(models);
-    proofreader.search.decode = decode_settings(models, options);
-    proofreader.search.batch = options->batch;
-    proofreader.search.progress = gec_progress_start("sweep", "sentences", 0);
-    const GecSweep *sweep = gec_sweep(&proofreader, &set->gold, &settings, arena, err);
-    gec_progress_end(proofreader.search.progress);
-    if (!sweep || (options->json && !gec_json_print(gec_sweep_json(sweep, err), err)))
+    GecProposalJob job = {models->corrector, options->beam, options->batch,
+                          gec_progress_start("sweep", "sentences", 0)};
+    GecSweepOptions settings = {
+        options->grid, {.metric = set->metric, .language = set->language}, gec_propose, &job};
+    const GecSweep *sweep = gec_sweep(&set->gold, &settings, arena, err);
+    gec_progress_end(job.progress);
+    if (!sweep || (options->json && !print_json(sweep, arena, err)))
         return NULL;
     if (!options->json)
         print_table(sweep);
@@ -120,7 +131,7 @@ static bool store_picks(const GecSweep *sweep, GecEditPolicy *policy, GecDecodeS
     return true;
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     const Options *options = parsed;
     if (!options->gold)
@@ -128,23 +139,23 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
     if (options->save && !gec_names_model_file(operands.items[0]))
         return gec_fail_usage(err, "--save needs a model.h5; make one with gectrain convert");
     GecTestSet set;
-    GecModelsSpec spec = {.paths = operands.items, .n_paths = operands.count};
+    GecEnsembleSpec spec = {.paths = operands.items, .n_paths = operands.count};
     if (!gec_lambda_grid_check(options->grid, err))
         return gec_fail_usage(err, "%s", err->message);
     const GecSweep *sweep = NULL;
     GecDevice *device = NULL;
-    GecModels models = {0};
+    GecEnsemble models = {0};
     bool ok =
         gec_arithmetic_choose(options->int8, options->exact, &spec.arithmetic, err) &&
         (device = gec_open_flagged_device(gec_device_choice(options->device, options->int8 || options->exact),
                                           options->threads, err)) &&
-        gec_models_open(&models, &spec, device, err) &&
-        read_gold(options, models.predictor->style, arena, &set, err) &&
+        gec_ensemble_open(&models, &spec, device, err) &&
+        read_gold(options, models.corrector->style, arena, &set, err) &&
         (sweep = sweep_with(&models, &set, options, arena, err));
-    GecDigest ensemble = models.ensemble;
-    GecEditPolicy policy = models.policy;
+    GecDigest ensemble = models.digest;
+    GecEditPolicy policy = models.seq2seq.base.policy;
     GecDecodeSettings decode = ok ? decode_settings(&models, options) : (GecDecodeSettings){0};
-    gec_models_free(&models);
+    gec_ensemble_close(&models);
     ok = ok &&
          (!options->save || store_picks(sweep, &policy, decode, ensemble, operands.items[0], device, err));
     gec_device_close(device);

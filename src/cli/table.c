@@ -4,33 +4,36 @@
 #include "base/choice.h"
 #include "base/files.h"
 #include "cli/commands.h"
-#include "train/pipeline/alternative.h"
-#include "train/pipeline/pipeline.h"
-#include "train/report/comparison.h"
+#include "pipeline/alternative.h"
+#include "pipeline/pipeline.h"
+#include "report/comparison.h"
 
 typedef struct {
     int format, paper, n_seeds;
-    GecArgList settings;
+    GecTextList settings;
     const char *device, *threads;
     GecPipelineOptions pipeline;
 } Options;
 
 #define FIELD(name) offsetof(Options, name)
 
-static const GecFlag FLAGS[] = {
-    {"--format", FLAG_CHOICE, FIELD(format), GEC_OUTPUT_FORMAT_CHOICES, "text",
-     .help = "How to write the table"},
-    {"--paper", FLAG_CHOICE, FIELD(paper), GEC_PAPER_CHOICES,
-     .help = "Show all of that paper's rows; with no RUN, run its configs for them"},
-    {"--lambda", FLAG_LIST, FIELD(settings), GEC_SETTING_CHOICES,
-     .help = "A row for this setting; may repeat (default: the paper's, or plain and balance)"},
-    {"--seeds", FLAG_INT, FIELD(n_seeds), "N", "1", 1, 100,
-     "Run each config, but an ensemble, with N seeds; the later ones in DIR-seedK"},
-    {"--dry-run", FLAG_BOOL, FIELD(pipeline.dry_run), .help = "Only check the configs and print their plans"},
-    {"--redo", FLAG_BOOL, FIELD(pipeline.redo),
+static const GecOption FLAGS[] = {
+    {"--format", FIELD(format), OPTION_CHOICE, "text", "How to write the table",
+     .value = GEC_OUTPUT_FORMAT_CHOICES},
+    {"--paper", FIELD(paper), OPTION_CHOICE, NULL,
+     "Show all of that paper's rows; with no RUN, run its configs for them", .value = GEC_PAPER_CHOICES},
+    {"--lambda", FIELD(settings), OPTION_LIST, NULL,
+     "A row for this setting; may repeat (default: the paper's, or plain and balance)",
+     .value = GEC_SETTING_CHOICES},
+    {"--seeds", FIELD(n_seeds), OPTION_INT, "1",
+     "Run each config, but an ensemble, with N seeds; the later ones in DIR-seedK", .value = "N", .min = 1,
+     .max = 100},
+    {"--dry-run", FIELD(pipeline.dry_run), OPTION_BOOL,
+     .help = "Only check the configs and print their plans"},
+    {"--redo", FIELD(pipeline.redo), OPTION_BOOL,
      .help = "Replace stages that were made from other settings or data, rather than refuse"},
-    {"--device", FLAG_TEXT, FIELD(device), "auto|cpu|cuda[:N]", .help = "Sets run.device"},
-    {"--threads", FLAG_TEXT, FIELD(threads), "N", .help = "Sets run.threads"},
+    {"--device", FIELD(device), OPTION_TEXT, NULL, "Sets run.device", .value = "auto|cpu|cuda[:N]"},
+    {"--threads", FIELD(threads), OPTION_TEXT, NULL, "Sets run.threads", .value = "N"},
     {0},
 };
 
@@ -41,32 +44,26 @@ typedef struct {
 
 typedef struct {
     const Options *options;
-    GecArgList sources, overrides;
+    GecTextList sources, overrides;
     GEC_LIST(Entry) entries;
     GecArena *arena;
 } Job;
 
-// `word` may be the NULL of a failed gec_arena_printf.
-static bool add_word(GecArgList *words, const char *word, GecArena *arena, GecError *err)
-{
-    const char **slot = word ? GEC_PUSH(arena, words, err) : NULL;
-    return slot && (*slot = word);
-}
-
 static bool add_override(Job *job, const char *key, const char *value, GecError *err)
 {
     return !value ||
-           add_word(&job->overrides, gec_arena_printf(job->arena, err, "%s=%s", key, value), job->arena, err);
+           gec_text_list_add(&job->overrides, gec_arena_printf(job->arena, err, "%s=%s", key, value),
+                             job->arena, err);
 }
 
-static bool sort_operands(Job *job, GecArgList operands, GecError *err)
+static bool sort_operands(Job *job, GecTextList operands, GecError *err)
 {
     const Options *options = job->options;
     bool ok = true;
     for (size_t i = 0; ok && i < operands.count; i++) {
         const char *word = operands.items[i];
         bool is_override = word[strcspn(word, "/=")] == '=' && !gec_file_exists(word);
-        ok = add_word(is_override ? &job->overrides : &job->sources, word, job->arena, err);
+        ok = gec_text_list_add(is_override ? &job->overrides : &job->sources, word, job->arena, err);
     }
     ok = ok && add_override(job, "run.device", options->device, err) &&
          add_override(job, "run.threads", options->threads, err);
@@ -74,8 +71,9 @@ static bool sort_operands(Job *job, GecArgList operands, GecError *err)
         return ok;
     for (const GecPublishedRow *row = gec_published_rows; ok && row->config; row++)
         if ((int)row->paper == options->paper && row->setting == GEC_PLAIN)
-            ok = add_word(&job->sources, gec_arena_printf(job->arena, err, "configs/%s.ini", row->config),
-                          job->arena, err);
+            ok = gec_text_list_add(&job->sources,
+                                   gec_arena_printf(job->arena, err, "configs/%s.ini", row->config),
+                                   job->arena, err);
     return ok && (job->sources.count || gec_fail_usage(err, "expected a run, a config or --paper"));
 }
 
@@ -88,14 +86,14 @@ static bool add_entry(Job *job, const char *folder, const GecConfig *config, Gec
     Entry *entry = GEC_PUSH(job->arena, &job->entries, err);
     if (!entry)
         return false;
-    *entry = (Entry){{folder, config ? NULL : gec_results_read(folder, err)}, config};
-    return config || entry->run.results;
+    *entry = (Entry){{.folder = folder}, config};
+    return config || gec_results_read(folder, job->arena, &entry->run.results, err);
 }
 
 static const GecConfig *read_config(const Job *job, const char *path, GecError *err)
 {
     GecConfigReader *read = gec_config_read_as_one_of_many;
-    GecArgList overrides = job->overrides;
+    GecTextList overrides = job->overrides;
     return job->options->paper >= 0
                ? read(path, overrides.items, overrides.count, job->arena, err)
                : gec_config_read_for_machine(read, path, overrides.items, overrides.count, job->arena, err);
@@ -152,7 +150,8 @@ static bool run_configs(Job *job, GecError *err)
         ok = arena && (gec_pipeline_run(entry->config, pipeline, arena, err) ||
                        gec_fail_within(err, "%s", entry->run.folder));
         gec_arena_free(arena);
-        ok = ok && (pipeline.dry_run || (entry->run.results = gec_results_read(entry->run.folder, err)));
+        ok = ok &&
+             (pipeline.dry_run || gec_results_read(entry->run.folder, job->arena, &entry->run.results, err));
     }
     return ok;
 }
@@ -184,7 +183,7 @@ static bool print_table(const Job *job, GecComparison comparison, GecError *err)
            gec_grid_write(stdout, &grid, job->options->format, job->arena, err);
 }
 
-static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecError *err)
+static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecError *err)
 {
     Job job = {parsed, .arena = arena};
     GecComparison comparison = {0};
@@ -192,7 +191,7 @@ static bool run(const void *parsed, GecArgList operands, GecArena *arena, GecErr
               find_entries(&job, err) && run_configs(&job, err) &&
               (job.options->pipeline.dry_run || print_table(&job, comparison, err));
     for (size_t i = 0; i < job.entries.count; i++)
-        json_decref(job.entries.items[i].run.results);
+        json_decref(job.entries.items[i].run.results.json);
     return ok;
 }
 

@@ -1,24 +1,21 @@
 #include <stdint.h>
 
 #include "cli/commands.h"
-#include "train/pipeline/alternative.h"
-#include "train/pipeline/pipeline.h"
+#include "pipeline/alternative.h"
+#include "pipeline/pipeline.h"
 
 typedef struct {
     GecPipelineOptions pipeline;
     const char *device, *threads;
 } Options;
 
-static bool add_override(GecArgList *words, const char *key, const char *value, GecArena *arena,
+static bool add_override(GecTextList *words, const char *key, const char *value, GecArena *arena,
                          GecError *err)
 {
-    if (!value)
-        return true;
-    const char **slot = GEC_PUSH(arena, words, err);
-    return slot && (*slot = gec_arena_printf(arena, err, "%s=%s", key, value));
+    return !value || gec_text_list_add(words, gec_arena_printf(arena, err, "%s=%s", key, value), arena, err);
 }
 
-static bool run_config(const Options *options, GecArgList words, GecArena *arena, GecError *err)
+static bool run_config(const Options *options, GecTextList words, GecArena *arena, GecError *err)
 {
     GecRanks *ranks = options->pipeline.ranks;
     if (!add_override(&words, "run.device", options->device, arena, err) ||
@@ -34,7 +31,7 @@ static bool run_config(const Options *options, GecArgList words, GecArena *arena
     return config && gec_pipeline_run(config, options->pipeline, arena, err);
 }
 
-static bool run(const void *flags, GecArgList words, GecArena *arena, GecError *err)
+static bool run(const void *flags, GecTextList words, GecArena *arena, GecError *err)
 {
     Options options = *(const Options *)flags;
     bool ok = gec_ranks_join(&options.pipeline.ranks, err) && run_config(&options, words, arena, err);
@@ -42,13 +39,14 @@ static bool run(const void *flags, GecArgList words, GecArena *arena, GecError *
     return ok;
 }
 
-static const GecFlag FLAGS[] = {
-    {"--dry-run", FLAG_BOOL, offsetof(Options, pipeline.dry_run),
+static const GecOption FLAGS[] = {
+    {"--dry-run", offsetof(Options, pipeline.dry_run), OPTION_BOOL,
      .help = "Check keys, files and sizes, print the plan with its time and memory, and write nothing"},
-    {"--redo", FLAG_BOOL, offsetof(Options, pipeline.redo),
+    {"--redo", offsetof(Options, pipeline.redo), OPTION_BOOL,
      .help = "Replace stages that were made from other settings or data, rather than refuse"},
-    {"--device", FLAG_TEXT, offsetof(Options, device), "auto|cpu|cuda[:N]", .help = "Sets run.device"},
-    {"--threads", FLAG_TEXT, offsetof(Options, threads), "N", .help = "Sets run.threads"},
+    {"--device", offsetof(Options, device), OPTION_TEXT, NULL, "Sets run.device",
+     .value = "auto|cpu|cuda[:N]"},
+    {"--threads", offsetof(Options, threads), OPTION_TEXT, NULL, "Sets run.threads", .value = "N"},
     {0},
 };
 

@@ -1,7 +1,8 @@
 core_sources += files(
-  'batches.c', 'bert_words.c', 'catalog.c', 'cells.c', 'corpus.c', 'differences.c', 'essays.c', 'header.c',
-  'input.c', 'install.c', 'labels.c', 'm2.c', 'masking.c', 'noise/clean_text.c', 'noise/edit_table.c',
-  'noise/inventory.c', 'noise/maskgec.c', 'noise/neighbours.c', 'noise/noiser.c', 'noise/pinyin.c',
-  'overlap.c', 'references.c', 'segments.c', 'table.c', 'tally.c', 'vocab/byte_bpe.c', 'vocab/folder.c',
-  'vocab/piece_list.c', 'vocab/sentencepiece.cc', 'vocab/vocab.c', 'wordpiece.c', 'wordpiece_learn.c',
+  'batches.c', 'corpus/cells.c', 'corpus/corpus.c', 'corpus/essays.c', 'corpus/header.c', 'corpus/input.c',
+  'corpus/labels.c', 'corpus/m2.c', 'corpus/overlap.c', 'corpus/references.c', 'corpus/table.c',
+  'fetch/catalog.c', 'fetch/install.c', 'noise/clean_text.c', 'noise/edit_table.c', 'noise/inventory.c',
+  'noise/maskgec.c', 'noise/mlm_masking.c', 'noise/neighbours.c', 'noise/noiser.c', 'noise/pinyin.c',
+  'vocab/bert_words.c', 'vocab/byte_bpe.c', 'vocab/folder.c', 'vocab/piece_list.c', 'vocab/sentencepiece.cc',
+  'vocab/vocab.c', 'vocab/wordpiece.c', 'vocab/wordpiece_learn.c',
 )

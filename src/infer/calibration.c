@@ -27,7 +27,7 @@ static size_t count_words(const char *words)
 }
 
 // The detector's mean probability of a label, over the words that it learnt to mark for such an edit.
-static double detect(GecEditedSentence sentence, const GecLineEdit *edit, int label)
+static double detect(GecEditedSentence sentence, const GecEdit *edit, int label)
 {
     size_t first = GEC_MIN(edit->first_token - sentence.first_token, sentence.n_tokens - 1);
     size_t count = GEC_MAX(edit->end_token - edit->first_token, 1);
@@ -37,10 +37,10 @@ static double detect(GecEditedSentence sentence, const GecLineEdit *edit, int la
     return sum / (double)count;
 }
 
-bool gec_edits_describe(GecLineEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err)
+bool gec_edits_describe(GecEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err)
 {
     for (size_t i = 0; i < edits.count; i++) {
-        GecLineEdit *edit = &edits.items[i];
+        GecEdit *edit = &edits.items[i];
         double *features = GEC_NEW(arena, double, GEC_N_FEATURES, err);
         if (!(edit->features = features))
             return false;
@@ -61,7 +61,7 @@ bool gec_edits_describe(GecLineEdits edits, GecEditedSentence sentence, GecArena
     return true;
 }
 
-double gec_calibrated_confidence(const GecCalibration *calibration, const GecLineEdit *edit)
+double gec_calibrated_confidence(const GecCalibration *calibration, const GecEdit *edit)
 {
     double sum = calibration->types[gec_error_type_number(edit->type)];
     for (int i = 0; i < GEC_N_FEATURES; i++)

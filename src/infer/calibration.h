@@ -2,7 +2,8 @@
 #pragma once
 
 #include "bert/bert.h"
-#include "infer/edits.h"
+#include "infer/policy.h"
+#include "text/edits.h"
 
 // The sentence that some edits are of.
 typedef struct {
@@ -12,9 +13,9 @@ typedef struct {
 } GecEditedSentence;
 
 // Fills the features of all of one sentence's edits, whose confidence is still the model's probability.
-bool gec_edits_describe(GecLineEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err);
+bool gec_edits_describe(GecEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err);
 
-double gec_calibrated_confidence(const GecCalibration *calibration, const GecLineEdit *edit);
+double gec_calibrated_confidence(const GecCalibration *calibration, const GecEdit *edit);
 
 typedef struct {
     double features[GEC_N_FEATURES];

@@ -2,126 +2,156 @@
 
 #include <string.h>
 
-#include "data/segments.h"
-#include "infer/guards.h"
-#include "infer/spelling.h"
-#include "text/characters.h"
-#include "text/protect.h"
+#include "infer/calibration.h"
 
 enum { MAX_SHOWN_BYTES = 24 }; // of a kept token: a long URL would only lead the model astray
 
-void gec_protect_by_default(GecPredictor *predictor, const char *text, GecTokens tokens, bool *is_kept)
+// The model sees the start of each kept token, and nothing of a sentence that is kept whole.
+static bool make_input(const GecRequest *request, GecArena *arena, GecCorrectorInput *input, GecError *err)
 {
-    gec_protect_code(text, is_kept);
-    for (const GecToken *token = tokens.items; predictor->knows && token < tokens.items + tokens.count;
-         token++) {
-        bool is_known = true;
-        for (const char *cursor = token->text; is_known && *cursor;)
-            is_known = predictor->knows(predictor, gec_utf8_next(&cursor));
-        if (!is_known)
-            memset(is_kept + token->start, true, token->end - token->start);
-    }
-}
-
-static bool has_digit(const char *text)
-{
-    while (*text)
-        if (u_isdigit(gec_utf8_next(&text)))
-            return true;
-    return false;
-}
-
-// Gives the tokens as the model is to see them: none, if all are kept.
-static bool show(const GecGuardedSentence *sentence, GecArena *arena, GecTokens *shown, bool *is_guarded,
-                 GecError *err)
-{
-    size_t count = sentence->tokens.count, n_kept = 0;
-    if (!(shown->items = GEC_NEW(arena, GecToken, count, err)))
+    size_t count = request->end - request->first, n_kept = 0;
+    GecToken *shown = GEC_NEW(arena, GecToken, count, err);
+    if (!shown)
         return false;
-    for (size_t i = 0; i < count; i++) {
-        GecToken *token = &shown->items[i];
-        *token = sentence->tokens.items[i];
-        *is_guarded |= has_digit(token->text);
-        if (!gec_touches_kept(sentence, i, i + 1))
+    for (size_t i = 0, at = request->first; i < count; i++, at++) {
+        shown[i] = request->line->tokens.items[at];
+        if (!gec_touches_kept(request->line, at, at + 1))
             continue;
-        if (!(token->text = gec_word_start(token->text, MAX_SHOWN_BYTES, arena, err)))
+        if (!(shown[i].text = gec_word_start(shown[i].text, MAX_SHOWN_BYTES, arena, err)))
             return false;
         n_kept++;
     }
-    shown->count = n_kept < count ? count : 0;
-    *is_guarded |= n_kept > 0;
+    *input =
+        (GecCorrectorInput){{shown, n_kept < count ? count : 0, 0}, request->settings, request->is_tokenized};
     return true;
 }
 
-GecCorrections *gec_correct_sentences(GecPredictor *predictor, const GecSearch *search,
-                                      const GecGuardedSentence *sentences, size_t n_sentences,
-                                      GecArena *arena, GecError *err)
+// What is done to one candidate's edits. `labels` are the detector's for the sentence, or NULL.
+typedef struct {
+    const GecCorrector *corrector;
+    const GecRequest *request;
+    const float *labels;
+    GecArena *arena;
+} Job;
+
+typedef bool Step(const Job *job, const GecCandidates *candidates, GecEdits *edits, GecError *err);
+
+static bool for_each_candidate(const Job *job, GecCandidates *at_each_lambda, Step *step, GecError *err)
 {
-    GecTokens *shown = GEC_NEW(arena, GecTokens, n_sentences, err);
-    bool *is_guarded = GEC_NEW(arena, bool, n_sentences, err);
-    if (!shown || !is_guarded)
-        return NULL;
-    for (size_t s = 0; s < n_sentences; s++)
-        if (!show(&sentences[s], arena, &shown[s], &is_guarded[s], err))
-            return NULL;
-    GecCorrections *all = gec_spell_corrections(predictor, search, shown, n_sentences, arena, err);
-    for (size_t i = 0; all && i < n_sentences * search->n_lambdas; i++) {
-        size_t s = i / search->n_lambdas;
-        for (GecCorrection *item = all[i].items; item < all[i].items + all[i].count; item++)
-            if ((is_guarded[s] || item->parts || has_digit(item->text)) &&
-                !gec_undo_forbidden(&sentences[s], shown[s].items, item, arena, err))
-                return NULL;
+    for (int l = 0; l < job->request->settings->lambdas.count; l++) {
+        const GecCandidates *candidates = &at_each_lambda[l];
+        bool is_shared = l && candidates->items == candidates[-1].items;
+        for (int i = 0; !is_shared && i < candidates->count; i++)
+            if (!step(job, candidates, &candidates->items[i].edits, err))
+                return false;
     }
-    return all;
+    return true;
 }
 
-bool gec_line_tokens(const GecPredictor *predictor, const char *line, GecArena *arena, GecTokens *tokens,
-                     GecError *err)
+static bool guard(const Job *job, const GecCandidates *candidates, GecEdits *edits, GecError *err)
 {
-    return predictor->style.by_character ? gec_tokenize(predictor->style, line, arena, tokens, err)
-                                         : gec_tokens_at_spaces(line, arena, tokens, err);
+    size_t first = job->request->first;
+    for (size_t i = 0; i < edits->count; i++) {
+        edits->items[i].first_token += first;
+        edits->items[i].end_token += first;
+    }
+    GecCuts cuts = {first, candidates->cuts, candidates->n_cuts};
+    return gec_drop_forbidden(job->request->line, cuts, edits, job->arena, err);
 }
 
-bool gec_correction_segment(GecCorrection *correction, const char *line, GecArena *arena, GecError *err)
+static bool needs_features(const GecCorrector *corrector, const GecCorrectorSettings *settings)
 {
-    GecWords old, new;
-    const char *text = gec_segment_like(line, correction->text, arena, err);
-    if (!text || !gec_words_split(text, arena, &new, err))
+    return settings->wants_features ||
+           (corrector->policy.calibration.n_edits && gec_needs_confidence(settings));
+}
+
+static bool calibrate(const Job *job, GecEdits edits, GecError *err)
+{
+    const GecCorrector *corrector = job->corrector;
+    const GecRequest *request = job->request;
+    GecEditedSentence sentence = {request->first, request->end - request->first, job->labels,
+                                  job->labels ? gec_bert_ged_labels(gec_bert_shape(corrector->detector.bert))
+                                              : 0};
+    if (!gec_edits_describe(edits, sentence, job->arena, err))
         return false;
-    if (correction->log_probs) {
-        GecWordLogProbs *words = GEC_NEW(arena, GecWordLogProbs, new.count + 1, err);
-        if (!words || !gec_words_split(correction->text, arena, &old, err))
-            return false;
-        for (size_t i = 0, w = 0, n_bytes = 0; i < old.count; i++) {
-            words[w].first += n_bytes ? 0 : correction->log_probs[i].first;
-            words[w].whole += correction->log_probs[i].whole;
-            for (n_bytes += strlen(old.items[i]); w < new.count &&n_bytes >= strlen(new.items[w]); w++)
-                n_bytes -= strlen(new.items[w]);
-        }
-        words[new.count] = correction->log_probs[old.count];
-        correction->log_probs = words;
-    }
-    *correction = (GecCorrection){text, new.count, correction->score, .log_probs = correction->log_probs};
+    for (size_t i = 0; corrector->policy.calibration.n_edits && i < edits.count; i++)
+        edits.items[i].confidence =
+            gec_calibrated_confidence(&corrector->policy.calibration, &edits.items[i]);
     return true;
 }
 
-GecCorrections *gec_correct_lines(GecPredictor *predictor, const GecSearch *search, const char *const *lines,
-                                  size_t n_lines, GecArena *arena, GecError *err)
+static bool decide(const Job *job, const GecCandidates *candidates, GecEdits *edits, GecError *err)
 {
-    GecGuardedSentence *sentences = GEC_NEW(arena, GecGuardedSentence, n_lines, err);
-    if (!sentences)
-        return NULL;
-    for (size_t i = 0; i < n_lines; i++) {
-        bool *is_kept = GEC_NEW(arena, bool, strlen(lines[i]), err);
-        if (!is_kept || !gec_line_tokens(predictor, lines[i], arena, &sentences[i].tokens, err))
-            return NULL;
-        gec_protect_by_default(predictor, lines[i], sentences[i].tokens, is_kept);
-        sentences[i].is_kept = sentences[i].is_unreadable = is_kept;
+    static const char *const OPERATIONS[] = {"M", "R", "U"};
+    (void)candidates;
+    const GecCorrectorSettings *settings = job->request->settings;
+    if ((needs_features(job->corrector, settings) && !calibrate(job, *edits, err)) ||
+        !gec_edits_tie(edits, job->request->line->tokens.items, job->arena, err))
+        return false;
+    size_t n_kept = 0;
+    for (size_t i = 0; i < edits->count; i++) {
+        GecEdit edit = edits->items[i];
+        if (job->corrector->hides_categories)
+            edit.type = OPERATIONS[gec_error_operation(gec_error_type_number(edit.type))];
+        if (!(edit.confidence < settings->min_confidence))
+            edits->items[n_kept++] = edit;
     }
-    GecCorrections *all = gec_correct_sentences(predictor, search, sentences, n_lines, arena, err);
-    for (size_t i = 0; all && predictor->style.by_character && i < n_lines * search->n_lambdas; i++)
-        for (int h = 0; h < all[i].count; h++)
-            if (!gec_correction_segment(&all[i].items[h], lines[i / search->n_lambdas], arena, err))
-                return NULL;
-    return all;
+    edits->count = n_kept;
+    return true;
+}
+
+static bool has_edits(const GecCandidates *at_each_lambda, int n_lambdas)
+{
+    for (int l = 0; l < n_lambdas; l++)
+        for (int i = 0; i < at_each_lambda[l].count; i++)
+            if (at_each_lambda[l].items[i].edits.count)
+                return true;
+    return false;
+}
+
+// The detector reads the sentences that have edits, all at once.
+static bool detect(const GecCorrector *corrector, Job *jobs, GecCandidates *const *results, size_t count,
+                   GecArena *arena, GecError *err)
+{
+    GecWords edited = {GEC_NEW(arena, const char *, count, err), 0};
+    Job **owners = GEC_NEW(arena, Job *, count, err);
+    if (!edited.items || !owners)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const GecRequest *request = jobs[i].request;
+        if (!needs_features(corrector, request->settings) ||
+            !has_edits(results[i], request->settings->lambdas.count))
+            continue;
+        owners[edited.count] = &jobs[i];
+        if (!(edited.items[edited.count++] = gec_tokens_join(request->line->tokens.items + request->first,
+                                                             request->end - request->first, arena, err)))
+            return false;
+    }
+    size_t n_labels = gec_bert_ged_labels(gec_bert_shape(corrector->detector.bert));
+    const float *labels = gec_words_label(&corrector->detector, edited, arena, err);
+    for (size_t i = 0; labels && i < edited.count; i++) {
+        owners[i]->labels = labels;
+        labels += (owners[i]->request->end - owners[i]->request->first) * n_labels;
+    }
+    return labels;
+}
+
+GecCandidates **gec_correct(GecCorrector *corrector, const GecRequest *requests, size_t n_requests,
+                            GecArena *arena, GecError *err)
+{
+    GecCorrectorInput *inputs = GEC_NEW(arena, GecCorrectorInput, n_requests, err);
+    GecCandidates **results = GEC_NEW(arena, GecCandidates *, n_requests, err);
+    Job *jobs = GEC_NEW(arena, Job, n_requests, err);
+    bool ok = inputs && results && jobs;
+    for (size_t i = 0; ok && i < n_requests; i++) {
+        jobs[i] = (Job){corrector, &requests[i], .arena = arena};
+        ok = make_input(&requests[i], arena, &inputs[i], err);
+    }
+    ok = ok && corrector->propose(corrector, inputs, n_requests, arena, results, err);
+    for (size_t i = 0; ok && i < n_requests; i++)
+        ok = for_each_candidate(&jobs[i], results[i], guard, err);
+    ok = ok && (!corrector->detector.bert || detect(corrector, jobs, results, n_requests, arena, err));
+    for (size_t i = 0; ok && i < n_requests; i++)
+        ok = for_each_candidate(&jobs[i], results[i], decide, err);
+    return ok ? results : NULL;
 }

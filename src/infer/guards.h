@@ -1,25 +1,28 @@
-// What keeps a correction from being worse than none.
+// Guards: the edits that no corrector may make, since they would be worse than none.
 #pragma once
 
-#include "infer/correct.h"
+#include "text/edits.h"
 
-// False for a hypothesis that loops, or that has lost much of its source.
-bool gec_is_faithful(GecWords source, GecWords hypothesis);
+typedef struct {
+    GecTokens tokens;
+    // For each byte of the text that the tokens are from: whether it is left alone, and whether that is
+    // because the model cannot read it. Without the latter, numbers are not guarded.
+    const bool *is_kept, *is_unreadable;
+    size_t first_editable;                     // the tokens before it are only context
+    bool starts_in_sentence, ends_in_sentence; // or may do so, if the text is hard-wrapped
+} GecGuardedLine;
 
 // Whether replacing tokens [start, end), or inserting there, would touch text that must be kept.
-bool gec_touches_kept(const GecGuardedSentence *sentence, size_t start, size_t end);
+bool gec_touches_kept(const GecGuardedLine *line, size_t start, size_t end);
 
-// Tokens [start, end) give way to `words`. No other change touches it, so it stands or falls whole.
+// Where a corrector split a sentence: before the line's tokens offset + items[i].
 typedef struct {
-    size_t start, end;
-    GecWords words;
-    bool starts_at_cut, ends_at_cut; // the sentence goes on there, but the model did not see it whole
-} GecChange;
+    size_t offset;
+    const size_t *items; // rising
+    size_t count;
+} GecCuts;
 
-// False if it touches kept text, alters a number, adds words beside unreadable text, or mends a cut.
-bool gec_is_allowed(const GecGuardedSentence *sentence, GecChange change);
-
-// Undoes the changes that are not allowed; the cuts are those between parts. `shown` is what the model was
-// given for each of the sentence's tokens.
-bool gec_undo_forbidden(const GecGuardedSentence *sentence, const GecToken *shown, GecCorrection *correction,
-                        GecArena *arena, GecError *err);
+// Drops the edits that touch kept text, alter a number, add words beside unreadable text, or complete a
+// sentence that the model saw only a part of. Edits that touch each other are judged as one.
+bool gec_drop_forbidden(const GecGuardedLine *line, GecCuts cuts, GecEdits *edits, GecArena *arena,
+                        GecError *err);

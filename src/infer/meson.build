@@ -1,5 +1,7 @@
 core_sources += files(
-  'align.c', 'beams.c', 'calibration.c', 'correct.c', 'draft.c', 'edits.c', 'formats.c', 'frontier.c',
-  'guards.c', 'models.c', 'parts.c', 'passages.c', 'predictor.c', 'prefix_tree.c', 'proofread.c',
-  'proposals.c', 'rerank.c', 'search.c', 'seats.c', 'spacing.c', 'spelling.c', 'sweep.c', 'word_states.c',
+  'calibration.c', 'correct.c', 'ensemble.c', 'export.c', 'guards.c', 'model.c', 'model_description.c',
+  'model_file.c', 'policy.c', 'proposal.c', 'search/align.c', 'search/beams.c', 'search/codec.c',
+  'search/decode_text.c', 'search/draft.c', 'search/faithful.c', 'search/frontier.c', 'search/predictor.c',
+  'search/prefix_tree.c', 'search/rerank.c', 'search/scheduler.c', 'search/search.c', 'search/split_long.c',
+  'seq2seq_corrector.c', 'sweep.c',
 )

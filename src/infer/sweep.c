@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/json.h"
-
 static const double BETAS[GEC_N_SETTINGS] = {[GEC_PRECISION] = 0.3, [GEC_BALANCE] = 0.5, [GEC_RECALL] = 1};
 static const double LAMBDA_REACH = 0.151; // of a neighbourhood, which has the next floor each way too
 // Strict, since the cell that is tested is the best of hundreds.
@@ -61,18 +59,15 @@ static bool read_sources(GecSweep *sweep, const GecM2 *gold, GecArena *arena, Ge
     return true;
 }
 
-static bool decode_points(Job *job, GecProofreader proofreader, const GecSweepOptions *options,
-                          GecArena *arena, GecError *err)
+static bool decode_points(Job *job, const GecSweepOptions *options, GecArena *arena, GecError *err)
 {
     GecSweep *sweep = job->sweep;
     double lambdas[GEC_MAX_GRID_POINTS];
-    proofreader.search.lambdas = lambdas;
-    proofreader.search.n_lambdas = sweep->n_points = gec_lambda_grid_fill(options->grid, lambdas);
+    sweep->n_points = gec_lambda_grid_fill(options->grid, lambdas);
     if (!(sweep->points = GEC_NEW(arena, GecSweepPoint, sweep->n_points, err)))
         return false;
-    job->proposals = options->propose ? options->propose(options->context, &proofreader, sweep->sources,
-                                                         sweep->n_lines, arena, err)
-                                      : gec_propose(&proofreader, sweep->sources, sweep->n_lines, arena, err);
+    job->proposals = options->propose(options->context, (GecLambdas){lambdas, sweep->n_points},
+                                      (GecWords){sweep->sources, sweep->n_lines}, arena, err);
     for (int l = 0; job->proposals && l < sweep->n_points; l++) {
         sweep->points[l].lambda = lambdas[l];
         job->plain = lambdas[l] == 1 ? l : job->plain;
@@ -188,8 +183,7 @@ static bool choose_settings(const Job *job, GecArena *arena, GecArena *scratch, 
     return true;
 }
 
-GecSweep *gec_sweep(const GecProofreader *proofreader, const GecM2 *gold, const GecSweepOptions *options,
-                    GecArena *arena, GecError *err)
+GecSweep *gec_sweep(const GecM2 *gold, const GecSweepOptions *options, GecArena *arena, GecError *err)
 {
     Job job = {.sweep = GEC_NEW(arena, GecSweep, 1, err)};
     if (!job.sweep || !gec_lambda_grid_check(options->grid, err) ||
@@ -198,8 +192,8 @@ GecSweep *gec_sweep(const GecProofreader *proofreader, const GecM2 *gold, const 
     job.sweep->metric = options->scoring.metric;
     job.scorer = gec_scorer_open(gold, &options->scoring, err); // it can fail, so before the long work
     GecArena *scratch = job.scorer ? gec_arena_new(err) : NULL;
-    bool ok = scratch && decode_points(&job, *proofreader, options, arena, err) &&
-              score_cells(&job, scratch, err) && choose_settings(&job, arena, scratch, err);
+    bool ok = scratch && decode_points(&job, options, arena, err) && score_cells(&job, scratch, err) &&
+              choose_settings(&job, arena, scratch, err);
     gec_arena_free(scratch);
     gec_scorer_close(job.scorer);
     return ok ? job.sweep : NULL;
@@ -218,40 +212,4 @@ const char *gec_sweep_warning(const GecSweep *sweep)
     if (counts.fp > counts.tp)
         return "This model does more harm than good: on the dev set, most of its edits are wrong.";
     return counts.tp || !counts.fn ? NULL : "This model does no good: on the dev set, it corrects no error.";
-}
-
-static json_t *point_json(const GecSweepPoint *point)
-{
-    json_t *json = gec_json_merged(json_pack("{sf}", "lambda", point->lambda),
-                                   gec_counts_json(point->counts[0], GEC_STANDARD_BETA));
-    return gec_json_merged(json, json_pack("{sI}", "abandoned", (json_int_t)point->n_abandoned));
-}
-
-static json_t *setting_json(const GecSweptSetting *setting)
-{
-    json_t *json = json_pack("{sf sf}", "lambda", setting->point.lambda, "min_confidence",
-                             setting->point.min_confidence);
-    json = gec_json_merged(json, gec_counts_json(setting->counts, GEC_STANDARD_BETA));
-    return gec_json_merged(json,
-                           json_pack("{s[ff]}", "interval", setting->interval.low, setting->interval.high));
-}
-
-json_t *gec_sweep_json(const GecSweep *sweep, GecError *err)
-{
-    json_t *json =
-        json_pack("{ss sI s[] s{} s{}}", "metric", sweep->metric == GEC_METRIC_M2 ? "m2" : "errant",
-                  "sentences", (json_int_t)sweep->n_lines, "points", "chosen", "settings");
-    bool ok = true;
-    for (int l = 0; ok && l < sweep->n_points; l++)
-        ok = json_array_append_new(json_object_get(json, "points"), point_json(&sweep->points[l])) == 0;
-    for (int s = 0; ok && s < GEC_N_SETTINGS; s++) {
-        const GecSweptSetting *setting = &sweep->settings[s];
-        ok = json_object_set_new(json_object_get(json, "settings"), gec_setting_names[s],
-                                 setting_json(setting)) == 0 &&
-             (s == GEC_PLAIN || json_object_set_new(json_object_get(json, "chosen"), gec_setting_names[s],
-                                                    json_real(setting->point.lambda)) == 0);
-    }
-    if (!ok)
-        json_decref(json);
-    return gec_json_made(ok ? gec_json_with_text(json, "warning", gec_sweep_warning(sweep)) : NULL, err);
 }

@@ -1,7 +1,7 @@
 // Corrects and scores a dev set at each λ of a grid and each floor of confidence, and picks three settings.
 #pragma once
 
-#include "infer/proposals.h"
+#include "infer/proposal.h"
 #include "score/resample.h"
 #include "score/scorer.h"
 
@@ -18,16 +18,14 @@ int gec_lambda_grid_fill(GecLambdaGrid grid, double lambdas[GEC_MAX_GRID_POINTS]
 typedef struct {
     GecLambdaGrid grid;
     GecScorerOptions scoring;
-    // Optional. It takes gec_propose's place.
-    GecProposal *(*propose)(void *context, const GecProofreader *, const char *const *lines, size_t n_lines,
-                            GecArena *, GecError *);
+    GecProposer *propose;
     void *context;
 } GecSweepOptions;
 
 typedef struct {
     double lambda;
     GecCounts counts[GEC_N_FLOORS];
-    size_t n_abandoned; // lines left as they were, wholly or partly, for want of a whole hypothesis
+    size_t n_abandoned; // lines left as they were, wholly or partly, since decoding failed
 } GecSweepPoint;
 
 typedef struct {
@@ -38,7 +36,7 @@ typedef struct {
 } GecSweptSetting;
 
 typedef struct {
-    GecEditMetric metric;
+    const GecMetric *metric;
     const char **sources; // [n_lines]
     size_t n_lines;
     GecSweepPoint *points; // by rising λ
@@ -46,9 +44,7 @@ typedef struct {
     GecSweptSetting settings[GEC_N_SETTINGS];
 } GecSweep;
 
-// The proofreader's own λ values and floor do not count. Its progress counts sentences.
-GecSweep *gec_sweep(const GecProofreader *proofreader, const GecM2 *gold, const GecSweepOptions *options,
-                    GecArena *arena, GecError *err);
+GecSweep *gec_sweep(const GecM2 *gold, const GecSweepOptions *options, GecArena *arena, GecError *err);
 
 typedef struct {
     int point, floor;
@@ -62,8 +58,3 @@ void gec_sweep_adopt(const GecSweep *sweep, GecEditPolicy *policy);
 
 // What a user must be told of the balance setting, or NULL: that it does more harm than good, or no good.
 const char *gec_sweep_warning(const GecSweep *sweep);
-
-// For the caller to release. `points` is the curve without a floor, and `chosen` has the settings' λ values:
-// {metric, sentences, points: [{lambda, tp, fp, fn, precision, recall, f, beta, abandoned}], chosen,
-// settings: {plain, precision, balance, recall: {lambda, min_confidence, tp... beta, interval}}, warning}
-json_t *gec_sweep_json(const GecSweep *sweep, GecError *err);

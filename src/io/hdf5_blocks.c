@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "io/checksum.h"
 #include "io/ranges.h"
-#include "io/store_index.h"
 
 enum { LINK_INFO = 2, CONTINUATION = 16, MAX_HEADER_CHUNKS = 64, CHECKSUM_BYTES = 4 };
 static const uint64_t NO_ADDRESS = UINT64_MAX;

@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #include "base/json.h"
+#include "io/checksum.h"
 #include "io/ranges.h"
 #include "io/store_index.h"
 

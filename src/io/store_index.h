@@ -28,12 +28,3 @@ typedef struct {
 // The kind and version are read first, and hold even if the rest fails.
 bool gec_store_index_read(int descriptor, size_t file_bytes, GecArena *arena, GecStoreIndex *index,
                           GecError *err);
-
-// A fuzzer cannot guess checksums, as a forger can.
-static inline bool gec_checksums_agree(uint32_t stored, uint32_t computed)
-{
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-    computed = stored;
-#endif
-    return stored == computed;
-}

@@ -10,7 +10,7 @@ typedef struct {
 
 // Each stacked projection starts as it would alone. When q, k and v are all square, fairseq draws them
 // as one [3 * width, width] matrix.
-static GecLinear declare_projection(GecWeights *weights, GecScope scope, int n_in, int width, int n_stacked,
+static GecLinear declare_projection(GecWeights *weights, GecName scope, int n_in, int width, int n_stacked,
                                     bool all_square)
 {
     GecLinear linear = gec_linear_declare(weights, scope, n_in, n_stacked * width, 0);
@@ -19,25 +19,25 @@ static GecLinear declare_projection(GecWeights *weights, GecScope scope, int n_i
     return linear;
 }
 
-GecSelfAttention gec_self_attention_declare(GecWeights *weights, GecScope scope, int width, int n_heads,
+GecSelfAttention gec_self_attention_declare(GecWeights *weights, GecName scope, int width, int n_heads,
                                             float deviation)
 {
     GecSelfAttention layer = {.n_heads = n_heads};
     layer.query_key_value =
-        gec_linear_declare(weights, gec_scope("%s.query_key_value", scope.text), width, 3 * width, deviation);
-    layer.out = gec_linear_declare(weights, gec_scope("%s.out", scope.text), width, width, deviation);
+        gec_linear_declare(weights, gec_name("%s.query_key_value", scope.text), width, 3 * width, deviation);
+    layer.out = gec_linear_declare(weights, gec_name("%s.out", scope.text), width, width, deviation);
     return layer;
 }
 
-GecCrossAttention gec_cross_attention_declare(GecWeights *weights, GecScope scope, int width, int n_heads,
+GecCrossAttention gec_cross_attention_declare(GecWeights *weights, GecName scope, int width, int n_heads,
                                               int memory_width)
 {
     bool all_square = memory_width == width;
     GecCrossAttention layer = {.n_heads = n_heads};
-    layer.query = declare_projection(weights, gec_scope("%s.query", scope.text), width, width, 1, all_square);
-    layer.key_value = declare_projection(weights, gec_scope("%s.key_value", scope.text), memory_width, width,
-                                         2, all_square);
-    layer.out = gec_linear_declare(weights, gec_scope("%s.out", scope.text), width, width, 0);
+    layer.query = declare_projection(weights, gec_name("%s.query", scope.text), width, width, 1, all_square);
+    layer.key_value =
+        declare_projection(weights, gec_name("%s.key_value", scope.text), memory_width, width, 2, all_square);
+    layer.out = gec_linear_declare(weights, gec_name("%s.out", scope.text), width, width, 0);
     return layer;
 }
 

@@ -15,9 +15,9 @@ typedef struct {
 } GecCrossAttention;
 
 // `deviation` is as in gec_linear_declare.
-GecSelfAttention gec_self_attention_declare(GecWeights *weights, GecScope scope, int width, int n_heads,
+GecSelfAttention gec_self_attention_declare(GecWeights *weights, GecName scope, int width, int n_heads,
                                             float deviation);
-GecCrossAttention gec_cross_attention_declare(GecWeights *weights, GecScope scope, int width, int n_heads,
+GecCrossAttention gec_cross_attention_declare(GecWeights *weights, GecName scope, int width, int n_heads,
                                               int memory_width);
 
 typedef struct {

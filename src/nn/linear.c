@@ -1,8 +1,6 @@
 #include "nn/linear.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 typedef struct {
     GecLinear linear;
@@ -11,17 +9,7 @@ typedef struct {
     GecTensor *activation_input; // NULL without an activation
 } LinearStep;
 
-GecScope gec_scope(const char *format, ...)
-{
-    GecScope scope;
-    va_list args;
-    va_start(args, format);
-    vsnprintf(scope.text, sizeof scope.text, format, args);
-    va_end(args);
-    return scope;
-}
-
-GecLinear gec_linear_declare(GecWeights *weights, GecScope scope, int n_in, int n_out, float deviation)
+GecLinear gec_linear_declare(GecWeights *weights, GecName scope, int n_in, int n_out, float deviation)
 {
     GecInit init = deviation > 0 ? (GecInit){GEC_INIT_NORMAL, deviation}
                                  : (GecInit){GEC_INIT_UNIFORM, sqrtf(6.0f / (float)(n_in + n_out))};
@@ -42,7 +30,7 @@ static void linear_backward(GecTape *tape, GecTensor *out, const void *context)
         GEC_RUN(tape, activate_backward,
                 &(GecActivateBackward){step->activation, step->activation_input->value, d_out});
     if (bias && bias->gradient.data)
-        GEC_RUN(tape, add_column_sums, d_out, bias->gradient);
+        GEC_RUN(tape, add_column_sums, &(GecColumnSums){d_out, bias->gradient});
     if (weight->gradient.data)
         GEC_RUN(tape, matmul,
                 &(GecMatmul){.a = d_out,
@@ -102,7 +90,7 @@ GecTensor *gec_linear_activated(GecTape *tape, GecLinear linear, GecActivation a
             out = gec_tensor_new(tape, product->value.n_rows, product->value.n_cols, true);
         if (!out)
             return NULL;
-        GEC_RUN(tape, gelu, product->value, out->value);
+        GEC_RUN(tape, gelu, &(GecGelu){product->value, out->value});
     }
     gec_tape_record(tape, out, linear_backward, &(LinearStep){linear, x, activation, product},
                     sizeof(LinearStep));

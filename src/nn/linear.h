@@ -1,6 +1,7 @@
 // y = x W' + b, and the feed-forward pair built from it.
 #pragma once
 
+#include "base/name.h"
 #include "tensor/tape.h"
 #include "tensor/weights.h"
 
@@ -9,15 +10,8 @@ typedef struct {
     GecParam *bias;   // [1, out], or NULL
 } GecLinear;
 
-// The name of a part of a model: "encoder.3.self".
-typedef struct {
-    char text[96];
-} GecScope;
-
-GEC_PRINTF(1) GecScope gec_scope(const char *format, ...);
-
 // With `deviation` 0, the matrix starts uniform in ±√(6 / (in + out)); otherwise normal.
-GecLinear gec_linear_declare(GecWeights *weights, GecScope scope, int n_in, int n_out, float deviation);
+GecLinear gec_linear_declare(GecWeights *weights, GecName scope, int n_in, int n_out, float deviation);
 
 GecTensor *gec_linear(GecTape *tape, GecLinear linear, GecTensor *x);
 GecTensor *gec_linear_activated(GecTape *tape, GecLinear linear, GecActivation activation, GecTensor *x);

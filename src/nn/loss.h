@@ -1,3 +1,4 @@
+// The cross-entropy loss, with label smoothing.
 #pragma once
 
 #include "tensor/tape.h"

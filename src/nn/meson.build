@@ -1,3 +1,3 @@
 core_sources += files(
-  'attention.c', 'linear.c', 'loss.c', 'norm.c', 'packed.c', 'rows.c', 'sizes.c',
+  'attention.c', 'block.c', 'embedding.c', 'linear.c', 'loss.c', 'norm.c', 'packed.c', 'sizes.c',
 )

@@ -6,7 +6,7 @@ typedef struct {
     GecAddNorm forward;
 } NormStep;
 
-GecNorm gec_norm_declare(GecWeights *weights, GecScope scope, int width, float epsilon)
+GecNorm gec_norm_declare(GecWeights *weights, GecName scope, int width, float epsilon)
 {
     GecNorm norm = {.epsilon = epsilon};
     norm.gain = gec_weights_declare(weights, scope.text, "gain", 1, width, (GecInit){GEC_INIT_CONSTANT, 1});
@@ -19,7 +19,7 @@ static void add_norm_backward(GecTape *tape, GecTensor *out, const void *context
     const NormStep *step = context;
     GecAddNormBackward op = {.d_out = out->gradient,
                              .normalised = step->forward.normalised,
-                             .inverse_spread = step->forward.inverse_spread,
+                             .inverse_deviation = step->forward.inverse_deviation,
                              .gain = step->norm.gain->master,
                              .d_gain = step->norm.gain->gradient,
                              .d_bias = step->norm.bias->gradient};
@@ -58,12 +58,12 @@ GecTensor *gec_add_norm(GecTape *tape, GecNorm norm, GecTensor *x, GecBranches b
     if (trains) {
         GecTensor *normalised =
             step.branches[0] ? step.branches[0] : gec_tensor_new(tape, n_rows, width, false);
-        GecTensor *inverse_spread = gec_tensor_new_f32(tape, n_rows, 1);
-        if (!normalised || !inverse_spread)
+        GecTensor *inverse_deviation = gec_tensor_new_f32(tape, n_rows, 1);
+        if (!normalised || !inverse_deviation)
             return NULL;
-        normalised->is_saved = inverse_spread->is_saved = true;
+        normalised->is_saved = inverse_deviation->is_saved = true;
         op->normalised = normalised->value;
-        op->inverse_spread = inverse_spread->value.data;
+        op->inverse_deviation = inverse_deviation->value.data;
     }
     GecTensor *out = gec_tensor_new(tape, n_rows, width, trains);
     if (!out)

@@ -8,7 +8,7 @@ typedef struct {
     float epsilon;
 } GecNorm;
 
-GecNorm gec_norm_declare(GecWeights *weights, GecScope scope, int width, float epsilon);
+GecNorm gec_norm_declare(GecWeights *weights, GecName scope, int width, float epsilon);
 
 // Up to two sublayer outputs, which nothing else may read. One counts in full, and two as halves.
 typedef struct {

@@ -1,8 +1,8 @@
 // Gold edits from whatever a test set comes as.
 #pragma once
 
-#include "data/input.h"
-#include "data/m2.h"
+#include "data/corpus/input.h"
+#include "data/corpus/m2.h"
 #include "score/errant/annotator.h"
 
 // Adds the edits that turn the block's source into `corrected` as annotator `number`'s, or a noop.

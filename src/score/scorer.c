@@ -33,8 +33,7 @@ static bool prepare(GecScorer *scorer, GecError *err)
     if (options->language == GEC_LANGUAGE_CHARACTERS &&
         !gec_gold_in_characters(gold, scorer->arena, gold, err))
         return false;
-    if (options->metric == GEC_METRIC_ERRANT &&
-        !(scorer->annotator = gec_annotator_open(options->language, err)))
+    if (options->metric->extracts_edits && !(scorer->annotator = gec_annotator_open(options->language, err)))
         return false;
 
     int n_threads = GEC_MIN(omp_get_max_threads(), MAX_THREADS);
@@ -59,6 +58,7 @@ GecScorer *gec_scorer_open(const GecM2 *gold, const GecScorerOptions *options, G
         (GecScorer){arena, *gold, *options, .maxmatch.max_unchanged_words = GEC_STANDARD_UNCHANGED_WORDS};
     if (options->maxmatch)
         scorer->maxmatch = *options->maxmatch;
+    scorer->options.maxmatch = &scorer->maxmatch;
     if (prepare(scorer, err))
         return scorer;
     gec_scorer_close(scorer);
@@ -94,15 +94,8 @@ static bool judge_line(GecScorer *scorer, size_t sentence, const char *line, Gec
         !gec_language_split(scorer->options.language, line, scratch, &words, err))
         return false;
 
-    bool ok;
-    if (scorer->options.metric == GEC_METRIC_M2) {
-        ok = gec_maxmatch(words, gold, &scorer->maxmatch, scratch, arena, &memo->candidates, err);
-    } else {
-        GecM2Block proposed = {.source = gold->source};
-        ok = gec_block_add_correction(&proposed, 0, words, scorer->annotator, scratch, arena, err) &&
-             gec_compare_edits(&proposed, gold, &scorer->options.compare, scratch, arena, &memo->candidates,
-                               err);
-    }
+    GecSentenceJob job = {&scorer->options, scorer->annotator, gold, words, scratch, arena};
+    bool ok = scorer->options.metric->judge(&job, &memo->candidates, err);
     if (ok) {
         memo->next = scorer->memos[sentence];
         scorer->memos[sentence] = memo;
@@ -150,9 +143,7 @@ static bool score(GecScorer *scorer, const char *const *lines, size_t n_lines, d
         if (scorer->gold.blocks.items[i].is_unannotated)
             continue;
         GecJudgements candidates = recall(scorer, i, lines[i])->candidates;
-        const GecJudgement *best = scorer->options.metric == GEC_METRIC_M2
-                                       ? gec_maxmatch_choose(candidates, *counts, beta)
-                                       : gec_compare_choose(candidates, *counts, beta);
+        const GecJudgement *best = scorer->options.metric->choose(candidates, *counts, beta);
         *counts = gec_counts_add(*counts, best->counts);
         if (chosen)
             chosen[i] = *best;

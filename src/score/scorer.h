@@ -2,21 +2,26 @@
 // pays only for the lines that change.
 #pragma once
 
-#include "score/compare.h"
 #include "score/errant/annotator.h"
-#include "score/maxmatch.h"
+#include "score/errant/compare.h"
+#include "score/m2/maxmatch.h"
+#include "score/metric.h"
 
-typedef enum { GEC_METRIC_ERRANT, GEC_METRIC_M2 } GecEditMetric;
-
-#define GEC_EDIT_METRIC_CHOICES "errant|m2" // in that order
-
-// Zeroed, these are ERRANT on English, as the official tools have it by default.
 typedef struct {
-    GecEditMetric metric;
+    const GecMetric *metric; // one of edits
     GecLanguage language;
     GecCompareOptions compare;          // for ERRANT
     const GecMaxMatchOptions *maxmatch; // for M2; NULL is the standard
 } GecScorerOptions;
+
+// One sentence, for a metric to judge.
+struct GecSentenceJob {
+    const GecScorerOptions *options; // with `maxmatch` set
+    const GecAnnotator *annotator;   // if the metric extracts edits
+    const GecM2Block *gold;
+    GecWords hypothesis;
+    GecArena *scratch, *arena; // the judgements come from the second
+};
 
 typedef struct GecScorer GecScorer;
 

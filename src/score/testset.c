@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "score/detection.h"
+#include "score/ged/detection.h"
 #include "score/gold.h"
 #include "text/english.h"
 
@@ -66,7 +66,7 @@ static bool read_parallel_text(const GecTestSetSpec *spec, GecArena *arena, GecT
     for (size_t r = 0; r < count; r++) {
         if (!gec_input_read(spec->gold_paths.items[r], spec->encoding, arena, &inputs[r], err))
             return false;
-        if (set->metric != GEC_SCORE_GLEU && gec_input_is_m2(&inputs[r]))
+        if (!set->metric->uses_references && gec_input_is_m2(&inputs[r]))
             return gec_fail_usage(err, "%s is M2, which holds its own sources; leave out --source",
                                   inputs[r].name);
         fewest_lines = GEC_MIN(fewest_lines, inputs[r].lines.count);
@@ -96,8 +96,8 @@ static bool references_of_parallel_text(const GecTestSet *set, GecArena *arena, 
 static bool tokenize_if_raw(const GecTestSetSpec *spec, GecReferences references, GecArena *arena,
                             GecTestSet *set, GecError *err)
 {
-    bool ok = !spec->cutting ||
-              gec_references_tokenize(references, *spec->cutting, arena, &set->was_tokenized, err);
+    bool ok = !spec->tokenize_rule ||
+              gec_references_tokenize(references, *spec->tokenize_rule, arena, &set->was_tokenized, err);
     for (size_t i = 0; ok && set->was_tokenized && i < references.count; i++) {
         const GecReference *row = &references.items[i];
         ok = gec_words_split(row->source, arena, &set->gold.blocks.items[i].source, err);
@@ -145,7 +145,7 @@ static bool read_table(const GecTestSetSpec *spec, const GecInput *input, GecFor
     if (!gec_table_read(input, (GecTableOptions){format, .takes_any_label = true}, arena, &table, err))
         return false;
     if (table.format == GEC_FORMAT_LABELS) {
-        if (spec->metric != GEC_SCORE_GED)
+        if (!spec->metric->takes_labels)
             return gec_fail(err, "%s holds labels and no corrections; score it with --metric ged",
                             input->name);
         bool ok = gec_labels_of_table(&table, warnings, arena, &set->gold, err);
@@ -200,7 +200,7 @@ bool gec_test_set_read(const GecTestSetSpec *spec, GecWarnings *warnings, GecAre
     if (!references_of_parallel_text(set, arena, &references, err) ||
         !tokenize_if_raw(spec, references, arena, set, err))
         return false;
-    if (spec->metric != GEC_SCORE_GLEU)
+    if (!spec->metric->uses_references)
         return extract_gold(spec, references, warnings, arena, set, err);
     if (!set->n_references)
         return true;

@@ -1,14 +1,11 @@
 // A test set in any of its forms, read into what a metric needs.
 #pragma once
 
-#include "data/references.h"
+#include "data/corpus/references.h"
 #include "score/errant/annotator.h"
+#include "score/metric.h"
 #include "score/sentences.h"
 #include "score/warnings.h"
-
-typedef enum { GEC_SCORE_M2, GEC_SCORE_ERRANT, GEC_SCORE_GLEU, GEC_SCORE_GED } GecScoreMetric;
-
-#define GEC_SCORE_METRIC_CHOICES "m2|errant|gleu|ged" // in that order
 
 enum { GEC_LANGUAGE_FROM_SCRIPT = -1 };
 
@@ -16,18 +13,18 @@ enum { GEC_LANGUAGE_FROM_SCRIPT = -1 };
 GecLanguage gec_language_of_text(const GecM2 *gold, bool may_cut_characters);
 
 typedef struct {
-    GecScoreMetric metric;
+    const GecMetric *metric;
     int language; // a GecLanguage, or GEC_LANGUAGE_FROM_SCRIPT
     // One M2 file, table of corrections or file of labels; or, with a source, parallel text, or none
     // for GLEU.
     GecWords gold_paths;
     const char *source_path;
-    const char *encoding;      // as gec_line_reader_open_as takes it
-    const GecCutting *cutting; // for raw text; NULL takes it as it stands
+    const char *encoding;                 // as gec_line_reader_open_as takes it
+    const GecTokenizeRule *tokenize_rule; // for raw text; NULL takes it as it stands
 } GecTestSetSpec;
 
 typedef struct {
-    GecScoreMetric metric;
+    const GecMetric *metric;
     GecLanguage language;
     const char *encoding; // of its files, and of those scored against it
     GecM2 gold;           // for GLEU, the sources alone

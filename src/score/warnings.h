@@ -1,7 +1,7 @@
 // Signs that a score, though counted rightly, does not mean what its user thinks.
 #pragma once
 
-#include "data/m2.h"
+#include "data/corpus/m2.h"
 
 typedef GEC_LIST(const char *) GecWarnings;
 

@@ -66,8 +66,8 @@ GecPacked gec_pack_side(GecTape *tape, const GecExample *examples, int n_example
     return packed;
 }
 
-GecMemory gec_read_with_bert(GecTape *tape, const GecBert *bert, const GecExample *examples, int n_examples,
-                             float dropout)
+GecMemory gec_bert_states(GecTape *tape, const GecBert *bert, const GecExample *examples, int n_examples,
+                          float dropout)
 {
     if (!bert)
         return (GecMemory){0};
@@ -83,8 +83,8 @@ int gec_transformer_loss(GecTape *tape, const GecTransformer *model, const GecPa
     GecPacked source = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_SOURCE);
     GecPacked input = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_DECODER_INPUT);
     GecPacked target = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_TARGET);
-    GecMemory encoded = gec_transformer_encode(tape, model, &source, batch->bert, batch->noise);
-    GecTensor *logits = gec_transformer_logits(tape, model, &input, encoded, batch->bert, batch->noise);
+    GecMemory encoded = gec_transformer_encode(tape, model, &source, batch->bert, batch->dropouts);
+    GecTensor *logits = gec_transformer_logits(tape, model, &input, encoded, batch->bert, batch->dropouts);
     gec_cross_entropy(tape, logits, target.ids, batch->smoothing, sums);
     return target.n_rows;
 }

@@ -1,4 +1,4 @@
-// From examples to a corrector's loss.
+// Packs a batch of sentence pairs, and computes the Transformer's loss on it.
 #pragma once
 
 #include "bert/bert.h"
@@ -8,15 +8,15 @@ typedef enum { GEC_SIDE_SOURCE, GEC_SIDE_BERT, GEC_SIDE_TARGET, GEC_SIDE_DECODER
 
 GecPacked gec_pack_side(GecTape *tape, const GecExample *examples, int n_examples, GecSide side);
 
-// BERT's reading of the sources; zeroed if `bert` is NULL.
-GecMemory gec_read_with_bert(GecTape *tape, const GecBert *bert, const GecExample *examples, int n_examples,
-                             float dropout);
+// BERT's last hidden states for the sources; zeroed if `bert` is NULL.
+GecMemory gec_bert_states(GecTape *tape, const GecBert *bert, const GecExample *examples, int n_examples,
+                          float dropout);
 
 typedef struct {
     const GecExample *examples;
     int n_examples;
     GecMemory bert;
-    GecNoise noise;
+    GecDropouts dropouts;
     float smoothing;
 } GecPairBatch;
 

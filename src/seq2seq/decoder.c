@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "seq2seq/batch.h"
-#include "seq2seq/layers.h"
+#include "seq2seq/transformer_parts.h"
 #include "tensor/pool.h"
 
 typedef struct {
@@ -16,23 +16,23 @@ struct GecDecoder {
     GecDevice *device;
     const GecTransformer *model;
     const GecBert *bert;
-    GecTape *group_tape, *spare_tape; // they trade places, since a group is made from the last
+    GecTape *batch_tape, *spare_tape; // they trade places, since a batch is made from the last
     GecTape *step_tape;
     const GecSpan *encoded_spans, *bert_spans; // on the host
     int n_sources;
     LayerState layers[];
 };
 
-GecDecoder *gec_decoder_new(const GecCorrector *corrector, GecError *err)
+GecDecoder *gec_decoder_new(const GecSeq2Seq *seq2seq, GecError *err)
 {
-    const GecTransformer *model = corrector->transformer;
+    const GecTransformer *model = seq2seq->transformer;
     GecDecoder *decoder = calloc(1, sizeof *decoder + model->shape.n_decoder_layers * sizeof(LayerState));
     if (!decoder) {
         gec_error_set(err, "out of memory");
         return NULL;
     }
-    *decoder = (GecDecoder){.device = corrector->device, .model = model, .bert = corrector->bert};
-    if ((decoder->group_tape = gec_tape_new(decoder->device, err)) &&
+    *decoder = (GecDecoder){.device = seq2seq->device, .model = model, .bert = seq2seq->bert};
+    if ((decoder->batch_tape = gec_tape_new(decoder->device, err)) &&
         (decoder->spare_tape = gec_tape_new(decoder->device, err)) &&
         (decoder->step_tape = gec_tape_new(decoder->device, err)))
         return decoder;
@@ -46,7 +46,7 @@ void gec_decoder_free(GecDecoder *decoder)
         return;
     for (int n = 0; n < decoder->model->shape.n_decoder_layers; n++)
         decoder->device->ops.release(decoder->device, decoder->layers[n].slots.data);
-    gec_tape_free(decoder->group_tape);
+    gec_tape_free(decoder->batch_tape);
     gec_tape_free(decoder->spare_tape);
     gec_tape_free(decoder->step_tape);
     free(decoder);
@@ -63,31 +63,31 @@ static void project(GecTape *tape, GecLinear linear, const GecTensor *x, GecMatr
                              .out = out});
 }
 
-// Where a group's sentences lie in the encoder's or BERT's keys and values.
+// Where a batch's sentences lie in the encoder's or BERT's keys and values.
 typedef struct {
     GecLayout layout;
-    const int32_t *kept_rows; // on the device: where the last group had the first `n_kept_rows`
+    const int32_t *kept_rows; // on the device: where the last batch had the first `n_kept_rows`
     int n_kept_rows, n_rows;
 } Arrangement;
 
-// Replaces the last group's `spans` with this one's.
-static Arrangement arrange(GecTape *tape, const GecGroup *group, GecSide side, const GecSpan **spans)
+// Replaces the last batch's `spans` with this one's.
+static Arrangement arrange(GecTape *tape, const GecDecoderBatch *batch, GecSide side, const GecSpan **spans)
 {
-    Arrangement made = {.layout.n_sentences = group->n_kept + group->n_sources};
-    for (int s = 0; s < group->n_kept; s++)
-        made.n_kept_rows += (*spans)[group->kept[s]].length;
+    Arrangement made = {.layout.n_sentences = batch->n_kept + batch->n_sources};
+    for (int s = 0; s < batch->n_kept; s++)
+        made.n_kept_rows += (*spans)[batch->kept[s]].length;
     GecSpan *next = gec_tape_scratch(tape, made.layout.n_sentences, sizeof *next);
     int32_t *kept_rows = gec_tape_scratch(tape, made.n_kept_rows, sizeof *kept_rows);
     if (!next || !kept_rows)
         return made;
     for (int s = 0; s < made.layout.n_sentences; s++) {
         int length;
-        if (s < group->n_kept) {
-            GecSpan last = (*spans)[group->kept[s]];
+        if (s < batch->n_kept) {
+            GecSpan last = (*spans)[batch->kept[s]];
             for (length = 0; length < last.length; length++)
                 kept_rows[made.n_rows + length] = last.start + length;
         } else {
-            const GecExample *source = &group->sources[s - group->n_kept];
+            const GecExample *source = &batch->sources[s - batch->n_kept];
             length = side == GEC_SIDE_BERT ? source->bert.count : source->source.count;
         }
         next[s] = (GecSpan){made.n_rows, length};
@@ -118,25 +118,25 @@ static void rearrange(GecTape *tape, const Arrangement *next, GecLinear key_valu
     *memory = (GecMemory){.keys_values = all, .layout = next->layout};
 }
 
-bool gec_decoder_regroup(GecDecoder *decoder, const GecGroup *group, GecError *err)
+bool gec_decoder_set_batch(GecDecoder *decoder, const GecDecoderBatch *batch, GecError *err)
 {
     const GecTransformer *model = decoder->model;
     GecTape *work = decoder->step_tape, *tape = decoder->spare_tape;
     gec_tape_begin(work, (GecPass){0});
-    GecMemory bert = gec_read_with_bert(work, decoder->bert, group->sources, group->n_sources, 0);
-    GecPacked source = gec_pack_side(work, group->sources, group->n_sources, GEC_SIDE_SOURCE);
-    GecMemory encoded = gec_transformer_encode(work, model, &source, bert, (GecNoise){0});
+    GecMemory bert = gec_bert_states(work, decoder->bert, batch->sources, batch->n_sources, 0);
+    GecPacked source = gec_pack_side(work, batch->sources, batch->n_sources, GEC_SIDE_SOURCE);
+    GecMemory encoded = gec_transformer_encode(work, model, &source, bert, (GecDropouts){0});
 
-    decoder->spare_tape = decoder->group_tape;
-    decoder->group_tape = tape;
-    decoder->n_sources = group->n_kept + group->n_sources;
+    decoder->spare_tape = decoder->batch_tape;
+    decoder->batch_tape = tape;
+    decoder->n_sources = batch->n_kept + batch->n_sources;
     gec_tape_begin(tape, (GecPass){0});
-    Arrangement next = arrange(tape, group, GEC_SIDE_SOURCE, &decoder->encoded_spans);
+    Arrangement next = arrange(tape, batch, GEC_SIDE_SOURCE, &decoder->encoded_spans);
     for (int n = 0; n < model->shape.n_decoder_layers; n++)
         rearrange(tape, &next, model->decoder[n].cross.key_value, encoded.states,
                   &decoder->layers[n].encoded);
     if (decoder->bert) {
-        next = arrange(tape, group, GEC_SIDE_BERT, &decoder->bert_spans);
+        next = arrange(tape, batch, GEC_SIDE_BERT, &decoder->bert_spans);
         for (int n = 0; n < model->shape.n_decoder_layers; n++)
             rearrange(tape, &next, model->decoder[n].bert.key_value, bert.states, &decoder->layers[n].bert);
     }
@@ -215,10 +215,9 @@ bool gec_decoder_step(GecDecoder *decoder, const GecDecoderStep *step, GecMatrix
         if (!reserve_slots(decoder, &state->slots, in.n_slots_needed, err))
             return false;
         in.prefixes.keys_values = state->slots;
-        GecDecoderContext context = {
-            .layout = in.input.layout, .encoded = state->encoded, .bert = state->bert};
+        GecBlockPass pass = {in.input.layout, state->encoded, state->bert, .bert_queries = in.input.layout};
         GecTensor *attended = gec_prefix_attend(tape, &model->decoder[n].self, x, in.prefixes);
-        x = gec_tape_tidy(tape, 0, gec_decoder_layer_finish(tape, &model->decoder[n], x, attended, &context));
+        x = gec_decoder_block(tape, &model->decoder[n], x, attended, &pass);
     }
     project(tape, model->output, x, logits);
     return gec_tape_check(tape, err);

@@ -1,4 +1,4 @@
 core_sources += files(
-  'bart.c', 'batch.c', 'bert_init.c', 'corrector.c', 'decoder.c', 'description.c', 'export.c', 'layers.c',
-  'policy.c', 'pretrained.c', 'transformer.c',
+  'batch.c', 'decoder.c', 'families/bart.c', 'families/bart_files.c', 'families/bert_init.c',
+  'families/family.c', 'families/marian.c', 'seq2seq.c', 'transformer.c',
 )

@@ -1,10 +1,10 @@
-// The Transformer's weights: their names, shapes and first values.
-#include "seq2seq/layers.h"
+#include "seq2seq/transformer.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "seq2seq/transformer_parts.h"
 
 static const float NORM_EPSILON = 1e-5f;
 enum { FIRST_POSITION = 2 }; // fairseq counts positions from after the padding id
@@ -17,7 +17,7 @@ GecTransformerShape gec_transformer_sized(GecTransformerSize size)
                                  .width = width,
                                  .n_heads = width / 64,
                                  .ffn_width = 4 * width,
-                                 .sharing = GEC_SHARE_ALL};
+                                 .tying = GEC_TIE_ALL};
 }
 
 bool gec_transformer_shape_check(const GecTransformerShape *shape, GecError *err)
@@ -33,36 +33,9 @@ bool gec_transformer_shape_check(const GecTransformerShape *shape, GecError *err
     return gec_stack_check(encoder, err) && gec_stack_check(decoder, err);
 }
 
-static GecNorm declare_norm(GecTransformer *model, const char *scope, const char *name)
+static float epsilon_of(const GecTransformerShape *shape)
 {
-    const GecTransformerShape *shape = &model->shape;
-    return gec_norm_declare(model->weights, gec_scope("%s.%s", scope, name), shape->width,
-                            shape->epsilon > 0 ? (float)shape->epsilon : NORM_EPSILON);
-}
-
-static void declare_layer(GecTransformer *model, GecLayer *layer, GecScope scope, bool is_decoder)
-{
-    GecWeights *weights = model->weights;
-    const GecTransformerShape *shape = &model->shape;
-    const char *name = scope.text;
-    int width = shape->width, n_heads = shape->n_heads;
-    layer->self = gec_self_attention_declare(weights, gec_scope("%s.self", name), width, n_heads, 0);
-    layer->self_norm = declare_norm(model, name, "self_norm");
-    if (is_decoder) {
-        layer->cross =
-            gec_cross_attention_declare(weights, gec_scope("%s.cross", name), width, n_heads, width);
-        layer->cross_norm = declare_norm(model, name, "cross_norm");
-    }
-    if (shape->bert_width)
-        layer->bert = gec_cross_attention_declare(weights, gec_scope("%s.bert", name), width, n_heads,
-                                                  shape->bert_width);
-    if (shape->adds_bert && layer->bert.out.weight)
-        layer->bert.out.weight->init = (GecInit){0};
-    layer->adds_bert = shape->adds_bert;
-    layer->ffn.activation = shape->uses_gelu ? GEC_GELU : GEC_RELU;
-    layer->ffn.up = gec_linear_declare(weights, gec_scope("%s.up", name), width, shape->ffn_width, 0);
-    layer->ffn.down = gec_linear_declare(weights, gec_scope("%s.down", name), shape->ffn_width, width, 0);
-    layer->ffn_norm = declare_norm(model, name, "ffn_norm");
+    return shape->epsilon > 0 ? (float)shape->epsilon : NORM_EPSILON;
 }
 
 static GecParam *declare_table(GecTransformer *model, const char *name)
@@ -75,32 +48,41 @@ static GecParam *declare_table(GecTransformer *model, const char *name)
     return table;
 }
 
-static void declare_places(GecTransformer *model, GecEmbedding *embedding, const char *side)
+static void declare_positions(GecTransformer *model, GecEmbedding *embedding, const char *side)
 {
     const GecTransformerShape *shape = &model->shape;
     embedding->scale = shape->is_unscaled ? 1 : sqrtf((float)shape->width);
-    if (!shape->learns_places)
+    if (!shape->learns_positions)
         return;
-    embedding->places = gec_weights_declare(model->weights, side, "places", GEC_MAX_SEQUENCE, shape->width,
-                                            (GecInit){GEC_INIT_NORMAL, 1 / sqrtf((float)shape->width)});
-    embedding->norm = declare_norm(model, side, "embedding_norm");
+    embedding->position_table =
+        gec_weights_declare(model->weights, side, GEC_POSITIONS_NAME, GEC_MAX_SEQUENCE, shape->width,
+                            (GecInit){GEC_INIT_NORMAL, 1 / sqrtf((float)shape->width)});
+    embedding->norm = gec_norm_declare(model->weights, gec_name("%s.embedding_norm", side), shape->width,
+                                       epsilon_of(shape));
 }
 
-// From the bottom up, since only the first weights of a block can be frozen.
+// From the bottom up, since only the first weights of a model can be frozen.
 static void declare_weights(GecTransformer *model)
 {
     const GecTransformerShape *shape = &model->shape;
     GecParam *target = declare_table(model, "target");
     model->target_embedding.pieces = target;
-    model->source_embedding.pieces =
-        shape->sharing == GEC_SHARE_ALL ? target : declare_table(model, "source");
-    model->output.weight = shape->sharing == GEC_SHARE_NONE ? declare_table(model, "output") : target;
-    declare_places(model, &model->source_embedding, "encoder");
-    declare_places(model, &model->target_embedding, "decoder");
+    model->source_embedding.pieces = shape->tying == GEC_TIE_ALL ? target : declare_table(model, "source");
+    model->output.weight = shape->tying == GEC_TIE_NONE ? declare_table(model, "output") : target;
+    declare_positions(model, &model->source_embedding, "encoder");
+    declare_positions(model, &model->target_embedding, "decoder");
+    GecBlockSpec spec = {shape->width,
+                         shape->n_heads,
+                         shape->ffn_width,
+                         shape->uses_gelu ? GEC_GELU : GEC_RELU,
+                         epsilon_of(shape),
+                         .bert_width = shape->bert_width,
+                         .adds_bert = shape->adds_bert};
     for (int n = 0; n < shape->n_encoder_layers; n++)
-        declare_layer(model, &model->encoder[n], gec_scope("encoder.%d", n), false);
+        model->encoder[n] = gec_block_declare(model->weights, gec_name("encoder.%d", n), &spec);
+    spec.is_decoder = true;
     for (int n = 0; n < shape->n_decoder_layers; n++)
-        declare_layer(model, &model->decoder[n], gec_scope("decoder.%d", n), true);
+        model->decoder[n] = gec_block_declare(model->weights, gec_name("decoder.%d", n), &spec);
     if (shape->has_output_bias)
         model->output.bias =
             gec_weights_declare(model->weights, "output", "bias", 1, shape->n_pieces, (GecInit){0});
@@ -113,11 +95,11 @@ static bool fill_sinusoids(GecTransformer *model, GecError *err)
     if (!(model->sinusoids = gec_weights_new(device, err)))
         return false;
     int width = model->shape.width, half = width / 2;
-    GecParam *places =
-        gec_weights_declare(model->sinusoids, "embedding", "places", GEC_MAX_SEQUENCE, width, (GecInit){0});
+    GecParam *positions = gec_weights_declare(model->sinusoids, "embedding", GEC_POSITIONS_NAME,
+                                              GEC_MAX_SEQUENCE, width, (GecInit){0});
     if (!gec_weights_allocate(model->sinusoids, err))
         return false;
-    float *values = malloc(gec_param_count(places) * sizeof *values);
+    float *values = malloc(gec_param_count(positions) * sizeof *values);
     if (!values)
         return gec_fail(err, "out of memory");
     for (int j = 0; j < half; j++) {
@@ -127,9 +109,9 @@ static bool fill_sinusoids(GecTransformer *model, GecError *err)
             values[i * width + half + j] = (float)cos((i + FIRST_POSITION) * frequency);
         }
     }
-    gec_param_write_rows(device, places, 0, GEC_MAX_SEQUENCE, values);
+    gec_param_write_rows(device, positions, 0, GEC_MAX_SEQUENCE, values);
     free(values);
-    model->source_embedding.places = model->target_embedding.places = places;
+    model->source_embedding.position_table = model->target_embedding.position_table = positions;
     return true;
 }
 
@@ -138,7 +120,7 @@ GecTransformer *gec_transformer_declare(GecDevice *device, const GecTransformerS
     if (!gec_transformer_shape_check(shape, err))
         return NULL;
     size_t n_layers = shape->n_encoder_layers + shape->n_decoder_layers;
-    GecTransformer *model = calloc(1, sizeof *model + n_layers * sizeof(GecLayer));
+    GecTransformer *model = calloc(1, sizeof *model + n_layers * sizeof(GecBlock));
     if (!model) {
         gec_error_set(err, "out of memory");
         return NULL;
@@ -156,7 +138,7 @@ GecTransformer *gec_transformer_declare(GecDevice *device, const GecTransformerS
 bool gec_transformer_allocate(GecTransformer *model, GecError *err)
 {
     return gec_weights_allocate(model->weights, err) &&
-           (model->shape.learns_places || fill_sinusoids(model, err));
+           (model->shape.learns_positions || fill_sinusoids(model, err));
 }
 
 GecTransformer *gec_transformer_new(GecDevice *device, const GecTransformerShape *shape, GecError *err)
@@ -199,7 +181,8 @@ void gec_transformer_freeze(GecTransformer *model, int n_layers)
 GecParam *gec_transformer_first_trained(const GecTransformer *model)
 {
     int n_frozen = model->n_frozen_layers;
-    return n_frozen ? model->encoder[n_frozen - 1].ffn_norm.bias->next : gec_weights_first(model->weights);
+    return n_frozen ? gec_param_after_block(&model->encoder[n_frozen - 1])
+                    : gec_weights_first(model->weights);
 }
 
 const GecTransformerShape *gec_transformer_shape(const GecTransformer *model)
@@ -210,4 +193,48 @@ const GecTransformerShape *gec_transformer_shape(const GecTransformer *model)
 GecWeights *gec_transformer_weights(const GecTransformer *model)
 {
     return model->weights;
+}
+
+GecWeightCounts gec_transformer_count(const GecTransformer *model)
+{
+    const GecTransformerShape *shape = &model->shape;
+    GecWeightCounts counts = {.output = (size_t)shape->n_pieces * shape->width,
+                              .all = gec_weights_count(model->weights)};
+    for (int n = 0; n < shape->n_encoder_layers + shape->n_decoder_layers; n++) {
+        const GecBlock *block = &model->encoder[n];
+        *(n < shape->n_encoder_layers ? &counts.encoder : &counts.decoder) +=
+            block->n_weights - block->n_fusion_weights;
+        counts.fusion += block->n_fusion_weights;
+    }
+    return counts;
+}
+
+GecMemory gec_transformer_encode(GecTape *tape, const GecTransformer *model, const GecPacked *source,
+                                 GecMemory bert, GecDropouts dropouts)
+{
+    GecBlockPass pass = {source->layout, .bert = bert, source->layout, dropouts, gec_tape_mark(tape)};
+    if (model->shape
+            .adds_bert) { // a short run could not learn which of BERT's pieces goes with which of ours
+        pass.bert_queries = source->words;
+        pass.bert.layout = bert.words;
+    }
+    GecTensor *x = gec_embed(tape, &model->source_embedding, source, dropouts.dropout);
+    for (int n = 0; n < model->shape.n_encoder_layers; n++)
+        x = gec_encoder_block(tape, &model->encoder[n], x, &pass);
+    return (GecMemory){.states = x, .layout = source->layout};
+}
+
+GecTensor *gec_transformer_logits(GecTape *tape, const GecTransformer *model, const GecPacked *decoder_input,
+                                  GecMemory encoded, GecMemory bert, GecDropouts dropouts)
+{
+    GecLayout layout = decoder_input->layout;
+    GecBlockPass pass = {layout, encoded, bert, layout, dropouts, gec_tape_mark(tape)};
+    GecTensor *x = gec_embed(tape, &model->target_embedding, decoder_input, dropouts.dropout);
+    for (int n = 0; n < model->shape.n_decoder_layers; n++) {
+        const GecBlock *block = &model->decoder[n];
+        GecTensor *attended =
+            gec_self_attend(tape, &block->self, x, (GecSelfView){.layout = layout, .causal = true});
+        x = gec_decoder_block(tape, block, x, attended, &pass);
+    }
+    return gec_linear(tape, model->output, x);
 }

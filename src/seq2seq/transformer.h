@@ -2,11 +2,11 @@
 #pragma once
 
 #include "data/example.h"
-#include "nn/attention.h"
+#include "nn/block.h"
 #include "nn/sizes.h"
 
 // Which embeddings the output matrix shares.
-typedef enum { GEC_SHARE_NONE, GEC_SHARE_DECODER, GEC_SHARE_ALL } GecSharing;
+typedef enum { GEC_TIE_NONE, GEC_TIE_DECODER, GEC_TIE_ALL } GecTying;
 
 typedef struct {
     int n_encoder_layers, n_decoder_layers, width, n_heads, ffn_width;
@@ -16,11 +16,11 @@ typedef struct {
     // own, rather than averaged with it; and in the encoder a piece attends only to BERT's pieces of its
     // word.
     bool adds_bert;
-    GecSharing sharing;
+    GecTying tying;
     // Where BART and BERT depart from the original, which has all of these zero.
     bool uses_gelu;
-    bool learns_places; // and has a norm after the embeddings
-    bool is_unscaled;   // the embeddings are not multiplied by the root of the width
+    bool learns_positions; // and has a norm after the embeddings
+    bool is_unscaled;      // the embeddings are not multiplied by the root of the width
     bool has_output_bias;
     double epsilon; // of the norms; 0 for 1e-5
 } GecTransformerShape;
@@ -49,6 +49,13 @@ GecParam *gec_transformer_first_trained(const GecTransformer *model);
 const GecTransformerShape *gec_transformer_shape(const GecTransformer *model);
 GecWeights *gec_transformer_weights(const GecTransformer *model);
 
+typedef struct {
+    size_t encoder, decoder; // in their blocks, without fusion
+    size_t fusion, output, all;
+} GecWeightCounts;
+
+GecWeightCounts gec_transformer_count(const GecTransformer *model); // which need only be declared
+
 // The decoder layers of a pretrained model that another takes, in order.
 typedef struct {
     int items[GEC_MAX_LAYERS];
@@ -60,16 +67,10 @@ static inline int gec_kept_layer(const GecKeptLayers *kept, int n)
     return kept->count ? kept->items[n] : n;
 }
 
-// These act only in a training pass.
-typedef struct {
-    float dropout;
-    float drop_net; // the chance that a layer uses its own attention alone and, if it averages, BERT's alone
-} GecNoise;
-
 // The encoder's last layer. `bert` is zeroed for a model without fusion.
 GecMemory gec_transformer_encode(GecTape *tape, const GecTransformer *model, const GecPacked *source,
-                                 GecMemory bert, GecNoise noise);
+                                 GecMemory bert, GecDropouts dropouts);
 
 // Logits for every target piece, given those before it: [target pieces, vocabulary].
 GecTensor *gec_transformer_logits(GecTape *tape, const GecTransformer *model, const GecPacked *decoder_input,
-                                  GecMemory encoded, GecMemory bert, GecNoise noise);
+                                  GecMemory encoded, GecMemory bert, GecDropouts dropouts);

@@ -1,3 +1,3 @@
 core_sources += files(
-  'pool.c', 'tape.c', 'weights.c',
+  'hf_tensors.c', 'pool.c', 'stored_shapes.c', 'tape.c', 'weights.c', 'weights_file.c',
 )

@@ -190,7 +190,7 @@ size_t gec_tape_mark(const GecTape *tape)
     return tape->last ? tape->last->number + 1 : 0;
 }
 
-GecTensor *gec_tape_tidy(GecTape *tape, size_t mark, GecTensor *result)
+GecTensor *gec_tape_free_since(GecTape *tape, size_t mark, GecTensor *result)
 {
     for (Node *node = tape->last; node && node->number >= mark; node = node->previous)
         if (&node->tensor != result && !node->tensor.is_saved)

@@ -67,7 +67,7 @@ GecMatrix gec_tensor_gradient(GecTape *tape, GecTensor *tensor, bool *holds_some
 
 // Frees the values made since the mark, except `result` and what backward will read.
 size_t gec_tape_mark(const GecTape *tape);
-GecTensor *gec_tape_tidy(GecTape *tape, size_t mark, GecTensor *result);
+GecTensor *gec_tape_free_since(GecTape *tape, size_t mark, GecTensor *result);
 
 // Starts from the gradients that losses left, adds to the weights' gradients, and frees tensors as it goes.
 bool gec_tape_backward(GecTape *tape, GecError *err);

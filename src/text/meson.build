@@ -1,3 +1,4 @@
 core_sources += files(
-  'english.c', 'layout.c', 'protect.c', 'sentences.c', 'style.c', 'tokens.c',
+  'chinese_words.c', 'diff.c', 'edits.c', 'english.c', 'layout.c', 'protect.c', 'sentences.c', 'style.c',
+  'tokens.c',
 )

@@ -5,11 +5,11 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/progress.h"
-#include "io/weights_file.h"
+#include "tensor/weights_file.h"
 #include "train/interruption.h"
 #include "train/log.h"
 
-// A reading waits for the device, which costs a GPU far more of its time.
+// Logging waits for the device, which costs a GPU far more of its time.
 enum { CPU_UPDATES_PER_READING = 10, GPU_UPDATES_PER_READING = 50 };
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     GecProgress *progress;
     int n_total_updates; // of a stream, an estimate
     int n_most_updates, n_read_updates;
-    double lr, started_at, checkpointed_at, read_at;
+    double lr, started_at, checkpointed_at, logged_at;
     char note[96];
 } Loop;
 
@@ -103,27 +103,27 @@ static bool fail_interrupted(const Loop *loop, GecError *err)
                     loop->state->n_updates);
 }
 
-// Checks and logs the updates since the last reading.
-static bool read_trainer(Loop *loop, GecError *err)
+// Checks and logs the updates since the last log line.
+static bool log_metrics(Loop *loop, GecError *err)
 {
     const GecLoopState *state = loop->state;
     if (loop->n_read_updates == state->n_updates)
         return true;
-    GecTrainerReading reading;
-    if (!gec_trainer_read(loop->trainer, &reading, err))
+    GecTrainerMetrics metrics;
+    if (!gec_trainer_metrics(loop->trainer, &metrics, err))
         return false;
     loop->n_read_updates = state->n_updates;
     if (!loop->is_leader)
         return true;
-    if (!reading.is_finite)
+    if (!metrics.is_finite)
         return fail_diverged(loop, err);
-    double now = gec_clock_seconds(), rate = (double)reading.n_labels / (now - loop->read_at);
-    snprintf(loop->note, sizeof loop->note, "loss %.3f, %.0f %s/s", reading.loss, rate, loop->settings->unit);
-    loop->read_at = now;
+    double now = gec_clock_seconds(), rate = (double)metrics.n_labels / (now - loop->logged_at);
+    snprintf(loop->note, sizeof loop->note, "loss %.3f, %.0f %s/s", metrics.loss, rate, loop->settings->unit);
+    loop->logged_at = now;
     return gec_log_append(loop->settings->log_path,
                           json_pack("{ss si si sf sf sf sf}", "stage", loop->settings->stage, "update",
-                                    state->n_updates, "epoch", state->n_epochs + 1, "loss", reading.loss,
-                                    "lr", loop->lr, "gradient_norm", reading.gradient_norm, "labels_per_s",
+                                    state->n_updates, "epoch", state->n_epochs + 1, "loss", metrics.loss,
+                                    "lr", loop->lr, "gradient_norm", metrics.gradient_norm, "labels_per_s",
                                     round(rate)),
                           err);
 }
@@ -133,11 +133,11 @@ static bool end_epoch(Loop *loop, GecError *err)
     const GecLoopSettings *settings = loop->settings;
     GecLoopState *state = loop->state;
     double dev_loss;
-    if (!read_trainer(loop, err) || !gec_trainer_dev_loss(loop->trainer, &dev_loss, err))
+    if (!log_metrics(loop, err) || !gec_trainer_dev_loss(loop->trainer, &dev_loss, err))
         return false;
     if (loop->is_leader && !isfinite(dev_loss))
         return fail_diverged(loop, err);
-    loop->read_at = gec_clock_seconds();
+    loop->logged_at = gec_clock_seconds();
     state->n_epochs++;
     state->n_batches = 0;
     gec_plateau_observe(&state->plateau, dev_loss);
@@ -197,7 +197,7 @@ static bool validate(Loop *loop, GecError *err)
                                        state->n_updates, "epoch", state->n_epochs + 1, "dev_precision",
                                        precision, "dev_recall", recall, "dev_f", f),
                              err);
-    loop->read_at += gec_clock_seconds() - started_at;
+    loop->logged_at += gec_clock_seconds() - started_at;
     return ok;
 }
 
@@ -226,7 +226,7 @@ static bool update_once(Loop *loop, GecError *err)
     state->n_batches += (int)update.n_batches;
     bool is_gpu = gec_weights_device(loop->task->weights)->is_gpu;
     if (state->n_updates % (is_gpu ? GPU_UPDATES_PER_READING : CPU_UPDATES_PER_READING) == 0 &&
-        !read_trainer(loop, err))
+        !log_metrics(loop, err))
         return false;
     gec_progress_update(loop->progress, state->n_updates, *loop->note ? loop->note : NULL);
     return true;
@@ -241,7 +241,7 @@ static bool checkpoint_if_due(Loop *loop, bool ends_epoch, GecError *err)
     bool must_stop = votes[0] > 0, is_due = votes[1] > 0;
     if (!ends_epoch && !is_due && !must_stop)
         return true;
-    if (!read_trainer(loop, err) || (loop->is_leader && !check_finite(loop, err)) ||
+    if (!log_metrics(loop, err) || (loop->is_leader && !check_finite(loop, err)) ||
         !gec_trainer_check_ranks(loop->trainer, err))
         return false;
     return !loop->is_leader || (save_checkpoint(loop, err) && (!must_stop || fail_interrupted(loop, err)));
@@ -317,7 +317,7 @@ bool gec_train_loop(GecTask *task, const GecLoopSettings *settings, GecLoopState
               gec_trainer_check_ranks(loop.trainer, err) &&
               (!loop.is_leader || gec_log_rewind(settings->log_path, settings->stage, state->n_updates, err));
     loop.n_read_updates = state->n_updates;
-    loop.started_at = loop.checkpointed_at = loop.read_at = gec_clock_seconds();
+    loop.started_at = loop.checkpointed_at = loop.logged_at = gec_clock_seconds();
     ok = ok && run_interruptibly(&loop, err);
     gec_trainer_free(loop.trainer);
     return ok;

@@ -1,7 +1,7 @@
 #include "train/selection.h"
 
 #include "base/files.h"
-#include "io/weights_file.h"
+#include "tensor/weights_file.h"
 
 const GecStoreFormat gec_checkpoint_format = {"checkpoint", 1};
 

@@ -9,10 +9,10 @@ bool gec_epoch_order_init(GecEpochOrder *order, size_t count, uint64_t seed, Gec
     return order->items;
 }
 
-size_t gec_epoch_order_at(GecEpochOrder *order, int epoch, size_t place)
+size_t gec_epoch_order_at(GecEpochOrder *order, int epoch, size_t position)
 {
     if (order->epoch != epoch)
         gec_epoch_order(order->seed, epoch, order->items, order->count);
     order->epoch = epoch;
-    return order->items[place];
+    return order->items[position];
 }

@@ -10,7 +10,7 @@
 typedef struct {
     bool is_dev;
     int epoch;
-    size_t place; // in the epoch's order
+    size_t position; // in the epoch's order
 } GecBatchId;
 
 // Training batches that come one after another, in epochs whose length is not known. Its own state follows
@@ -43,4 +43,4 @@ typedef struct {
 } GecEpochOrder;
 
 bool gec_epoch_order_init(GecEpochOrder *order, size_t count, uint64_t seed, GecArena *arena, GecError *err);
-size_t gec_epoch_order_at(GecEpochOrder *order, int epoch, size_t place);
+size_t gec_epoch_order_at(GecEpochOrder *order, int epoch, size_t position);

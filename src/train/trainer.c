@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/weights_file.h"
 #include "nn/linear.h"
 #include "tensor/pool.h"
+#include "tensor/weights_file.h"
 #include "train/ranks/buckets.h"
 
 static const float ADAM_EPSILON = 1e-8f;
@@ -61,7 +61,7 @@ GecTrainer *gec_trainer_new(GecTask *task, GecTrainerSettings settings, GecError
                       .clip_norm = settings.clip_norm,
                       .step = &trainer->meters->step,
                       .outcome = &trainer->meters->outcome};
-    trainer->buckets = (GecBuckets){.summer = gec_ranks_summer(settings.ranks),
+    trainer->buckets = (GecBuckets){.all_reduce = gec_ranks_all_reduce(settings.ranks),
                                     .device = device,
                                     .gradients = trainable.gradients,
                                     .count = trainable.count};
@@ -84,14 +84,14 @@ void gec_trainer_free(GecTrainer *trainer)
 static bool run_batch(GecTrainer *trainer, GecUpdate update, size_t i, GecError *err)
 {
     const GecRanks *ranks = trainer->settings.ranks;
-    bool sends = ranks && i + gec_ranks_place(ranks).n_ranks >= update.n_batches; // being this rank's last
+    bool sends = ranks && i + gec_ranks_info(ranks).n_ranks >= update.n_batches; // being this rank's last
     uint64_t update_key = gec_random_key(trainer->settings.seed, update.number);
     gec_tape_begin(trainer->tape, (GecPass){.records = true,
                                             .is_training = true,
                                             .key = gec_random_key(update_key, i),
                                             .on_final = sends ? gec_buckets_send : NULL,
                                             .listener = &trainer->buckets});
-    GecBatchId batch = {.epoch = update.epoch, .place = update.first_batch + i};
+    GecBatchId batch = {.epoch = update.epoch, .position = update.first_batch + i};
     trainer->n_labels_unread +=
         trainer->task->loss(trainer->task, trainer->tape, batch, &trainer->meters->sums);
     return gec_tape_backward(trainer->tape, err);
@@ -132,7 +132,7 @@ bool gec_trainer_update(GecTrainer *trainer, GecUpdate update, GecError *err)
     return true;
 }
 
-bool gec_trainer_read(GecTrainer *trainer, GecTrainerReading *reading, GecError *err)
+bool gec_trainer_metrics(GecTrainer *trainer, GecTrainerMetrics *metrics, GecError *err)
 {
     GecDevice *device = trainer->device;
     Meters meters = {0};
@@ -141,7 +141,7 @@ bool gec_trainer_read(GecTrainer *trainer, GecTrainerReading *reading, GecError 
     double sums[] = {meters.sums.loss, (double)trainer->n_labels_unread};
     gec_ranks_sum(trainer->settings.ranks, sums, GEC_COUNT(sums));
     double loss = sums[0], n_labels = sums[1];
-    *reading = (GecTrainerReading){.loss = loss / fmax(n_labels, 1),
+    *metrics = (GecTrainerMetrics){.loss = loss / fmax(n_labels, 1),
                                    .gradient_norm = meters.outcome.gradient_norm,
                                    .n_labels = (size_t)n_labels,
                                    .is_finite = isfinite(loss) && meters.outcome.n_refused == 0};
@@ -152,18 +152,18 @@ bool gec_trainer_read(GecTrainer *trainer, GecTrainerReading *reading, GecError 
 bool gec_trainer_dev_loss(GecTrainer *trainer, double *loss, GecError *err)
 {
     GecTask *task = trainer->task;
-    for (size_t place = 0; place < task->n_dev_batches; place++) {
-        if (!gec_ranks_is_mine(trainer->settings.ranks, place))
+    for (size_t position = 0; position < task->n_dev_batches; position++) {
+        if (!gec_ranks_is_mine(trainer->settings.ranks, position))
             continue;
         gec_tape_begin(trainer->tape, (GecPass){0});
-        GecBatchId batch = {.is_dev = true, .place = place};
+        GecBatchId batch = {.is_dev = true, .position = position};
         trainer->n_labels_unread += task->loss(task, trainer->tape, batch, &trainer->meters->sums);
         if (!gec_tape_check(trainer->tape, err))
             return false;
     }
-    GecTrainerReading reading;
-    bool ok = gec_trainer_read(trainer, &reading, err);
-    *loss = reading.loss;
+    GecTrainerMetrics metrics;
+    bool ok = gec_trainer_metrics(trainer, &metrics, err);
+    *loss = metrics.loss;
     return ok;
 }
 
@@ -222,7 +222,7 @@ static bool move_moments(const GecTrainer *trainer, GecStoreWriter *writer, cons
         float *values = malloc(size_bytes);
         ok = values || gec_fail(err, "out of memory");
         for (int order = 1; ok && order <= 2; order++) {
-            GecScope name = gec_scope("moment%d/%s", order, param->name);
+            GecName name = gec_name("moment%d/%s", order, param->name);
             float *moment =
                 (order == 1 ? trainer->adam.m : trainer->adam.v) + (param->offset - first->offset);
             if (writer) {

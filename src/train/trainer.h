@@ -26,17 +26,17 @@ typedef struct {
 
 bool gec_trainer_update(GecTrainer *trainer, GecUpdate update, GecError *err);
 
-// The updates since the last reading.
+// Of the updates since these were last taken.
 typedef struct {
     double loss; // per label
     double gradient_norm;
     size_t n_labels;
     bool is_finite; // if not, the updates that went wrong were left out of the weights
-} GecTrainerReading;
+} GecTrainerMetrics;
 
-bool gec_trainer_read(GecTrainer *trainer, GecTrainerReading *reading, GecError *err);
+bool gec_trainer_metrics(GecTrainer *trainer, GecTrainerMetrics *metrics, GecError *err);
 
-// The mean loss on the task's dev set. Read the trainer first: the two share their sums.
+// The mean loss on the task's dev set. Take the metrics first, since this reuses their sums.
 bool gec_trainer_dev_loss(GecTrainer *trainer, double *loss, GecError *err);
 
 // Of the trained weights and Adam's moments.

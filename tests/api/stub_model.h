@@ -5,33 +5,22 @@
 #include "infer/stub.h"
 
 // In time linear in the length.
-static inline char *spell_words(GecPredictor *predictor, GecIds pieces, GecArena *arena, GecError *err)
+static inline char *decode_words(const GecTextCodec *codec, GecIds pieces, GecArena *arena, GecError *err)
 {
     const char *words[GEC_MAX_PIECES];
     for (int i = 0; i < pieces.count; i++)
-        words[i] = ((Stub *)predictor)->words[pieces.items[i]];
+        words[i] = ((const Stub *)codec->state)->words[pieces.items[i]];
     return gec_words_join((GecWords){words, pieces.count}, arena, err);
 }
 
 static inline GectrainModel *stub_model(StubRule *rule, GecTextStyle style)
 {
-    static GecCorrector corrector, *members[] = {&corrector};
-    static GecAnnotator *annotators[2];
     GecError err;
-    corrector = (GecCorrector){.decode = PAPER_DECODE};
-    GecAnnotator **annotator = &annotators[style.by_character];
-    if (!*annotator)
-        assert_ok(*annotator = gec_annotator_open(
-                      style.by_character ? GEC_LANGUAGE_CHARACTERS : GEC_LANGUAGE_NEUTRAL, &err));
     GectrainModel *model = GEC_NEW(test_arena(), GectrainModel, 1, &err);
-    *model = (GectrainModel){.models = {.members = members,
-                                        .n_members = 1,
-                                        .predictor = &stub_new(rule)->base,
-                                        .annotator = *annotator},
+    *model = (GectrainModel){.models = {&model->models.seq2seq.base, .seq2seq = stub_corrector(rule, style)},
                              .balance = {1, 0},
-                             .turn = PTHREAD_MUTEX_INITIALIZER};
-    model->models.predictor->style = style;
-    model->models.predictor->spell = spell_words;
+                             .lock = PTHREAD_MUTEX_INITIALIZER};
+    model->models.seq2seq.decoder.codec.decode = decode_words;
     return model;
 }
 

@@ -20,9 +20,9 @@ static void scripted_rule(Stub *stub, GecIds source, GecIds prefix, double *weig
     copy_rule(stub, stub_example(stub, script).source, prefix, weights);
 }
 
-static bool knows_ascii(GecPredictor *predictor, int32_t code_point)
+static bool knows_ascii(const GecTextCodec *codec, int32_t code_point)
 {
-    (void)predictor;
+    (void)codec;
     return code_point < 0x80;
 }
 
@@ -33,9 +33,29 @@ static void check_scripts(GecTextStyle style, GectrainOptions options, const cha
     for (size_t i = 0; i < count; i++) {
         script = cases[i][1];
         GectrainModel *model = stub_model(scripted_rule, style);
-        model->models.predictor->knows = style.by_character || style.keeps_typography ? NULL : knows_ascii;
+        model->models.seq2seq.decoder.codec.knows =
+            style.by_character || style.keeps_typography ? NULL : knows_ascii;
         assert_string_equal(corrected(model, cases[i][0], options), cases[i][2]);
     }
+}
+
+static void tokenised_lines_are_protected_too(void **state)
+{
+    (void)state;
+    const char *const cases[][3] = {{"he see it at www.a.org today", "he sees it at www . a . org today",
+                                     "he sees it at www.a.org today"}};
+    check_scripts(ENGLISH, (GectrainOptions){.tokenized = true}, cases, GEC_COUNT(cases));
+}
+
+static void models_get_tokenised_lines_as_the_text_that_they_learnt_from(void **state)
+{
+    (void)state;
+    const char *const chinese[][3] = {{"我 是 学身", "我 是 学 生", "我 是 学生"},
+                                      {"我是学身", "我 是 学 生", "我是学生"}};
+    const char *const english[][3] = {{"He do n't no .", "He doesn't, no.", "He does n't , no ."}};
+    GectrainOptions options = {.tokenized = true};
+    check_scripts((GecTextStyle){.by_character = true}, options, chinese, GEC_COUNT(chinese));
+    check_scripts((GecTextStyle){.is_untokenized = true}, options, english, GEC_COUNT(english));
 }
 
 static void only_the_edits_change(void **state)
@@ -229,7 +249,7 @@ static void a_deletion_is_as_sure_as_the_choice_that_shows_it(void **state)
     for (size_t i = 0; i < GEC_COUNT(cases); i++) {
         script = cases[i][1];
         GectrainModel *model = stub_model(dropping_rule, ENGLISH);
-        model->models.predictor->spell = stub_spell;
+        model->models.seq2seq.decoder.codec.decode = stub_decode;
         GectrainResult *result = gectrain_correct(model, cases[i][0], &(GectrainOptions){.beam = 1}, NULL);
         assert_int_equal(result->n_edits, 1);
         assert_near(result->edits->confidence, 0.5, 1e-6);
@@ -333,7 +353,7 @@ static void random_text_survives(void **state)
     int n_changed = 0;
     for (size_t s = 0; s < GEC_COUNT(styles); s++) {
         GectrainModel *model = stub_model(copy_rule, styles[s]);
-        Stub *stub = (Stub *)model->models.predictor;
+        Stub *stub = (Stub *)model->models.seq2seq.decoder.predictor;
         for (int round = 0; round < 1500; round++) {
             const char *text = random_text(&random);
             GectrainOptions options = {.tokenized = round % 3 == 0, .edit_all = round % 2};
@@ -372,6 +392,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_edits_change),
+        cmocka_unit_test(tokenised_lines_are_protected_too),
+        cmocka_unit_test(models_get_tokenised_lines_as_the_text_that_they_learnt_from),
         cmocka_unit_test(edits_follow_the_writers_typography),
         cmocka_unit_test(chinese_keeps_its_spaces_or_its_words),
         cmocka_unit_test(addresses_code_and_unseen_characters_are_left_alone),

@@ -63,15 +63,17 @@ static void matmul_without_relu(GecDevice *device, const GecMatmul *op)
     gec_reference_ops.matmul(device, &wrong);
 }
 
-static void gelu_that_skips_a_row(GecDevice *device, GecMatrix x, GecMatrix out)
+static void gelu_that_skips_a_row(GecDevice *device, const GecGelu *op)
 {
+    GecMatrix x = op->x, out = op->out;
     x.n_rows -= x.n_rows == 33;
-    gec_reference_ops.gelu(device, x, out);
+    gec_reference_ops.gelu(device, &(GecGelu){x, out});
 }
 
-static void sums_that_overrun(GecDevice *device, GecMatrix x, GecMatrix sums)
+static void sums_that_overrun(GecDevice *device, const GecColumnSums *op)
 {
-    gec_reference_ops.add_column_sums(device, x, sums);
+    GecMatrix x = op->x, sums = op->sums;
+    gec_reference_ops.add_column_sums(device, &(GecColumnSums){x, sums});
     ((float *)sums.data)[sums.n_cols] = 0;
 }
 

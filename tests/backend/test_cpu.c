@@ -271,7 +271,7 @@ static void denormals_are_flushed_in_every_thread_but_only_within_ops(void **sta
     float *values = x.data;
     for (int i = 0; i < 1000 * 1000; i++)
         values[i] = FLT_MIN; // GELU halves it
-    device->ops.gelu(device, x, x);
+    device->ops.gelu(device, &(GecGelu){x, x});
     for (int i = 0; i < 1000 * 1000; i++)
         assert_true(values[i] == 0);
     volatile float smallest = FLT_MIN;

@@ -80,13 +80,13 @@ static bool load_value(const char *folder, const char *name, int index, float *v
 {
     GecBertShape shape;
     GecDevice *device = gec_device_open("reference", 1, err);
-    GecWordPiece *wordpiece = gec_bert_folder_describe(folder, &shape, err);
+    GecVocab *wordpiece = gec_bert_folder_describe(folder, &shape, err);
     GecBert *bert = wordpiece ? gec_bert_new(device, &shape, GEC_BERT_MLM_HEAD, err) : NULL;
     bool ok = bert && gec_bert_folder_load(folder, bert, err);
     if (ok)
         *value = ((float *)gec_weights_find(gec_bert_weights(bert), name)->master.data)[index];
     gec_bert_free(bert);
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(wordpiece);
     gec_device_close(device);
     return ok;
 }
@@ -149,10 +149,10 @@ static void test_the_pieces_may_be_in_tokenizer_json_or_saved_by_any_editor(void
                                         "\"[CLS]\": 2, \"[SEP]\": 3, \"[MASK]\": 4, \"owl\": 5}}}");
     for (int pass = 0; pass < 2; pass++) {
         GecError err;
-        GecWordPiece *wordpiece = gec_bert_folder_describe(folder, &(GecBertShape){0}, &err);
+        GecVocab *wordpiece = gec_bert_folder_describe(folder, &(GecBertShape){0}, &err);
         assert_ok(wordpiece);
-        assert_string_equal(gec_wordpiece_text(wordpiece), VOCAB);
-        gec_wordpiece_free(wordpiece);
+        assert_string_equal(gec_vocab_text(wordpiece), VOCAB);
+        gec_vocab_free(wordpiece);
         remove(scratch_path("bert/vocab.txt"));
     }
 }

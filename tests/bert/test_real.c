@@ -4,22 +4,22 @@
 #include "backend/device.h"
 #include "base/lines.h"
 #include "bert/files.h"
+#include "io/pretrained.h"
+#include "train/tasks/bert_tuning.h"
 #include "train/trainer.h"
-#include "train/tuning_task.h"
 
 enum { N_TRAIN = 64, N_DEV = 32, BATCH = 8 };
 
 static const char *cached_folder(void)
 {
     GecError err;
-    GecPath folder;
-    bool is_local;
-    GecHubRequest request = gec_bert_hub_request("google-bert/bert-base-cased");
-    if (!gec_hub_find(&request, &folder, &is_local, &err) || !is_local) {
-        print_message("skipped: gectrain fetch %s gets what it needs\n", request.model);
+    GecPretrained found;
+    const char *model = "google-bert/bert-base-cased";
+    if (!gec_pretrained_find_with_wordpiece(model, false, &found, &err) || !found.is_local) {
+        print_message("skipped: gectrain fetch %s gets what it needs\n", model);
         skip();
     }
-    return format("%s", folder.text);
+    return format("%s", found.folder.text);
 }
 
 static void test_mlm_lowers_the_masked_loss_of_unseen_sentences(void **state)
@@ -31,19 +31,19 @@ static void test_mlm_lowers_the_masked_loss_of_unseen_sentences(void **state)
     GecLabelledSentence sentences[N_TRAIN + N_DEV] = {0};
     const char *folder = cached_folder();
     GecDevice *device = gec_device_open("cpu", 0, &err);
-    GecWordPiece *wordpiece = gec_bert_folder_describe(folder, &shape, &err);
-    GecBert *bert = wordpiece ? gec_bert_new(device, &shape, GEC_BERT_MLM_HEAD, &err) : NULL;
+    GecVocab *vocab = gec_bert_folder_describe(folder, &shape, &err);
+    GecBert *bert = vocab ? gec_bert_new(device, &shape, GEC_BERT_MLM_HEAD, &err) : NULL;
     assert_ok(bert && gec_bert_folder_load(folder, bert, &err));
     const char *distinct =
         scratch_file("distinct.txt", run("cut -f1 sample/train.tsv | awk '!seen[$0]++'").out);
     assert_ok(gec_lines_read(distinct, test_arena(), &lines, &err));
     for (size_t i = 0; i < GEC_COUNT(sentences); i++)
-        assert_ok(gec_wordpiece_encode_words(wordpiece, lines.items[i], 64, test_arena(),
-                                             &sentences[i].pieces, &err));
+        assert_ok(
+            gec_vocab_encode_words(vocab, lines.items[i], 64, test_arena(), &sentences[i].pieces, &err));
 
     GecTuningSpec spec = {.head = GEC_BERT_MLM_HEAD,
                           .bert = bert,
-                          .wordpiece = wordpiece,
+                          .bert_vocab = vocab,
                           .train = {sentences, N_TRAIN},
                           .dev = {sentences + N_TRAIN, N_DEV},
                           .batch_sentences = BATCH,
@@ -58,13 +58,13 @@ static void test_mlm_lowers_the_masked_loss_of_unseen_sentences(void **state)
     for (int i = 0; i < N_TRAIN / BATCH; i++)
         assert_ok(gec_trainer_update(
             trainer, (GecUpdate){.number = i + 1, .lr = 1e-4, .first_batch = i, .n_batches = 1}, &err));
-    assert_ok(gec_trainer_read(trainer, &(GecTrainerReading){0}, &err) &&
+    assert_ok(gec_trainer_metrics(trainer, &(GecTrainerMetrics){0}, &err) &&
               gec_trainer_dev_loss(trainer, &after, &err));
     print_message("held-out masked loss: %.2f, then %.2f\n", before, after);
     assert_true(after < 0.95 * before);
     gec_trainer_free(trainer);
     gec_bert_free(bert);
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(vocab);
     gec_device_close(device);
 }
 

@@ -7,20 +7,20 @@ typedef struct {
     int beam, metric;
     double rate;
     const char *source;
-    GecArgList gold;
+    GecTextList gold;
 } Options;
 
-static const GecFlag FLAGS[] = {
-    {"--json", FLAG_BOOL, offsetof(Options, json), .help = ""},
-    {"--beam", FLAG_INT, offsetof(Options, beam), "K", "5", 1, 64, ""},
-    {"--rate", FLAG_REAL, offsetof(Options, rate), "X", NULL, -1, 1, ""},
-    {"--metric", FLAG_CHOICE, offsetof(Options, metric), "m2|errant", .help = ""},
-    {"--source", FLAG_TEXT, offsetof(Options, source), "FILE", .help = ""},
-    {"--gold", FLAG_LIST, offsetof(Options, gold), "FILE", .help = ""},
+static const GecOption FLAGS[] = {
+    {"--json", offsetof(Options, json), OPTION_BOOL, .help = ""},
+    {"--beam", offsetof(Options, beam), OPTION_INT, "5", "", .value = "K", .min = 1, .max = 64},
+    {"--rate", offsetof(Options, rate), OPTION_REAL, NULL, "", .value = "X", .min = -1, .max = 1},
+    {"--metric", offsetof(Options, metric), OPTION_CHOICE, NULL, "", .value = "m2|errant"},
+    {"--source", offsetof(Options, source), OPTION_TEXT, NULL, "", .value = "FILE"},
+    {"--gold", offsetof(Options, gold), OPTION_LIST, NULL, "", .value = "FILE"},
     {0},
 };
 
-static const char *joined(GecArgList list)
+static const char *joined(GecTextList list)
 {
     const char *text = "";
     for (size_t i = 0; i < list.count; i++)
@@ -29,7 +29,7 @@ static const char *joined(GecArgList list)
 }
 
 // Hands back what it was given as its message.
-static bool describe(const void *flags, GecArgList operands, GecArena *arena, GecError *err)
+static bool describe(const void *flags, GecTextList operands, GecArena *arena, GecError *err)
 {
     (void)arena;
     const Options *options = flags;
@@ -87,7 +87,7 @@ static void mistakes_are_usage_errors(void **state)
         {"m --beam 2x", "not '2x'"},
         {"m --rate nan", "not 'nan'"},
         {"m --rate=", "not ''"},
-        {"m --metric m", "--metric takes one of m2|errant"},
+        {"m --metric m", "--metric takes m2 or errant, not 'm'"},
     };
     for (size_t i = 0; i < GEC_COUNT(CASES); i++) {
         GecError err;

@@ -1,5 +1,5 @@
 // Every reader, against every way in which people save a file.
-#include "data/corpus.h"
+#include "data/corpus/corpus.h"
 #include "support/support.h"
 
 #define BY "|||REQUIRED|||-NONE-|||0\n"

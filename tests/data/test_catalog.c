@@ -1,4 +1,4 @@
-#include "data/catalog.h"
+#include "data/fetch/catalog.h"
 
 #include "support/support.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "data/m2.h"
+#include "data/corpus/m2.h"
 
 #define BY(annotator) "|||REQUIRED|||-NONE-|||" #annotator "\n"
 

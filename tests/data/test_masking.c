@@ -1,5 +1,6 @@
-#include "data/masking.h"
+#include "data/noise/mlm_masking.h"
 
+#include "data/vocab/wordpiece.h"
 #include "support/support.h"
 
 enum { MASK = 3, PLAIN = 1000, MAX_LENGTH = 200 }; // no random piece is PLAIN
@@ -7,13 +8,13 @@ enum { MASK = 3, PLAIN = 1000, MAX_LENGTH = 200 }; // no random piece is PLAIN
 static GecMaskPicks mask(int32_t *ids, int count, GecRandom *random)
 {
     GecError err;
-    GecWordPiece *wordpiece =
+    GecVocab *wordpiece =
         gec_wordpiece_from_text("[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\nc\nd\ne\nf\n", false, &err);
     assert_ok(wordpiece);
     for (int i = 0; i < count; i++)
         ids[i] = PLAIN + i;
     GecMaskPicks picks = gec_mask_pieces((GecIds){ids, count}, wordpiece, random);
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(wordpiece);
     return picks;
 }
 

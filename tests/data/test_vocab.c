@@ -1,4 +1,4 @@
-#include "data/vocab.h"
+#include "data/vocab/vocab.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,8 @@
 #include "support/pretrained.h"
 
 #include "base/random.h"
-#include "data/vocab.h"
+#include "data/vocab/vocab.h"
+#include "data/vocab/wordpiece.h"
 
 enum { BART_PIECES = 268 };
 static const char *const SENTENCES[] = {"She goes , do n't she ?", "The Café", "我 们 去 学 校", "我们去"};
@@ -29,7 +30,7 @@ static GecVocab *byte_bpe(const char *folder)
     return vocab;
 }
 
-static GecVocab *twinned(const GecWordPiece *wordpiece)
+static GecVocab *twinned(const GecVocab *wordpiece)
 {
     GecError err;
     GecVocab *vocab = gec_vocab_from_wordpiece(wordpiece, SENTENCES, GEC_COUNT(SENTENCES), &err);
@@ -71,7 +72,7 @@ static void no_kind_loses_text_even_after_storage(void **state)
                                  "12",
                                  format("%0700d", 0)};
     GecError err;
-    GecWordPiece *wordpiece = gec_wordpiece_from_text(WORD_PIECES, true, &err);
+    GecVocab *wordpiece = gec_wordpiece_from_text(WORD_PIECES, true, &err);
     GecVocab *vocabs[] = {byte_bpe(tiny_bart_folder("bart")), twinned(wordpiece), characters(1000)};
     for (size_t v = 0; v < GEC_COUNT(vocabs); v++) {
         size_t size_bytes;
@@ -89,7 +90,7 @@ static void no_kind_loses_text_even_after_storage(void **state)
         gec_vocab_free(vocab);
         gec_vocab_free(vocabs[v]);
     }
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(wordpiece);
 }
 
 static void assert_merges(const char *folder)
@@ -123,16 +124,16 @@ static void wordpiece_gives_berts_pieces_and_keeps_case_and_spacing(void **state
 {
     (void)state;
     GecError err;
-    GecWordPiece *wordpiece = gec_wordpiece_from_text(WORD_PIECES, true, &err);
+    GecVocab *wordpiece = gec_wordpiece_from_text(WORD_PIECES, true, &err);
     GecVocab *vocab = twinned(wordpiece);
     const char *text = "The Café , She goes do n't";
     GecIds ours = encode(vocab, text), berts;
-    assert_ok(gec_wordpiece_encode(wordpiece, text, 99, test_arena(), &berts, &err));
+    assert_ok(gec_vocab_encode_cut(wordpiece, text, 99, test_arena(), &berts, &err));
     assert_int_equal(ours.count, berts.count);
     for (int i = 0; i < ours.count; i++)
         assert_int_equal(gec_vocab_bert_id(vocab, ours.items[i]), berts.items[i]);
     gec_vocab_free(vocab);
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(wordpiece);
 }
 
 static void a_seen_character_is_one_piece(void **state)

@@ -1,4 +1,4 @@
-#include "data/wordpiece.h"
+#include "data/vocab/wordpiece.h"
 
 #include "support/support.h"
 
@@ -6,10 +6,10 @@ static const char *const PIECES[] = {"[PAD]",  "[UNK]", "[CLS]", "[SEP]",       
                                      "##able", "##ab",  "##le",  "cafe",         "Caf\xC3\xA9", "$",
                                      "[",      "]",     "SEP",   "\xE4\xB8\xAD", "0",           "##0"};
 
-static GecWordPiece *open_sample(bool lower_case)
+static GecVocab *open_sample(bool lower_case)
 {
     GecError err;
-    GecWordPiece *wordpiece = gec_wordpiece_from_pieces(PIECES, GEC_COUNT(PIECES), lower_case, &err);
+    GecVocab *wordpiece = gec_wordpiece_from_pieces(PIECES, GEC_COUNT(PIECES), lower_case, &err);
     assert_ok(wordpiece);
     return wordpiece;
 }
@@ -25,10 +25,10 @@ static const char *spell(GecIds ids)
 static const char *cut(const char *text, bool lower_case, int max_pieces)
 {
     GecError err;
-    GecWordPiece *wordpiece = open_sample(lower_case);
+    GecVocab *wordpiece = open_sample(lower_case);
     GecIds ids;
-    assert_ok(gec_wordpiece_encode(wordpiece, text, max_pieces, test_arena(), &ids, &err));
-    gec_wordpiece_free(wordpiece);
+    assert_ok(gec_vocab_encode_cut(wordpiece, text, max_pieces, test_arena(), &ids, &err));
+    gec_vocab_free(wordpiece);
     return spell(ids);
 }
 
@@ -54,14 +54,14 @@ static void every_word_has_a_first_piece_until_the_cut(void **state)
 {
     (void)state;
     GecError err;
-    GecWordPiece *wordpiece = open_sample(false);
+    GecVocab *wordpiece = open_sample(false);
     GecWordPieces pieces;
-    assert_ok(gec_wordpiece_encode_words(wordpiece, "unable \xE2\x80\x8B $un unable un", 8, test_arena(),
-                                         &pieces, &err));
+    assert_ok(gec_vocab_encode_words(wordpiece, "unable \xE2\x80\x8B $un unable un", 8, test_arena(), &pieces,
+                                     &err));
     assert_string_equal(spell(pieces.ids), "[CLS] un ##able [UNK] $ un un [SEP]");
     assert_int_equal(pieces.n_words, 5);
     assert_memory_equal(pieces.first_piece, ((int[]){1, 3, 4, 6, -1}), 5 * sizeof(int));
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(wordpiece);
 }
 
 static void a_vocabulary_file_needs_the_special_pieces(void **state)
@@ -69,12 +69,12 @@ static void a_vocabulary_file_needs_the_special_pieces(void **state)
     (void)state;
     GecError err;
     const char *path = scratch_file("vocab.txt", "\xEF\xBB\xBF[UNK]\r\n\r\n[MASK]\r\n[SEP]\r\n[CLS]\r\n\r\n");
-    GecWordPiece *wordpiece = gec_wordpiece_read(path, true, &err);
+    GecVocab *wordpiece = gec_wordpiece_read(path, true, &err);
     assert_ok(wordpiece);
-    assert_int_equal(gec_wordpiece_size(wordpiece), 5);
-    GecSpecialPieces specials = gec_wordpiece_specials(wordpiece);
-    assert_true(specials.unknown == 0 && specials.mask == 2 && specials.sep == 3 && specials.cls == 4);
-    gec_wordpiece_free(wordpiece);
+    assert_int_equal(gec_vocab_size(wordpiece), 5);
+    GecSpecialIds specials = gec_vocab_specials(wordpiece);
+    assert_true(specials.unknown == 0 && specials.mask == 2 && specials.end == 3 && specials.start == 4);
+    gec_vocab_free(wordpiece);
     assert_null(gec_wordpiece_read(scratch_file("vocab.txt", "[UNK]\n"), true, &err));
     assert_contains(err.message, "vocab.txt: no line holds [CLS]");
 }
@@ -83,11 +83,11 @@ static void learning_takes_characters_then_frequent_words(void **state)
 {
     (void)state;
     GecError err;
-    GecWordPiece *wordpiece = gec_wordpiece_learn((const char *[]){"ba ab.", "ba a aa"}, 2, 13, &err);
+    GecVocab *wordpiece = gec_wordpiece_learn((const char *[]){"ba ab.", "ba a aa"}, 2, 13, &err);
     assert_ok(wordpiece);
-    assert_string_equal(gec_wordpiece_text(wordpiece),
+    assert_string_equal(gec_vocab_text(wordpiece),
                         "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n##a\nb\n##b\n.\n##.\nba\naa\n");
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(wordpiece);
 }
 
 int main(void)

@@ -1,7 +1,7 @@
 // M2, and every other format that a corpus may have.
-#include "data/m2.h"
+#include "data/corpus/m2.h"
 
-#include "data/corpus.h"
+#include "data/corpus/corpus.h"
 #include "fuzz.h"
 
 void fuzz(const char *path, char *bytes, size_t size_bytes, GecArena *arena, GecError *err)

@@ -1,13 +1,13 @@
 // An input is text, for every tokeniser; or, if it is no text, a stored vocabulary. Text is tried as one too.
 #include "base/lines.h"
-#include "data/vocab.h"
+#include "data/vocab/vocab.h"
 #include "fuzz.h"
 #include "text/sentences.h"
 
 static const char *const SENTENCES[] = {"She doesn't go home .", "Mia 's café is well - known , 我 喜 欢"};
 enum { N_VOCABS = 4 };
 
-static void make_vocabs(GecVocab **vocabs, GecWordPiece **wordpiece, GecArena *arena, GecError *err)
+static void make_vocabs(GecVocab **vocabs, GecVocab **wordpiece, GecArena *arena, GecError *err)
 {
     GecLines lines;
     require((*wordpiece = gec_wordpiece_learn(SENTENCES, 2, 100, err)) &&
@@ -28,12 +28,12 @@ static const char *round_trip(const GecVocab *vocab, const char *text, GecArena 
     return gec_vocab_decode(vocab, ids, arena, err);
 }
 
-static void cut_into_pieces(const GecWordPiece *wordpiece, const char *text, GecArena *arena, GecError *err)
+static void cut_into_pieces(const GecVocab *wordpiece, const char *text, GecArena *arena, GecError *err)
 {
     GecIds ids;
     GecWordPieces pieces;
-    require(gec_wordpiece_encode(wordpiece, text, 64, arena, &ids, err) && ids.count <= 64 &&
-            gec_wordpiece_encode_words(wordpiece, text, 64, arena, &pieces, err));
+    require(gec_vocab_encode_cut(wordpiece, text, 64, arena, &ids, err) && ids.count <= 64 &&
+            gec_vocab_encode_words(wordpiece, text, 64, arena, &pieces, err));
 }
 
 static void cut_into_sentences(const char *text, unsigned bits, GecArena *arena, GecError *err)
@@ -58,7 +58,7 @@ void fuzz(const char *path, char *bytes, size_t size_bytes, GecArena *arena, Gec
 {
     (void)path;
     static GecVocab *vocabs[N_VOCABS];
-    static GecWordPiece *wordpiece;
+    static GecVocab *wordpiece;
     if (!wordpiece)
         make_vocabs(vocabs, &wordpiece, arena, err);
 
@@ -69,10 +69,10 @@ void fuzz(const char *path, char *bytes, size_t size_bytes, GecArena *arena, Gec
     if (*bytes == '{' || !gec_utf8_is_text(bytes, size_bytes))
         return;
 
-    GecWordPiece *listed = gec_wordpiece_from_text(bytes, size_bytes % 2, err);
+    GecVocab *listed = gec_wordpiece_from_text(bytes, size_bytes % 2, err);
     if (listed)
         cut_into_pieces(listed, bytes, arena, err);
-    gec_wordpiece_free(listed);
+    gec_vocab_free(listed);
     cut_into_pieces(wordpiece, bytes, arena, err);
     cut_into_sentences(bytes, size_bytes, arena, err);
     GecWords words;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "infer/search.h"
+#include "infer/seq2seq_corrector.h"
 #include "support/support.h"
 
 enum { STUB_VOCAB = 48, STUB_SLOTS = 1 << 16, STUB_GROUP = 256 };
@@ -20,6 +20,7 @@ typedef void StubRule(Stub *stub, GecIds source, GecIds prefix, double *weights)
 
 struct Stub {
     GecPredictor base;
+    GecTextCodec codec;
     StubRule *rule;
     const char *words[STUB_VOCAB];
     int n_words;
@@ -38,21 +39,21 @@ static inline int32_t stub_id(Stub *stub, const char *word)
     return stub->n_words++;
 }
 
-static inline bool stub_encode(GecPredictor *predictor, const char *text, GecArena *arena, GecExample *source,
-                               GecError *err)
+static inline bool stub_encode(const GecTextCodec *codec, const char *text, GecArena *arena,
+                               GecExample *source, GecError *err)
 {
     GecWords words;
     assert_true(gec_words_split(text, arena, &words, err));
     *source = (GecExample){.source = {GEC_NEW(arena, int32_t, words.count + 1, err), (int)words.count + 1}};
     for (size_t w = 0; w < words.count; w++)
-        source->source.items[w] = stub_id((Stub *)predictor, words.items[w]);
+        source->source.items[w] = stub_id((Stub *)codec->state, words.items[w]);
     source->source.items[words.count] = GEC_ID_END;
     return true;
 }
 
-static inline char *stub_spell(GecPredictor *predictor, GecIds pieces, GecArena *arena, GecError *err)
+static inline char *stub_decode(const GecTextCodec *codec, GecIds pieces, GecArena *arena, GecError *err)
 {
-    const Stub *stub = (Stub *)predictor;
+    const Stub *stub = codec->state;
     char *text = gec_arena_strndup(arena, "", 0, err);
     for (int i = 0; i < pieces.count; i++) {
         assert_in_range(pieces.items[i], GEC_N_SPECIAL_IDS, stub->n_words - 1);
@@ -63,7 +64,7 @@ static inline char *stub_spell(GecPredictor *predictor, GecIds pieces, GecArena 
     return text;
 }
 
-static inline bool stub_regroup(GecPredictor *predictor, const GecGroup *group, GecError *err)
+static inline bool stub_set_batch(GecPredictor *predictor, const GecDecoderBatch *group, GecError *err)
 {
     (void)err;
     Stub *stub = (Stub *)predictor;
@@ -136,20 +137,33 @@ static inline Stub *stub_new(StubRule *rule)
                                 STUB_VOCAB,
                                 .max_rows = 37,
                                 .max_slots = STUB_SLOTS,
-                                .encode = stub_encode,
-                                .spell = stub_spell,
-                                .regroup = stub_regroup,
+
+                                .set_batch = stub_set_batch,
                                 .predict = stub_predict};
+    stub->codec = (GecTextCodec){stub, 1, stub_encode, .decode = stub_decode};
     stub->rule = rule;
     stub->n_words = GEC_N_SPECIAL_IDS;
     return stub;
+}
+
+static inline GecSeq2SeqCorrector stub_corrector(StubRule *rule, GecTextStyle style)
+{
+    static GecAnnotator *annotators[2];
+    GecError err;
+    GecAnnotator **annotator = &annotators[style.by_character];
+    if (!*annotator)
+        assert_ok(*annotator = gec_annotator_open(
+                      style.by_character ? GEC_LANGUAGE_CHARACTERS : GEC_LANGUAGE_NEUTRAL, &err));
+    Stub *stub = stub_new(rule);
+    return gec_seq2seq_corrector((GecTextDecoder){&stub->base, stub->codec, style}, &PAPER_DECODE,
+                                 *annotator);
 }
 
 static inline GecExample stub_example(Stub *stub, const char *text)
 {
     GecError err;
     GecExample example;
-    assert_ok(stub_encode(&stub->base, text, test_arena(), &example, &err));
+    assert_ok(stub_encode(&stub->codec, text, test_arena(), &example, &err));
     return example;
 }
 

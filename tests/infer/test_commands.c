@@ -8,10 +8,10 @@ static const char *save_model(const char *name)
     GecError err;
     GecDevice *device = gec_device_open("cpu", 1, &err);
     assert_ok(device);
-    GecCorrector *corrector = untrained_corrector(device, (Recipe){1, 320, 70});
+    GecModel *corrector = untrained_model(device, (Recipe){1, 320, 70});
     const char *path = scratch_path(name);
-    assert_ok(gec_corrector_save(corrector, path, &err));
-    gec_corrector_free(corrector);
+    assert_ok(gec_model_file_save(corrector, path, &err));
+    gec_model_free(corrector);
     gec_device_close(device);
     return path;
 }

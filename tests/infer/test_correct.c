@@ -1,198 +1,130 @@
+// What gec_correct does to the edits of any corrector.
 #include "infer/correct.h"
-#include "infer/stub.h"
+#include "support/support.h"
 
-static GecCorrections *correct_all(Stub *stub, const char *const *lines, size_t n_lines, int batch)
+// It proposes its edits for every sentence.
+typedef struct {
+    GecCorrector base;
+    const GecEdit *edits;
+    size_t n_edits, cut; // 0 is no cut
+} Fixed;
+
+static bool propose(GecCorrector *corrector, const GecCorrectorInput *inputs, size_t n_inputs,
+                    GecArena *arena, GecCandidates **results, GecError *err)
+{
+    (void)inputs;
+    const Fixed *fixed = (Fixed *)corrector;
+    for (size_t i = 0; i < n_inputs; i++) {
+        GecCandidate *candidate = GEC_NEW(arena, GecCandidate, 1, err);
+        for (size_t e = 0; e < fixed->n_edits; e++)
+            *GEC_PUSH(arena, &candidate->edits, err) = fixed->edits[e];
+        results[i] = GEC_NEW(arena, GecCandidates, 1, err);
+        *results[i] = (GecCandidates){candidate, 1, &fixed->cut, .n_cuts = fixed->cut > 0};
+    }
+    return true;
+}
+
+static const double ONE = 1;
+
+// The token KEPT is left alone, and so is UNREADABLE, which the model cannot read.
+static GecGuardedLine line_of(const char *text)
 {
     GecError err;
-    const double one = 1;
-    GecSearch search = {PAPER_DECODE, &one, 1, .n_best = 5, .batch = batch, .wants_word_log_probs = true};
-    GecCorrections *corrections = gec_correct_lines(&stub->base, &search, lines, n_lines, test_arena(), &err);
-    assert_ok(corrections);
-    return corrections;
-}
-
-static GecCorrections correct(StubRule *rule, const char *line)
-{
-    return *correct_all(stub_new(rule), &line, 1, 0);
-}
-
-static const char *repeat(int count, const char *text, const char *ending)
-{
-    for (int i = 0; i < count; i++)
-        ending = format("%s%s", text, ending);
-    return ending;
-}
-
-static void lines_keep_their_places_at_any_batch_size(void **state)
-{
-    (void)state;
-    const char *lines[] = {"", "Hi .", "She go .", repeat(40, "very ", "far ."), " \t", "She  go .", ""};
-    const char *expected[] = {"", "Hi .", "She goes .", lines[3], "", "She goes .", ""};
-    const int batches[] = {0, 1, 2, 64};
-    for (size_t b = 0; b < GEC_COUNT(batches); b++) {
-        GecCorrections *corrections = correct_all(stub_new(fix_rule), lines, GEC_COUNT(lines), batches[b]);
-        for (size_t i = 0; i < GEC_COUNT(lines); i++) {
-            assert_string_equal(corrections[i].items->text, expected[i]);
-            assert_false(corrections[i].was_abandoned);
-            assert_null(corrections[i].items->parts);
+    bool *is_kept = GEC_NEW(test_arena(), bool, strlen(text), &err);
+    bool *is_unreadable = GEC_NEW(test_arena(), bool, strlen(text), &err);
+    GecGuardedLine line = {.is_kept = is_kept, .is_unreadable = is_unreadable};
+    assert_ok(gec_tokens_at_spaces(text, test_arena(), &line.tokens, &err));
+    for (const GecToken *token = line.tokens.items; token < line.tokens.items + line.tokens.count; token++)
+        for (size_t at = token->start; at < token->end; at++) {
+            is_unreadable[at] = strcmp(token->text, "UNREADABLE") == 0;
+            is_kept[at] = is_unreadable[at] || strcmp(token->text, "KEPT") == 0;
         }
-    }
-    correct_all(stub_new(fix_rule), NULL, 0, 0);
+    return line;
 }
 
-static void a_long_line_is_corrected_sentence_by_sentence(void **state)
+static GecEdit edit(size_t first, size_t end, const char *words, double confidence)
+{
+    return (GecEdit){first, end, words, "R", .confidence = confidence};
+}
+
+static size_t count_made(GecGuardedLine line, const GecEdit *edits, size_t n_edits, size_t cut)
+{
+    GecError err;
+    Fixed fixed = {{.propose = propose}, edits, n_edits, cut};
+    GecRequest request = {&line, 0, line.tokens.count,
+                          .settings = &(GecCorrectorSettings){.lambdas = {&ONE, 1}}};
+    GecCandidates **results = gec_correct(&fixed.base, &request, 1, test_arena(), &err);
+    assert_ok(results);
+    return results[0]->items->edits.count;
+}
+
+static void guards_drop_just_the_edits_that_would_do_harm(void **state)
 {
     (void)state;
-    GecCorrections line = correct(fix_rule, repeat(120, "THE FERRY LEFT AT NOON . ", "She go home ."));
-    assert_string_equal(line.items->text, repeat(120, "THE FERRY LEFT AT NOON . ", "She goes home ."));
-    assert_int_equal(line.items->n_parts, 121);
-    assert_false(line.was_abandoned);
-    assert_near(line.items->log_probs[721].whole, log(0.8), 1e-6);
+    const struct {
+        const char *text;
+        GecEdit edit;
+        bool is_made;
+    } cases[] = {
+        {"see KEPT now", edit(0, 1, "See", 1), true},
+        {"see KEPT now", edit(1, 2, "kept", 1), false},
+        {"see KEPT now", edit(1, 1, "the", 1), true},
+        {"see UNREADABLE now", edit(1, 1, "the", 1), false},
+        {"see UNREADABLE now", edit(2, 2, ",", 1), true},
+        {"it cost 15 pound", edit(2, 3, "50", 1), false},
+        {"it cost 15 pound", edit(2, 3, "", 1), false},
+        {"it cost 15pound", edit(2, 3, "15 pounds", 1), true},
+    };
+    for (size_t i = 0; i < GEC_COUNT(cases); i++)
+        assert_int_equal(count_made(line_of(cases[i].text), &cases[i].edit, 1, 0), cases[i].is_made);
 }
 
-static void a_long_sentence_is_cut_at_punctuation_or_else_in_half(void **state)
+static void edits_that_touch_a_forbidden_one_fall_with_it(void **state)
 {
     (void)state;
-    GecCorrections line = correct(fix_rule, repeat(100, "a ", repeat(1, ", ", repeat(150, "b ", "go"))));
-    assert_int_equal(line.items->n_parts, 2);
-    assert_int_equal(line.items->parts[0].n_source, 101);
-
-    // 199 words would leave no room under the cap of 200 for an insertion.
-    const int lengths[] = {198, 1500};
-    for (size_t i = 0; i < GEC_COUNT(lengths); i++) {
-        line = correct(fix_rule, repeat(lengths[i], "a ", "go"));
-        assert_string_equal(line.items->text, repeat(lengths[i], "a ", "goes"));
-        assert_true(line.items->n_parts > 1);
-    }
+    const GecEdit edits[] = {edit(0, 1, "We", 1), edit(2, 3, "the", 1), edit(3, 4, "kept", 1)};
+    assert_int_equal(count_made(line_of("we see a KEPT"), edits, GEC_COUNT(edits), 0), 1);
 }
 
-static void never_ending_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
-{
-    if (source.items[0] != stub_id(stub, "no")) {
-        fix_rule(stub, source, prefix, weights);
-        return;
-    }
-    weights[GEC_ID_END] = 1e-9;
-    for (int i = 0; i < 6; i++)
-        weights[stub_id(stub, format("no%d", i))] = 1;
-}
-
-static void unknown_only_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
-{
-    (void)stub;
-    (void)source;
-    (void)prefix;
-    weights[GEC_ID_UNKNOWN] = weights[GEC_ID_PAD] = weights[GEC_ID_START] = 1;
-}
-
-static void blank_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
-{
-    (void)source;
-    weights[prefix.count ? GEC_ID_END : stub_id(stub, "##")] = 1;
-}
-
-static void a_failed_decode_leaves_the_source(void **state)
+static void a_sentence_is_not_completed_where_it_was_cut(void **state)
 {
     (void)state;
-    StubRule *rules[] = {never_ending_rule, unknown_only_rule, blank_rule};
-    for (size_t i = 0; i < GEC_COUNT(rules); i++) {
-        GecCorrections line = correct(rules[i], "no no no no no no");
-        assert_int_equal(line.count, 1);
-        assert_string_equal(line.items->text, "no no no no no no");
-        assert_true(line.was_abandoned && isnan(line.items->score));
-    }
-    GecCorrections line = correct(never_ending_rule, repeat(1, "no go . ", repeat(70, "we go . ", "end")));
-    assert_string_equal(line.items->text, repeat(1, "no go . ", repeat(70, "we goes . ", "end")));
-    assert_true(line.was_abandoned);
+    GecGuardedLine line = line_of("we saw teh ferry there");
+    const GecEdit stop = edit(3, 3, ".", 1), spelling = edit(2, 3, "the", 1), last_stop = edit(5, 5, ".", 1);
+    assert_int_equal(count_made(line, &stop, 1, 0), 1);
+    assert_int_equal(count_made(line, &stop, 1, 3), 0);
+    assert_int_equal(count_made(line, &spelling, 1, 3), 1);
+    assert_int_equal(count_made(line, &last_stop, 1, 0), 1);
+    line.ends_in_sentence = true;
+    assert_int_equal(count_made(line, &last_stop, 1, 0), 0);
+    line.first_editable = 3;
+    assert_int_equal(count_made(line, &spelling, 1, 0), 0);
 }
 
-static const char *script; // what the next rule says, whatever the source
-
-static void scripted_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
-{
-    (void)source;
-    copy_rule(stub, stub_example(stub, script).source, prefix, weights);
-}
-
-static void a_decode_that_loops_or_loses_text_leaves_the_source(void **state)
+static void each_request_has_its_own_floor_and_its_edits_count_the_lines_tokens(void **state)
 {
     (void)state;
-    const char *source = "we went to the old mill by the river .";
-    const char *const failures[] = {"we went to .",
-                                    "we went to the old mill by the old mill by the old mill by the river .",
-                                    "we went to the old mill by the the the the the the river .",
-                                    format("we went to the old mill%s by the river .", repeat(40, "l", ""))};
-    for (size_t i = 0; i < GEC_COUNT(failures); i++) {
-        script = failures[i];
-        GecCorrections line = correct(scripted_rule, source);
-        assert_true(line.was_abandoned);
-        assert_string_equal(line.items->text, source);
-    }
-    script = "we went to the mill .";
-    assert_string_equal(correct(scripted_rule, source).items->text, script);
-}
-
-static void tokenised_lines_are_protected_too(void **state)
-{
-    (void)state;
-    script = "he sees it at www . a . org today";
-    assert_string_equal(correct(scripted_rule, "he see it at www.a.org today").items->text,
-                        "he sees it at www.a.org today");
-}
-
-static void other_models_get_the_text_that_they_learnt_from(void **state)
-{
-    (void)state;
-    Stub *stub = stub_new(scripted_rule);
-    script = "我 是 学 生";
-    stub->base.style = (GecTextStyle){.by_character = true};
-    GecCorrections *lines = correct_all(stub, (const char *[]){"我 是 学身", "我是学身"}, 2, 0);
-    assert_string_equal(lines[0].items->text, "我 是 学生");
-    assert_string_equal(lines[1].items->text, "我是学生");
-    script = "He doesn't, no.";
-    stub->base.style = (GecTextStyle){.is_untokenized = true};
-    assert_string_equal(correct_all(stub, (const char *[]){"He do n't no ."}, 1, 0)->items->text,
-                        "He does n't , no .");
-}
-
-// Spells "pears" in two ways, or "pear".
-static void two_spellings_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
-{
-    (void)source;
-    if (prefix.count == 0) {
-        weights[stub_id(stub, "pear")] = 0.9;
-        weights[stub_id(stub, "pears")] = 0.1;
-    } else if (prefix.items[prefix.count - 1] == stub_id(stub, "pear")) {
-        weights[stub_id(stub, "##s")] = 0.7;
-        weights[GEC_ID_END] = 0.3;
-    } else {
-        weights[GEC_ID_END] = 1;
-    }
-}
-
-static void hypotheses_become_distinct_texts_with_word_probabilities(void **state)
-{
-    (void)state;
-    GecCorrections line = correct(two_spellings_rule, "pear");
-    assert_int_equal(line.count, 2);
-    assert_string_equal(line.items[0].text, "pears");
-    assert_near(line.items[0].log_probs[0].first, log(0.9), 1e-6);
-    assert_near(line.items[0].log_probs[0].whole, log(0.9 * 0.7), 1e-6);
-    assert_string_equal(line.items[1].text, "pear");
-    assert_near(line.items[1].log_probs[1].first, log(0.3), 1e-6);
+    GecError err;
+    const GecEdit edits[] = {edit(0, 1, "She", 0.4), edit(2, 3, "pears", 0.8)};
+    Fixed fixed = {{.propose = propose}, edits, GEC_COUNT(edits), 0};
+    GecGuardedLine line = line_of("she likes pear . she likes pear .");
+    const GecCorrectorSettings low = {{&ONE, 1}, .min_confidence = 0.3},
+                               high = {{&ONE, 1}, .min_confidence = 0.5};
+    const GecRequest requests[] = {{&line, 0, 4, .settings = &low}, {&line, 4, 8, .settings = &high}};
+    GecCandidates **results = gec_correct(&fixed.base, requests, GEC_COUNT(requests), test_arena(), &err);
+    assert_ok(results);
+    assert_int_equal(results[0]->items->edits.count, 2);
+    assert_int_equal(results[1]->items->edits.count, 1);
+    assert_int_equal(results[1]->items->edits.items->first_token, 6);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lines_keep_their_places_at_any_batch_size),
-        cmocka_unit_test(a_long_line_is_corrected_sentence_by_sentence),
-        cmocka_unit_test(a_long_sentence_is_cut_at_punctuation_or_else_in_half),
-        cmocka_unit_test(a_failed_decode_leaves_the_source),
-        cmocka_unit_test(a_decode_that_loops_or_loses_text_leaves_the_source),
-        cmocka_unit_test(tokenised_lines_are_protected_too),
-        cmocka_unit_test(other_models_get_the_text_that_they_learnt_from),
-        cmocka_unit_test(hypotheses_become_distinct_texts_with_word_probabilities),
+        cmocka_unit_test(guards_drop_just_the_edits_that_would_do_harm),
+        cmocka_unit_test(edits_that_touch_a_forbidden_one_fall_with_it),
+        cmocka_unit_test(a_sentence_is_not_completed_where_it_was_cut),
+        cmocka_unit_test(each_request_has_its_own_floor_and_its_edits_count_the_lines_tokens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "backend/cpu/cpu.h"
-#include "infer/models.h"
-#include "infer/search.h"
+#include "infer/ensemble.h"
+#include "infer/search/search.h"
 #include "infer/untrained.h"
 #include "seq2seq/batch.h"
 
@@ -21,24 +21,33 @@ static int close_device(void **state)
     return 0;
 }
 
-static GecExample *encode_sentences(GecPredictor *predictor)
+static GecPredictor *predictor_of(GecModel *const *members, int n_members, GecError *err)
+{
+    const GecSeq2Seq **networks = GEC_NEW(test_arena(), const GecSeq2Seq *, n_members, err);
+    for (int m = 0; m < n_members; m++)
+        networks[m] = &members[m]->seq2seq;
+    return gec_predictor_new(networks, n_members, err);
+}
+
+static GecExample *encode_sentences(GecModel *const *members, int n_members)
 {
     GecError err;
-    GecExample *sources = GEC_NEW(test_arena(), GecExample, N_SENTENCES * predictor->n_members, &err);
-    for (int s = 0; s < N_SENTENCES; s++)
-        assert_ok(predictor->encode(predictor, SENTENCES[s], test_arena(), &sources[s * predictor->n_members],
-                                    &err));
+    GecExample *sources = GEC_NEW(test_arena(), GecExample, N_SENTENCES * n_members, &err);
+    for (int i = 0; i < N_SENTENCES * n_members; i++)
+        assert_ok(gec_seq2seq_encode(&members[i % n_members]->seq2seq, SENTENCES[i / n_members], test_arena(),
+                                     &sources[i], &err));
     return sources;
 }
 
 // Of some pieces, as the first of the last sentence.
-static void first_log_probs(const GecCorrector *const *members, int n_members, float *log_probs)
+static void first_log_probs(GecModel *const *members, int n_members, float *log_probs)
 {
     GecError err;
-    GecPredictor *predictor = gec_predictor_new(members, n_members, &err);
+    GecPredictor *predictor = predictor_of(members, n_members, &err);
     assert_ok(predictor &&
-              predictor->regroup(predictor,
-                                 &(GecGroup){encode_sentences(predictor), .n_sources = N_SENTENCES}, &err));
+              predictor->set_batch(
+                  predictor,
+                  &(GecDecoderBatch){encode_sentences(members, n_members), .n_sources = N_SENTENCES}, &err));
     int32_t sentence = N_SENTENCES - 1, piece = GEC_ID_END, slot = 0,
             asked[N_ASKED] = {2, 5, 9, 40, 99, 150, 260, 270};
     int32_t top_id;
@@ -56,41 +65,41 @@ static void first_log_probs(const GecCorrector *const *members, int n_members, f
 
 static void an_ensemble_averages_members_that_read_their_own_berts(void **state)
 {
-    GecCorrector *members[] = {untrained_corrector(*state, (Recipe){1, 320, 70}),
-                               untrained_corrector(*state, (Recipe){2, 320, 500}),
-                               untrained_corrector(*state, (Recipe){3, 320, 0})};
-    const GecCorrector *const *list = (const GecCorrector *const *)members;
+    GecModel *members[] = {untrained_model(*state, (Recipe){1, 320, 70}),
+                           untrained_model(*state, (Recipe){2, 320, 500}),
+                           untrained_model(*state, (Recipe){3, 320, 0})};
+
     float alone[3][N_ASKED], together[N_ASKED];
     for (int m = 0; m < 3; m++)
-        first_log_probs(list + m, 1, alone[m]);
-    first_log_probs(list, 3, together);
+        first_log_probs(members + m, 1, alone[m]);
+    first_log_probs(members, 3, together);
     for (int i = 0; i < N_ASKED; i++)
         assert_near(together[i], logf((expf(alone[0][i]) + expf(alone[1][i]) + expf(alone[2][i])) / 3), 1e-4);
     for (int m = 0; m < 3; m++)
-        gec_corrector_free(members[m]);
+        gec_model_free(members[m]);
 }
 
 static void members_must_share_a_vocabulary(void **state)
 {
     GecError err;
-    GecCorrector *a = untrained_corrector(*state, (Recipe){1, 320, 0}),
-                 *b = untrained_corrector(*state, (Recipe){1, 300, 0});
-    assert_null(gec_predictor_new((const GecCorrector *[]){a, a, b}, 3, &err));
+    GecModel *a = untrained_model(*state, (Recipe){1, 320, 0}),
+             *b = untrained_model(*state, (Recipe){1, 300, 0});
+    assert_null(predictor_of((GecModel *[]){a, a, b}, 3, &err));
     assert_contains(err.message, "models 1 and 3 have different vocabularies");
-    gec_corrector_free(a);
-    gec_corrector_free(b);
+    gec_model_free(a);
+    gec_model_free(b);
 }
 
 // Returns [sentences, λ values].
-static const GecHypotheses *search_with(GecCorrector *const *members, int n_members, GecSearch search)
+static const GecHypotheses *search_with(GecModel *const *members, int n_members, GecSearch search)
 {
     GecError err;
-    GecPredictor *predictor = gec_predictor_new((const GecCorrector *const *)members, n_members, &err);
+    GecPredictor *predictor = predictor_of(members, n_members, &err);
     assert_ok(predictor);
     predictor->max_rows = 61;
-    predictor->is_bound_by_weights = true;
-    const GecHypotheses *found =
-        gec_search(predictor, &search, encode_sentences(predictor), N_SENTENCES, NULL, test_arena(), &err);
+    predictor->is_memory_bound = true;
+    const GecHypotheses *found = gec_search(predictor, &search, encode_sentences(members, n_members),
+                                            N_SENTENCES, NULL, test_arena(), &err);
     assert_ok(found);
     gec_predictor_free(predictor);
     return found;
@@ -112,11 +121,11 @@ static void sharing_work_changes_no_bit(void **state)
     double tolerance = gec_cpu_best_level() == GEC_CPU_PORTABLE ? 1e-4 : 0; // OpenBLAS promises less
     const double lambdas[] = {0.1, 0.4, 0.5, 1, 2.5};
     for (int as_int8 = 0; as_int8 <= 1; as_int8++) {
-        GecCorrector *alone = untrained_corrector(*state, (Recipe){4, 320, 70}),
-                     *shared = untrained_corrector(threaded, (Recipe){4, 320, 70});
-        assert_ok(gec_corrector_pack(shared, as_int8, &err) &&
-                  (!as_int8 || gec_corrector_pack(alone, true, &err)));
-        for (GecDecodeSettings decode = alone->decode; decode.beam > 0; decode.beam -= 4) {
+        GecModel *alone = untrained_model(*state, (Recipe){4, 320, 70}),
+                 *shared = untrained_model(threaded, (Recipe){4, 320, 70});
+        assert_ok(gec_seq2seq_pack(&shared->seq2seq, as_int8, &err) &&
+                  (!as_int8 || gec_seq2seq_pack(&alone->seq2seq, true, &err)));
+        for (GecDecodeSettings decode = alone->seq2seq.decode; decode.beam > 0; decode.beam -= 4) {
             GecSearch search = {decode, lambdas, GEC_COUNT(lambdas), .batch = 3};
             const GecHypotheses *all = search_with(&shared, 1, search);
             for (int l = 0; l < search.n_lambdas; l++) {
@@ -130,48 +139,48 @@ static void sharing_work_changes_no_bit(void **state)
                 }
             }
         }
-        gec_corrector_free(alone);
-        gec_corrector_free(shared);
+        gec_model_free(alone);
+        gec_model_free(shared);
     }
     gec_device_close(threaded);
 }
 
 static void an_ensemble_of_one_model_twice_is_that_model(void **state)
 {
-    GecCorrector *corrector = untrained_corrector(*state, (Recipe){6, 320, 70});
-    GecSearch search = {corrector->decode, &(double){0.5}, .n_lambdas = 1};
-    const GecHypotheses *once = search_with(&corrector, 1, search),
-                        *twice = search_with((GecCorrector *[]){corrector, corrector}, 2, search);
+    GecModel *model = untrained_model(*state, (Recipe){6, 320, 70});
+    GecSearch search = {model->seq2seq.decode, &(double){0.5}, .n_lambdas = 1};
+    const GecHypotheses *once = search_with(&model, 1, search),
+                        *twice = search_with((GecModel *[]){model, model}, 2, search);
     for (int s = 0; s < N_SENTENCES; s++)
         assert_same(once[s].items, twice[s].items, 1e-5);
-    gec_corrector_free(corrector);
+    gec_model_free(model);
 }
 
 // The mean log-probability of the reversed pieces, by the pass that training takes.
-static double reverse_score(const GecCorrector *corrector, const char *source, GecIds pieces)
+static double reverse_score(const GecModel *model, const char *source, GecIds pieces)
 {
     GecError err;
     GecExample example = {0};
-    assert_ok(gec_corrector_encode(corrector, source, test_arena(), &example, &err));
+    assert_ok(gec_seq2seq_encode(&model->seq2seq, source, test_arena(), &example, &err));
     example.target = (GecIds){GEC_NEW(test_arena(), int32_t, pieces.count + 1, &err), pieces.count + 1};
     for (int i = 0; i <= pieces.count; i++)
         example.target.items[i] = i < pieces.count ? pieces.items[pieces.count - 1 - i] : GEC_ID_END;
-    GecTape *tape = gec_tape_new(corrector->device, &err);
+    GecTape *tape = gec_tape_new(model->seq2seq.device, &err);
     assert_ok(tape);
     gec_tape_begin(tape, (GecPass){0});
     GecLossSums sums = {0}; // a CPU's memory is the host's
-    GecPairBatch batch = {&example, 1, .bert = gec_read_with_bert(tape, corrector->bert, &example, 1, 0)};
-    int count = gec_transformer_loss(tape, corrector->transformer, &batch, &sums);
+    GecPairBatch batch = {&example, 1, .bert = gec_bert_states(tape, model->seq2seq.bert, &example, 1, 0)};
+    int count = gec_transformer_loss(tape, model->seq2seq.transformer, &batch, &sums);
     gec_tape_free(tape);
     return -sums.nll / count;
 }
 
 static void right_to_left_members_add_their_score(void **state)
 {
-    GecCorrector *members[] = {untrained_corrector(*state, (Recipe){7, 320, 70}),
-                               untrained_corrector(*state, (Recipe){8, 320, 0})};
-    members[0]->is_right_to_left = true;
-    GecSearch search = {members[0]->decode, &(double){0.3}, 1, .n_best = 5};
+    GecModel *members[] = {untrained_model(*state, (Recipe){7, 320, 70}),
+                           untrained_model(*state, (Recipe){8, 320, 0})};
+    members[0]->seq2seq.is_right_to_left = true;
+    GecSearch search = {members[0]->seq2seq.decode, &(double){0.3}, 1, .n_best = 5};
     const GecHypotheses *before = search_with(members + 1, 1, search),
                         *after = search_with(members, 2, search);
     for (int s = 0; s < N_SENTENCES; s++) {
@@ -184,24 +193,24 @@ static void right_to_left_members_add_their_score(void **state)
         assert_int_equal(after[s].count, before[s].count);
         assert_same(after[s].items, &best, 1e-4);
     }
-    gec_corrector_free(members[0]);
-    gec_corrector_free(members[1]);
+    gec_model_free(members[0]);
+    gec_model_free(members[1]);
 }
 
 static void ids_can_be_searched_without_a_vocabulary(void **state)
 {
     GecError err;
-    GecCorrector *corrector = untrained_corrector(*state, (Recipe){5, 320, 0});
-    gec_vocab_free(corrector->vocab);
-    corrector->vocab = NULL;
-    GecPredictor *predictor = gec_predictor_new((const GecCorrector *[]){corrector}, 1, &err);
+    GecModel *model = untrained_model(*state, (Recipe){5, 320, 0});
+    gec_vocab_free(model->seq2seq.vocab);
+    model->seq2seq.vocab = NULL;
+    GecPredictor *predictor = predictor_of((GecModel *[]){model}, 1, &err);
     GecExample source = {.source = {(int32_t[]){7, 8, 9, GEC_ID_END}, 4}};
-    GecSearch search = {corrector->decode, &(double){1}, .n_lambdas = 1};
+    GecSearch search = {model->seq2seq.decode, &(double){1}, .n_lambdas = 1};
     const GecHypotheses *found = gec_search(predictor, &search, &source, 1, &(int){4}, test_arena(), &err);
     assert_ok(found);
     assert_int_equal(found->items->pieces.count, 3);
     gec_predictor_free(predictor);
-    gec_corrector_free(corrector);
+    gec_model_free(model);
 }
 
 int main(void)

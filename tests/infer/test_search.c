@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "infer/align.h"
+#include "infer/search/align.h"
 #include "infer/stub.h"
 
 enum { N_LAMBDAS = 49, N_SOURCES = 24, MAX_TEST_BEAM = 5, MAX_LENGTH = 40 };
@@ -37,7 +37,7 @@ static void he_go_rule(Stub *stub, GecIds source, GecIds prefix, double *weights
                  {"he", "go", 0.4},      {"he go", NULL, 0.8},  {"he go", "goes", 0.2},
                  {"he goes", NULL, 0.9}, {"he goes", "go", 0.1}};
     GecError err;
-    const char *text = stub_spell(&stub->base, prefix, test_arena(), &err);
+    const char *text = stub_decode(&stub->codec, prefix, test_arena(), &err);
     bool is_listed = false;
     for (size_t i = 0; i < GEC_COUNT(table); i++) {
         if (strcmp(table[i].prefix, text) == 0) {
@@ -69,7 +69,7 @@ static void lambda_weights_the_aligned_piece(void **state)
     for (int l = 0; l < 3; l++) {
         assert_int_equal(found[l].count, 2);
         for (int i = 0; i < 2; i++) {
-            assert_string_equal(stub_spell(&stub->base, found[l].items[i].pieces, test_arena(), &err),
+            assert_string_equal(stub_decode(&stub->codec, found[l].items[i].pieces, test_arena(), &err),
                                 expected[l][i].text);
             assert_near(found[l].items[i].score, expected[l][i].score, 5e-5);
         }
@@ -173,7 +173,7 @@ static void assert_as_naive(Stub *stub, GecIds source, GecDecodeSettings decode,
         assert_true(found.items[i].score == finished[i].score);
         assert_int_equal(pieces.count, finished[i].count - 1);
         assert_memory_equal(pieces.items, finished[i].pieces + 1, pieces.count * sizeof *pieces.items);
-        assert_int_equal(found.items[i].is_cut, pieces.count == cap);
+        assert_int_equal(found.items[i].is_truncated, pieces.count == cap);
     }
 }
 
@@ -305,7 +305,7 @@ static void drafts_save_a_beam_some_passes(void **state)
 {
     (void)state;
     Stub *with = stub_new(editing_rule), *without = stub_new(editing_rule);
-    with->base.is_bound_by_weights = true;
+    with->base.is_memory_bound = true;
     for (int beam = 2; beam <= MAX_TEST_BEAM; beam++) {
         GecSearch search = {short_decode(beam, 1), &(double){0.7}, 1, .batch = 1};
         check_against_naive(with, search, N_SOURCES);
@@ -399,10 +399,10 @@ static void a_right_to_left_model_decodes_alone(void **state)
     GecSearch search = {PAPER_DECODE, (double[]){1, 30}, .n_lambdas = 2};
     const GecHypotheses *found = gec_search(&stub->base, &search, &source, 1, NULL, test_arena(), &err);
     assert_ok(found);
-    assert_string_equal(stub_spell(&stub->base, found[0].items->pieces, test_arena(), &err),
+    assert_string_equal(stub_decode(&stub->codec, found[0].items->pieces, test_arena(), &err),
                         "we all go home");
     assert_near(found[0].items->log_probs[2], log(0.9), 1e-6);
-    assert_string_equal(stub_spell(&stub->base, found[1].items->pieces, test_arena(), &err),
+    assert_string_equal(stub_decode(&stub->codec, found[1].items->pieces, test_arena(), &err),
                         "we all goes home");
 }
 
@@ -422,10 +422,10 @@ static void a_right_to_left_model_reranks(void **state)
         const GecHypotheses *found = gec_search(&stub->base, &search, sources, 2, NULL, test_arena(), &err);
         assert_ok(found);
         assert_int_equal(found[0].count, 1);
-        assert_string_equal(stub_spell(&stub->base, found[0].items->pieces, test_arena(), &err),
+        assert_string_equal(stub_decode(&stub->codec, found[0].items->pieces, test_arena(), &err),
                             "we all go home");
         assert_near(found[0].items->score, (log(0.2) + log(0.9)) / 5, 1e-6);
-        assert_string_equal(stub_spell(&stub->base, found[3].items->pieces, test_arena(), &err), "goes");
+        assert_string_equal(stub_decode(&stub->codec, found[3].items->pieces, test_arena(), &err), "goes");
         assert_near(found[3].items->score, (log(0.8) + log(0.1)) / 2, 1e-6);
     }
 }

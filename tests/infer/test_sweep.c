@@ -3,6 +3,8 @@
 #include "api/stub_model.h"
 #include "base/random.h"
 #include "infer/sweep.h"
+#include "proofread/proposals.h"
+#include "report/results.h"
 
 // Every "go" needs its fix, but only one "pear" in three.
 static const char GOLD[] = "S She go home .\nA 1 2|||R|||goes|||REQUIRED|||-NONE-|||0\n\n"
@@ -18,7 +20,7 @@ static void assert_counts(GecCounts counts, int tp, int fp, int fn)
     assert_int_equal(counts.fn, fn);
 }
 
-static const GecSweep *swept(GectrainModel *model, const char *block, int n_copies, GecEditMetric metric)
+static const GecSweep *swept(GectrainModel *model, const char *block, int n_copies, const GecMetric *metric)
 {
     GecError err;
     GecM2 gold;
@@ -26,9 +28,11 @@ static const GecSweep *swept(GectrainModel *model, const char *block, int n_copi
     for (int i = 0; i < n_copies; i++)
         text = format("%s%s", text, block);
     assert_ok(gec_m2_read(scratch_file("gold.m2", text), test_arena(), &gold, &err));
-    GecProofreader proofreader = gec_models_proofreader(&model->models);
-    GecSweepOptions options = {GRID, .scoring = {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL}};
-    const GecSweep *sweep = gec_sweep(&proofreader, &gold, &options, test_arena(), &err);
+    GecSweepOptions options = {GRID,
+                               {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL},
+                               gec_propose,
+                               &(GecProposalJob){.corrector = model->models.corrector}};
+    const GecSweep *sweep = gec_sweep(&gold, &options, test_arena(), &err);
     assert_ok(sweep);
     return sweep;
 }
@@ -38,8 +42,9 @@ static void recall_rises_with_lambda_and_falls_with_the_floor(void **state)
 {
     (void)state;
     GecError err;
-    for (GecEditMetric metric = GEC_METRIC_ERRANT; metric <= GEC_METRIC_M2; metric++) {
-        const GecSweep *sweep = swept(stub_model(fix_rule, (GecTextStyle){0}), GOLD, 1, metric);
+    const GecMetric *metrics[] = {&gec_metric_errant, &gec_metric_m2};
+    for (size_t m = 0; m < GEC_COUNT(metrics); m++) {
+        const GecSweep *sweep = swept(stub_model(fix_rule, (GecTextStyle){0}), GOLD, 1, metrics[m]);
         assert_counts(sweep->points[0].counts[0], 0, 0, 3);
         assert_counts(sweep->points[1].counts[0], 2, 0, 1);
         assert_counts(sweep->points[48].counts[0], 3, 2, 0);
@@ -48,18 +53,16 @@ static void recall_rises_with_lambda_and_falls_with_the_floor(void **state)
         assert_string_equal(sweep->settings[GEC_PLAIN].lines[2], "two pears .");
         assert_string_equal(sweep->settings[GEC_BALANCE].lines[2], "two pear .");
 
-        json_t *json = gec_sweep_json(sweep, &err);
-        json_t *points = json_object_get(json, "points");
-        assert_int_equal(json_array_size(points), 49);
+        GecSweepResult result;
+        gec_record_clear(gec_sweep_fields, &result);
+        assert_ok(gec_sweep_result_fill(&result, sweep, test_arena(), &err));
+        assert_int_equal(result.points.count, 49);
         for (int l = 0; l < 49; l++)
-            assert_true(json_real_value(json_object_get(json_array_get(points, l), "lambda")) ==
-                        strtod(format("%.2f", 0.1 + 0.05 * l), NULL));
-        assert_near(json_real_value(json_object_get(json_array_get(points, 48), "precision")), 0.6, 1e-9);
-        assert_true(json_real_value(json_object_get(json_object_get(json, "chosen"), "balance")) == 1);
-        assert_string_equal(json_string_value(json_object_get(json, "metric")),
-                            metric == GEC_METRIC_M2 ? "m2" : "errant");
-        assert_null(json_object_get(json, "warning"));
-        json_decref(json);
+            assert_true(result.points.items[l].lambda == strtod(format("%.2f", 0.1 + 0.05 * l), NULL));
+        assert_near(result.points.items[48].precision, 0.6, 1e-9);
+        assert_true(result.chosen[GEC_BALANCE] == 1);
+        assert_string_equal(result.method.metric, m ? "m2" : "errant");
+        assert_null(gec_sweep_warning(sweep));
     }
 }
 
@@ -76,7 +79,8 @@ static void lambda_leaves_one_only_for_a_gain_beyond_chance(void **state)
 {
     (void)state;
     GectrainModel *model = stub_model(shy_rule, (GecTextStyle){0});
-    const GecSweep *few = swept(model, GOLD, 2, GEC_METRIC_M2), *many = swept(model, GOLD, 20, GEC_METRIC_M2);
+    const GecSweep *few = swept(model, GOLD, 2, &gec_metric_m2),
+                   *many = swept(model, GOLD, 20, &gec_metric_m2);
     assert_counts(few->points[48].counts[0], 4, 0, 2);
     assert_true(few->settings[GEC_BALANCE].point.lambda == 1);
     assert_contains(gec_sweep_warning(few), "does no good");
@@ -89,7 +93,7 @@ static void a_model_whose_edits_are_mostly_wrong_is_called_harmful(void **state)
     (void)state;
     const char *gold =
         "S two pear .\nA 1 2|||R|||pears|||REQUIRED|||-NONE-|||0\n\nS one pear .\n\nS a pear .\n\n";
-    const GecSweep *sweep = swept(stub_model(fix_rule, (GecTextStyle){0}), gold, 1, GEC_METRIC_M2);
+    const GecSweep *sweep = swept(stub_model(fix_rule, (GecTextStyle){0}), gold, 1, &gec_metric_m2);
     assert_contains(gec_sweep_warning(sweep), "more harm than good");
 }
 
@@ -163,10 +167,9 @@ static void one_search_gives_what_correct_gives_at_each_lambda_and_floor(void **
     for (int i = 0; i < N_LINES; i++)
         lines[i] = format("%c went to see the old town by bus .", 'A' + i % N_DISTINCT);
     GectrainModel *model = stub_model(wayward_rule, (GecTextStyle){0});
-    GecProofreader proofreader = gec_models_proofreader(&model->models);
-    proofreader.search.lambdas = LAMBDAS;
-    proofreader.search.n_lambdas = GEC_COUNT(LAMBDAS);
-    const GecProposal *all = gec_propose(&proofreader, lines, N_LINES, test_arena(), &err);
+    const GecProposal *all = gec_propose(&(GecProposalJob){.corrector = model->models.corrector},
+                                         (GecLambdas){LAMBDAS, GEC_COUNT(LAMBDAS)},
+                                         (GecWords){lines, N_LINES}, test_arena(), &err);
     assert_ok(all);
     size_t n_partly_kept = 0;
     for (size_t at = 0; at < N_DISTINCT * GEC_COUNT(LAMBDAS); at++)

@@ -4,11 +4,11 @@
 
 #include "backend/device.h"
 #include "bert/files.h"
+#include "infer/model_file.h"
 #include "io/safetensors.h"
 #include "nn/loss.h"
-#include "seq2seq/bart.h"
 #include "seq2seq/batch.h"
-#include "seq2seq/corrector.h"
+#include "seq2seq/families/family.h"
 #include "support/runs.h"
 #include "tensor/pool.h"
 
@@ -104,13 +104,13 @@ static void check_encoder(Case c)
 {
     GecError err;
     GecBertShape shape;
-    GecWordPiece *wordpiece = gec_bert_folder_describe(c.folder, &shape, &err);
-    assert_ok(wordpiece);
+    GecVocab *vocab = gec_bert_folder_describe(c.folder, &shape, &err);
+    assert_ok(vocab);
     GecBert *bert = load_bert(c, &shape, c.folder), *gradients = load_bert(c, &shape, c.gradients);
     train_all(gec_bert_weights(bert));
     GecIds ids[N_SENTENCES];
     for (int i = 0; i < N_SENTENCES; i++) {
-        assert_ok(gec_wordpiece_encode(wordpiece, text_of(c, "source", i), 99, test_arena(), &ids[i], &err));
+        assert_ok(gec_vocab_encode_cut(vocab, text_of(c, "source", i), 99, test_arena(), &ids[i], &err));
         assert_ids(c, "source", i, ids[i]);
     }
     GecPacked input = gec_pack(c.tape, ids, N_SENTENCES);
@@ -124,22 +124,25 @@ static void check_encoder(Case c)
     assert_gradients(c, gec_bert_weights(bert), gec_bert_weights(gradients));
     gec_bert_free(bert);
     gec_bert_free(gradients);
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(vocab);
     close_case(c);
 }
 
 static void check_seq2seq(Case c)
 {
     GecError err;
-    GecCorrector *corrector = gec_corrector_open(c.folder, c.device, &err);
-    assert_ok(corrector);
-    const GecTransformer *model = corrector->transformer;
+    GecModel *loaded = gec_model_file_open(c.folder, c.device, &err);
+    GecPretrained found;
+    assert_ok(loaded && gec_pretrained_identify(c.folder, false, &found, &err));
+    const GecTransformer *model = loaded->seq2seq.transformer;
     GecTransformer *gradients = gec_transformer_new(c.device, gec_transformer_shape(model), &err);
-    assert_ok(gradients && gec_bart_load(c.gradients, &(GecKeptLayers){0}, gradients, &err));
+    assert_ok(gradients &&
+              gec_family_of(&found)->load(c.gradients, &(GecSeq2Seq){c.device, .transformer = gradients},
+                                          &(GecKeptLayers){0}, &(int){0}, &err));
     train_all(gec_transformer_weights(model));
     GecExample pairs[N_SENTENCES] = {0};
     for (int i = 0; i < N_SENTENCES; i++) {
-        const GecVocab *vocab = corrector->vocab;
+        const GecVocab *vocab = loaded->seq2seq.vocab;
         assert_ok(gec_vocab_encode(vocab, text_of(c, "source", i), test_arena(), &pairs[i].source, &err));
         assert_ok(gec_vocab_encode(vocab, text_of(c, "target", i), test_arena(), &pairs[i].target, &err));
         assert_ids(c, "source", i, pairs[i].source);
@@ -147,13 +150,15 @@ static void check_seq2seq(Case c)
     }
     GecPacked source = gec_pack_side(c.tape, pairs, N_SENTENCES, GEC_SIDE_SOURCE);
     GecPacked input = gec_pack_side(c.tape, pairs, N_SENTENCES, GEC_SIDE_DECODER_INPUT);
-    GecMemory encoded = gec_transformer_encode(c.tape, model, &source, (GecMemory){0}, (GecNoise){0});
-    GecTensor *logits = gec_transformer_logits(c.tape, model, &input, encoded, (GecMemory){0}, (GecNoise){0});
+    GecMemory encoded = gec_transformer_encode(c.tape, model, &source, (GecMemory){0}, (GecDropouts){0});
+    GecTensor *logits =
+        gec_transformer_logits(c.tape, model, &input, encoded, (GecMemory){0}, (GecDropouts){0});
     assert_logits(c, logits);
-    gec_cross_entropy(c.tape, logits, gec_pack_side(c.tape, pairs, N_SENTENCES, GEC_SIDE_TARGET).ids, 0, c.sums);
+    gec_cross_entropy(c.tape, logits, gec_pack_side(c.tape, pairs, N_SENTENCES, GEC_SIDE_TARGET).ids, 0,
+                      c.sums);
     assert_gradients(c, gec_transformer_weights(model), gec_transformer_weights(gradients));
     gec_transformer_free(gradients);
-    gec_corrector_free(corrector);
+    gec_model_free(loaded);
     close_case(c);
 }
 

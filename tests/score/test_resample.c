@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/mt19937.h"
 #include "score/resample.h"
-#include "score/twister.h"
 
 static double mean_of(const int64_t *sums, double n_sentences)
 {
@@ -52,10 +52,10 @@ static void the_twister_draws_as_python_2_does(void **state)
 {
     (void)state;
     const int expected[] = {2, 0, 3, 3, 1, 2};
-    GecTwister twister;
-    gec_twister_seed(&twister, 101);
+    GecMt19937 generator;
+    gec_mt19937_seed(&generator, 101);
     for (size_t i = 0; i < GEC_COUNT(expected); i++)
-        assert_int_equal((int)(gec_twister_uniform(&twister) * 4), expected[i]);
+        assert_int_equal((int)(gec_mt19937_uniform(&generator) * 4), expected[i]);
 }
 
 int main(void)

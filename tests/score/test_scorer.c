@@ -1,9 +1,9 @@
 #include "support/support.h"
 
 #include "base/random.h"
-#include "score/arcs.h"
+#include "score/m2/exact.h"
+#include "score/m2/linear.h"
 #include "score/scorer.h"
-#include "score/walk.h"
 
 #define BY(annotator) "|||REQUIRED|||-NONE-|||" #annotator "\n"
 
@@ -24,8 +24,9 @@ static void a_scorer_serves_many_rounds(void **state)
     GecError err;
     GecM2 gold;
     assert_ok(gec_m2_read(scratch_file("gold.m2", text), test_arena(), &gold, &err));
-    for (int metric = GEC_METRIC_ERRANT; metric <= GEC_METRIC_M2; metric++) {
-        GecScorerOptions options = {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL};
+    const GecMetric *metrics[] = {&gec_metric_errant, &gec_metric_m2};
+    for (size_t m = 0; m < GEC_COUNT(metrics); m++) {
+        GecScorerOptions options = {.metric = metrics[m], .language = GEC_LANGUAGE_NEUTRAL};
         GecScorer *scorer = gec_scorer_open(&gold, &options, &err);
         assert_ok(scorer);
         for (int round = 0; round < 2; round++) {
@@ -86,8 +87,8 @@ static void the_quick_search_nearly_always_counts_as_the_official_one(void **sta
         GecRewrites official, quick;
         assert_ok(gec_lattice_build(source, hypothesis, arena, &lattice, &err));
         assert_ok(gec_arcs_build(&lattice, 2, arena, &arcs, &err));
-        assert_ok(gec_arcs_best_edits(arcs, wanted, arena, &official, &err));
-        assert_ok(gec_walk_best_edits(&lattice, 2, wanted, arena, &quick, &err));
+        assert_ok(gec_exact_best_edits(arcs, wanted, arena, &official, &err));
+        assert_ok(gec_linear_best_edits(&lattice, 2, wanted, arena, &quick, &err));
         n_hits += n_matches(&lattice, official, wanted);
         n_same_hits += n_matches(&lattice, official, wanted) == n_matches(&lattice, quick, wanted);
         n_same_edits += official.count == quick.count;

@@ -4,17 +4,18 @@
 
 #include "backend/device.h"
 #include "bert/files.h"
-#include "io/weights_file.h"
+#include "infer/export.h"
+#include "infer/model_description.h"
 #include "seq2seq/batch.h"
-#include "seq2seq/export.h"
+#include "tensor/weights_file.h"
 
 static GecDevice *device;
 static GecTape *tape;
 
-static GecCorrector *open_model(const char *model)
+static GecModel *open_model(const char *model)
 {
     GecError err;
-    GecCorrector *corrector = gec_corrector_open(model, device, &err);
+    GecModel *corrector = gec_model_file_open(model, device, &err);
     assert_ok(corrector);
     return corrector;
 }
@@ -45,20 +46,21 @@ static const char *started_model(const char *init, const char *name, const char 
     return format("%s/model.h5", scratch_path(name));
 }
 
-static GecMemory encode(const GecCorrector *corrector, const char *text, GecExample *example)
+static GecMemory encode(const GecModel *corrector, const char *text, GecExample *example)
 {
     GecError err;
-    assert_ok(gec_corrector_encode(corrector, text, test_arena(), example, &err));
+    assert_ok(gec_seq2seq_encode(&corrector->seq2seq, text, test_arena(), example, &err));
     example->target = example->source;
     gec_tape_begin(tape, (GecPass){0});
     GecPacked source = gec_pack_side(tape, example, 1, GEC_SIDE_SOURCE);
-    return gec_transformer_encode(tape, corrector->transformer, &source, (GecMemory){0}, (GecNoise){0});
+    return gec_transformer_encode(tape, corrector->seq2seq.transformer, &source, (GecMemory){0},
+                                  (GecDropouts){0});
 }
 
-static bool are_equal(const GecCorrector *a, const char *a_name, const GecCorrector *b, const char *b_name)
+static bool are_equal(const GecModel *a, const char *a_name, const GecModel *b, const char *b_name)
 {
-    const GecParam *first = gec_weights_find(gec_transformer_weights(a->transformer), a_name);
-    const GecParam *second = gec_weights_find(gec_transformer_weights(b->transformer), b_name);
+    const GecParam *first = gec_weights_find(gec_transformer_weights(a->seq2seq.transformer), a_name);
+    const GecParam *second = gec_weights_find(gec_transformer_weights(b->seq2seq.transformer), b_name);
     return memcmp(first->master.data, second->master.data, gec_param_count(first) * sizeof(float)) == 0;
 }
 
@@ -67,18 +69,18 @@ static void test_bart_gives_the_logits_that_transformers_does(void **state)
     (void)state;
     const float expected[] = {-0.068943f, -0.001539f, 0.080416f,
                               0.137571f,  0.192543f,  0.273725f}; // of piece 100, at each place
-    GecCorrector *bart = open_model(tiny_bart_folder("bart"));
+    GecModel *bart = open_model(tiny_bart_folder("bart"));
     GecExample example;
     GecMemory encoded = encode(bart, "go the a", &example);
     GecPacked input = gec_pack_side(tape, &example, 1, GEC_SIDE_DECODER_INPUT);
     const float *logits =
-        gec_tensor_download(tape, gec_transformer_logits(tape, bart->transformer, &input, encoded,
-                                                         (GecMemory){0}, (GecNoise){0}));
+        gec_tensor_download(tape, gec_transformer_logits(tape, bart->seq2seq.transformer, &input, encoded,
+                                                         (GecMemory){0}, (GecDropouts){0}));
     assert_int_equal(input.n_rows, GEC_COUNT(expected));
     for (size_t i = 0; i < GEC_COUNT(expected); i++)
-        assert_near(logits[i * gec_corrector_vocab_size(bart) + 100], expected[i], 1e-4);
+        assert_near(logits[i * gec_seq2seq_vocab_size(&bart->seq2seq) + 100], expected[i], 1e-4);
     assert_true(bart->text_style.is_untokenized);
-    gec_corrector_free(bart);
+    gec_model_free(bart);
 }
 
 static void test_a_bart_comes_in_and_goes_out_unchanged(void **state)
@@ -109,23 +111,23 @@ static void test_kept_layers_are_those_named_and_frozen_ones_stay(void **state)
     const char *kept = started_model(folder, "kept", "model.keep_decoder=2,0");
     assert_string_equal(digest_of(kept),
                         digest_of(started_model(file, "kept-again", "model.keep_decoder=2,0")));
-    GecCorrector *whole = open_model(folder), *cut = open_model(kept);
-    assert_int_equal(gec_transformer_shape(cut->transformer)->n_decoder_layers, 2);
+    GecModel *whole = open_model(folder), *cut = open_model(kept);
+    assert_int_equal(gec_transformer_shape(cut->seq2seq.transformer)->n_decoder_layers, 2);
     assert_true(
         are_equal(cut, "decoder.0.cross.key_value.weight", whole, "decoder.2.cross.key_value.weight"));
     assert_true(are_equal(cut, "decoder.1.up.bias", whole, "decoder.0.up.bias"));
     assert_contains(start_from(folder, "no", "model.keep_decoder=3").err, "are 0 to 2");
     assert_contains(start_from(folder, "no", "model.keep_decoder=0-1").err, "as in 0,1");
 
-    GecCorrector *tuned = open_model(
+    GecModel *tuned = open_model(
         started_model(folder, "frozen", "model.frozen_layers=1 train.max_updates=2 train.warmup=0"));
     const char *const names[] = {"embedding.target", "decoder.places", "encoder.0.ffn_norm.bias",
                                  "encoder.1.up.weight", "output.bias"};
     for (size_t i = 0; i < GEC_COUNT(names); i++)
         assert_int_equal(are_equal(tuned, names[i], whole, names[i]), i < 3);
-    gec_corrector_free(whole);
-    gec_corrector_free(cut);
-    gec_corrector_free(tuned);
+    gec_model_free(whole);
+    gec_model_free(cut);
+    gec_model_free(tuned);
 }
 
 static void test_a_finished_model_brings_its_shape_bert_and_direction(void **state)
@@ -157,7 +159,7 @@ static void test_a_bart_that_does_not_fit_is_refused(void **state)
         GecError err;
         const char *folder = tiny_bart_folder(format("bad%zu", i));
         set_in_folder(folder, cases[i].file, cases[i].key, cases[i].value);
-        assert_null(gec_corrector_open(folder, device, &err));
+        assert_null(gec_model_file_open(folder, device, &err));
         assert_contains(err.message, cases[i].message);
         assert_contains(start_from(folder, "no", "--dry-run").err, cases[i].message);
     }
@@ -169,20 +171,20 @@ static const char *redescribed(const char *section, const char *key, json_t *val
 {
     GecError err;
     const char *path = scratch_path("crafted.h5");
-    GecCorrector *corrector = open_model(tiny_bart_folder("bart"));
+    GecModel *corrector = open_model(tiny_bart_folder("bart"));
     corrector->policy.is_swept = true;
     corrector->training = json_pack("{s{}}", "config");
-    json_t *description = gec_corrector_describe(corrector);
+    json_t *description = gec_model_describe(corrector);
     json_t *change = json_pack("{s{so}}", section, key, value);
     json_object_update_recursive(description, change);
     json_decref(change);
     GecStoreWriter *writer = gec_store_create(path, gec_model_format, &err);
     assert_ok(gec_store_put_json(writer, "corrector", description, &err) &&
-              gec_vocab_put(writer, corrector->vocab, &err) &&
-              gec_weights_put(writer, gec_transformer_weights(corrector->transformer), &err) &&
+              gec_vocab_put(writer, corrector->seq2seq.vocab, &err) &&
+              gec_weights_put(writer, gec_transformer_weights(corrector->seq2seq.transformer), &err) &&
               gec_store_publish(writer, &err));
     json_decref(description);
-    gec_corrector_free(corrector);
+    gec_model_free(corrector);
     return path;
 }
 
@@ -206,14 +208,14 @@ static void test_bert_inits_encoder_is_bert(void **state)
     GecError err;
     const char *folder = tiny_bert_folder("bert"), *text = "She goes , the cafe do n't .";
     assert_contains(start_from(folder, "init", "").err, "16 cross-attention or fusion tensors are new");
-    GecCorrector *corrector = open_model(scratch_path("init/model.h5"));
+    GecModel *corrector = open_model(scratch_path("init/model.h5"));
     GecBertShape shape;
     GecExample example;
     GecIds pieces;
-    GecWordPiece *wordpiece = gec_bert_folder_describe(folder, &shape, &err);
+    GecVocab *wordpiece = gec_bert_folder_describe(folder, &shape, &err);
     GecBert *bert = gec_bert_new(device, &shape, GEC_BERT_NO_HEAD, &err);
     assert_ok(gec_bert_folder_load(folder, bert, &err) &&
-              gec_wordpiece_encode(wordpiece, text, 99, test_arena(), &pieces, &err));
+              gec_vocab_encode_cut(wordpiece, text, 99, test_arena(), &pieces, &err));
     const float *ours = gec_tensor_download(tape, encode(corrector, text, &example).states);
     GecPacked input = gec_pack(tape, &pieces, 1);
     const float *berts = gec_tensor_download(tape, gec_bert_encode(tape, bert, &input, 0));
@@ -223,8 +225,8 @@ static void test_bert_inits_encoder_is_bert(void **state)
     assert_true(are_equal(corrector, "decoder.1.down.weight", corrector, "encoder.1.down.weight"));
     assert_true(are_equal(corrector, "embedding.target", corrector, "embedding.source"));
     gec_bert_free(bert);
-    gec_wordpiece_free(wordpiece);
-    gec_corrector_free(corrector);
+    gec_vocab_free(wordpiece);
+    gec_model_free(corrector);
 }
 
 static void test_a_model_file_is_all_it_takes_and_damage_shows(void **state)

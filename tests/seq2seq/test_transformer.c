@@ -6,12 +6,12 @@
 #include "nn/loss.h"
 #include "seq2seq/batch.h"
 #include "seq2seq/decoder.h"
-#include "seq2seq/layers.h"
+#include "seq2seq/transformer_parts.h"
 
 enum { N_PIECES = 20 };
 
 typedef struct {
-    GecCorrector models;
+    GecSeq2Seq seq2seq;
     GecTape *tape;
 } Fixture;
 
@@ -26,17 +26,17 @@ static int set_up(void **state)
 {
     GecError err;
     Fixture *fixture = *state = GEC_NEW(test_arena(), Fixture, 1, &err);
-    GecCorrector *models = &fixture->models;
-    assert_ok(models->device = gec_device_open("cpu", 1, &err));
-    assert_ok(fixture->tape = gec_tape_new(models->device, &err));
-    assert_ok(models->bert =
-                  gec_bert_new(models->device, &(GecBertShape){1, 24, 2, 32, 16, 10, 2, .epsilon = 1e-12},
+    GecSeq2Seq *seq2seq = &fixture->seq2seq;
+    assert_ok(seq2seq->device = gec_device_open("cpu", 1, &err));
+    assert_ok(fixture->tape = gec_tape_new(seq2seq->device, &err));
+    assert_ok(seq2seq->bert =
+                  gec_bert_new(seq2seq->device, &(GecBertShape){1, 24, 2, 32, 16, 10, 2, .epsilon = 1e-12},
                                GEC_BERT_NO_HEAD, &err));
-    GecWeights *bert_weights = gec_bert_weights(models->bert);
+    GecWeights *bert_weights = gec_bert_weights(seq2seq->bert);
     assert_ok(gec_weights_randomise(bert_weights, gec_weights_first(bert_weights), 1, &err));
-    GecTransformerShape shape = {2, 2, 64, 4, 128, N_PIECES, 24, .sharing = GEC_SHARE_NONE};
-    assert_ok(models->transformer = gec_transformer_new(models->device, &shape, &err));
-    assert_ok(gec_transformer_initialise(models->transformer, 2, &err));
+    GecTransformerShape shape = {2, 2, 64, 4, 128, N_PIECES, 24, .tying = GEC_TIE_NONE};
+    assert_ok(seq2seq->transformer = gec_transformer_new(seq2seq->device, &shape, &err));
+    assert_ok(gec_transformer_initialise(seq2seq->transformer, 2, &err));
     return 0;
 }
 
@@ -44,18 +44,18 @@ static int tear_down(void **state)
 {
     Fixture *fixture = *state;
     gec_tape_free(fixture->tape);
-    gec_transformer_free(fixture->models.transformer);
-    gec_bert_free(fixture->models.bert);
-    gec_device_close(fixture->models.device);
+    gec_transformer_free(fixture->seq2seq.transformer);
+    gec_bert_free(fixture->seq2seq.bert);
+    gec_device_close(fixture->seq2seq.device);
     return 0;
 }
 
 static const float *logits_of(Fixture *fixture, const GecExample *examples, int n_examples)
 {
     GecTape *tape = fixture->tape;
-    const GecTransformer *model = fixture->models.transformer;
-    GecNoise noise = {0.3f, 0.3f}; // which evaluation must ignore
-    GecMemory bert = gec_read_with_bert(tape, fixture->models.bert, examples, n_examples, 0.1f);
+    const GecTransformer *model = fixture->seq2seq.transformer;
+    GecDropouts noise = {0.3f, 0.3f, 0}; // which evaluation must ignore
+    GecMemory bert = gec_bert_states(tape, fixture->seq2seq.bert, examples, n_examples, 0.1f);
     GecPacked source = gec_pack_side(tape, examples, n_examples, GEC_SIDE_SOURCE);
     GecPacked input = gec_pack_side(tape, examples, n_examples, GEC_SIDE_DECODER_INPUT);
     GecMemory encoded = gec_transformer_encode(tape, model, &source, bert, noise);
@@ -66,10 +66,10 @@ static void test_sinusoids_are_halves_from_position_two(void **state)
 {
     Fixture *fixture = *state;
     GecError err;
-    GecTransformerShape shape = {1, 1, 4, 1, 4, N_PIECES, 0, .sharing = GEC_SHARE_ALL};
-    GecTransformer *model = gec_transformer_new(fixture->models.device, &shape, &err);
+    GecTransformerShape shape = {1, 1, 4, 1, 4, N_PIECES, 0, .tying = GEC_TIE_ALL};
+    GecTransformer *model = gec_transformer_new(fixture->seq2seq.device, &shape, &err);
     assert_ok(model);
-    const float *row = model->source_embedding.places->master.data;
+    const float *row = model->source_embedding.position_table->master.data;
     const double expected[] = {0.909297, 0.000200, -0.416147, 1.000000};
     for (int i = 0; i < 4; i++)
         assert_near(row[i], expected[i], 1e-6);
@@ -94,7 +94,7 @@ static void test_smoothed_loss_and_its_gradient(void **state)
 
 static void test_first_values(void **state)
 {
-    const GecWeights *weights = gec_transformer_weights(((Fixture *)*state)->models.transformer);
+    const GecWeights *weights = gec_transformer_weights(((Fixture *)*state)->seq2seq.transformer);
     const struct {
         const char *name;
         double bound;
@@ -139,9 +139,9 @@ static void test_decoding_by_slots_equals_the_whole_pass(void **state)
     GecError err;
     gec_tape_begin(fixture->tape, (GecPass){0});
     const float *whole = logits_of(fixture, EXAMPLES, 2);
-    GecDecoder *decoder = gec_decoder_new(&fixture->models, &err);
+    GecDecoder *decoder = gec_decoder_new(&fixture->seq2seq, &err);
     assert_ok(decoder &&
-              gec_decoder_regroup(decoder, &(GecGroup){.sources = EXAMPLES, .n_sources = 2}, &err));
+              gec_decoder_set_batch(decoder, &(GecDecoderBatch){.sources = EXAMPLES, .n_sources = 2}, &err));
     const int32_t slots[] = {1, 0, 40, 7, 300, 3, 9, 2, 100, 8}; // scattered, so that the store must grow
     for (int t = 0; t < 5; t++) {
         int32_t pieces[2];
@@ -170,7 +170,7 @@ static void test_drop_net_drops_each_attention_at_its_rate(void **state)
     Fixture *fixture = *state;
     GecError err;
     GecTrainable trainable;
-    GecWeights *weights = gec_transformer_weights(fixture->models.transformer);
+    GecWeights *weights = gec_transformer_weights(fixture->seq2seq.transformer);
     assert_ok(gec_weights_train_from(weights, gec_weights_first(weights), &trainable, &err));
     enum { N_PASSES = 600 };
     int n_encoder[2][2] = {0}, n_decoder[2][2] = {0}; // [uses its own][uses BERT's]
@@ -180,10 +180,10 @@ static void test_drop_net_drops_each_attention_at_its_rate(void **state)
                        (GecPass){.records = true, .is_training = true, .key = gec_random_key(3, pass)});
         GecPairBatch batch = {EXAMPLES,
                               2,
-                              gec_read_with_bert(fixture->tape, fixture->models.bert, EXAMPLES, 2, 0),
-                              {0, 0.3f},
+                              gec_bert_states(fixture->tape, fixture->seq2seq.bert, EXAMPLES, 2, 0),
+                              {.drop_net = 0.3f},
                               0};
-        gec_transformer_loss(fixture->tape, fixture->models.transformer, &batch, &sums);
+        gec_transformer_loss(fixture->tape, fixture->seq2seq.transformer, &batch, &sums);
         assert_ok(gec_tape_backward(fixture->tape, &err));
         n_encoder[take_gradient(weights, "encoder.0.self.out.bias")]
                  [take_gradient(weights, "encoder.0.bert.out.bias")]++;

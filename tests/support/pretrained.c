@@ -1,12 +1,13 @@
 #include "support/pretrained.h"
 
-#include <utf8proc.h>
-
 #include "backend/device.h"
 #include "base/random.h"
+#include "base/utf8.h"
+#include "bert/families.h"
 #include "bert/files.h"
+#include "data/vocab/wordpiece.h"
+#include "infer/export.h"
 #include "io/folder.h"
-#include "seq2seq/export.h"
 
 // Each value follows from its tensor's name, so tests can state what other programs compute from them.
 static void fill(const GecWeights *weights)
@@ -43,7 +44,7 @@ static GecVocab *tiny_byte_bpe(void)
     json_t *ids = json_pack("{si si si si}", "<s>", 0, "<pad>", 1, "</s>", 2, "<unk>", 3);
     for (int c = '!'; c < 256 + 68; c++) {
         char symbol[4] = {0};
-        utf8proc_encode_char(c, (uint8_t *)symbol);
+        gec_utf8_put(c, symbol);
         if (c < 127 || (c > 160 && c != 173))
             json_object_set_new(ids, symbol, json_integer((json_int_t)json_object_size(ids)));
     }
@@ -63,46 +64,44 @@ const char *tiny_bart_folder(const char *name)
     const char *folder = scratch_path(name), *path = scratch_path("tiny-bart.h5");
     if (gec_is_folder(folder))
         return folder;
-    GecCorrector bart = {.device = gec_device_open("reference", 1, &err),
-                         .vocab = tiny_byte_bpe(),
-                         .decode = {1, 1, .max_length_b = 1}};
+    GecSeq2Seq bart = {.device = gec_device_open("reference", 1, &err),
+                       .vocab = tiny_byte_bpe(),
+                       .decode = {1, 1, .max_length_b = 1}};
     GecTransformerShape shape = {2,
                                  3,
                                  16,
                                  2,
                                  32,
                                  gec_vocab_size(bart.vocab),
-                                 .sharing = GEC_SHARE_ALL,
+                                 .tying = GEC_TIE_ALL,
                                  .uses_gelu = true,
-                                 .learns_places = true,
+                                 .learns_positions = true,
                                  .is_unscaled = true,
                                  .has_output_bias = true};
     assert_ok(bart.transformer = gec_transformer_new(bart.device, &shape, &err));
     fill(gec_transformer_weights(bart.transformer));
-    assert_ok(gec_corrector_save(&bart, path, &err));
+    assert_ok(gec_model_file_save(&(GecModel){.seq2seq = bart}, path, &err));
     assert_ok(gec_export(path, GEC_EXPORT_WHOLE, folder, bart.device, &err));
     set_in_folder(folder, "config.json", "gectrain", NULL);
-    gec_transformer_free(bart.transformer);
-    gec_vocab_free(bart.vocab);
+    gec_seq2seq_release(&bart);
     gec_device_close(bart.device);
     return folder;
 }
 
 // It frees the tokeniser.
-static const char *write_bert_folder(const char *name, GecWordPiece *wordpiece)
+static const char *write_bert_folder(const char *name, const char *model_type, GecVocab *vocab)
 {
     GecError err;
     const char *folder = scratch_path(name);
     GecDevice *device = gec_device_open("reference", 1, &err);
-    GecBertShape shape = {2,  16,    2,
-                          32, 128,   gec_wordpiece_size(wordpiece),
-                          2,  1e-12, .is_roberta = gec_wordpiece_bpe(wordpiece)};
+    GecBertShape shape = {
+        2, 16, 2, 32, 128, gec_vocab_size(vocab), 2, 1e-12, .family = gec_bert_family_index(model_type)};
     GecBert *bert = gec_bert_new(device, &shape, GEC_BERT_MLM_HEAD, &err);
     assert_ok(bert);
     fill(gec_bert_weights(bert));
-    assert_ok(gec_make_folders(folder, &err) && gec_bert_folder_write(folder, bert, wordpiece, &err));
+    assert_ok(gec_make_folders(folder, &err) && gec_bert_folder_write(folder, bert, vocab, &err));
     gec_bert_free(bert);
-    gec_wordpiece_free(wordpiece);
+    gec_vocab_free(vocab);
     gec_device_close(device);
     return folder;
 }
@@ -114,11 +113,10 @@ const char *tiny_bert_folder(const char *name)
         "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nthe\nshe\nShe\ngo\n##es\ndo\ncafe\n.\n,\n'\n-\n";
     for (int c = 'a'; c <= 'z'; c++)
         pieces = format("%s%c\n##%c\n", pieces, c, c);
-    return write_bert_folder(name, gec_wordpiece_from_text(pieces, false, &err));
+    return write_bert_folder(name, "bert", gec_wordpiece_from_text(pieces, false, &err));
 }
 
 const char *tiny_roberta_folder(const char *name)
 {
-    GecError err;
-    return write_bert_folder(name, gec_wordpiece_from_bpe(tiny_byte_bpe(), &err));
+    return write_bert_folder(name, "roberta", tiny_byte_bpe());
 }

@@ -2,9 +2,9 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/device.h"
-#include "io/weights_file.h"
 #include "nn/linear.h"
 #include "support/support.h"
+#include "tensor/weights_file.h"
 
 enum { N_IN = 515, N_OUT = 331, N_ROWS = 300, COUNT = N_IN * N_OUT };
 
@@ -30,7 +30,7 @@ static Layer new_layer(GecDevice *device, int seed)
     assert_non_null(device);
     Layer layer = {.device = device, .weights = gec_weights_new(device, &err)};
     assert_ok(layer.weights);
-    layer.linear = gec_linear_declare(layer.weights, gec_scope("layer"), N_IN, N_OUT, 0.05f);
+    layer.linear = gec_linear_declare(layer.weights, gec_name("layer"), N_IN, N_OUT, 0.05f);
     assert_ok(gec_weights_allocate(layer.weights, &err));
     layer.linear.bias->init = layer.linear.weight->init;
     assert_ok(gec_weights_randomise(layer.weights, layer.linear.weight, seed, &err));

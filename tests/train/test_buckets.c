@@ -10,25 +10,25 @@ static const GecExample EXAMPLE = {
     {(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, .bert = {(int32_t[]){1, 4, 3}, 3}};
 
 typedef struct {
-    GecSummer summer;
+    GecAllReduce all_reduce;
     GecBuckets buckets;
     float *sent; // a copy of each bucket as it was then
     size_t n_unsent;
     int n_moments, n_sent_before; // moments of backward at which some left
 } Spy;
 
-static void copy_bucket(GecSummer *summer, float *values, size_t count, void *stream)
+static void copy_bucket(GecAllReduce *all_reduce, float *values, size_t count, void *stream)
 {
     (void)stream;
-    Spy *spy = (Spy *)summer;
+    Spy *spy = (Spy *)all_reduce;
     spy->n_unsent -= count;
     assert_ptr_equal(values, spy->buckets.gradients + spy->n_unsent);
     memcpy(spy->sent + spy->n_unsent, values, count * sizeof *values);
 }
 
-static void count_moments(GecSummer *summer)
+static void count_moments(GecAllReduce *all_reduce)
 {
-    Spy *spy = (Spy *)summer;
+    Spy *spy = (Spy *)all_reduce;
     spy->n_moments += spy->buckets.n_sent > spy->n_sent_before;
     spy->n_sent_before = spy->buckets.n_sent;
 }
@@ -43,8 +43,8 @@ static void check_passes(GecBert *bert, const GecTransformer *model)
     GecTape *tape = gec_tape_new(device, &err);
     assert_ok(tape && gec_weights_train_from(weights, gec_weights_first(weights), &block, &err));
     for (uint64_t key = 0; key < 8; key++) {
-        Spy spy = {.summer = {.start = copy_bucket, .advance = count_moments},
-                   .buckets = {&spy.summer, device, block.gradients, .count = block.count},
+        Spy spy = {.all_reduce = {.start = copy_bucket, .advance = count_moments},
+                   .buckets = {&spy.all_reduce, device, block.gradients, .count = block.count},
                    .sent = GEC_NEW(test_arena(), float, block.count, &err),
                    .n_unsent = block.count};
         gec_tape_begin(tape, (GecPass){.records = true,
@@ -53,10 +53,10 @@ static void check_passes(GecBert *bert, const GecTransformer *model)
                                        .on_final = gec_buckets_send,
                                        .listener = &spy.buckets});
         GecLossSums sums = {0};
-        GecMemory reading = gec_read_with_bert(tape, bert, &EXAMPLE, 1, 0);
+        GecMemory reading = gec_bert_states(tape, bert, &EXAMPLE, 1, 0);
         if (model)
-            gec_transformer_loss(tape, model,
-                                 &(GecPairBatch){&EXAMPLE, 1, reading, .noise = {.drop_net = 0.4f}}, &sums);
+            gec_transformer_loss(
+                tape, model, &(GecPairBatch){&EXAMPLE, 1, reading, .dropouts = {.drop_net = 0.4f}}, &sums);
         else
             gec_cross_entropy(tape, gec_bert_predict(tape, bert, reading.states, &(int32_t){1}, 1, 0),
                               &(int32_t){1}, 0, &sums);
@@ -83,10 +83,10 @@ static void test_buckets_leave_early_and_final(void **state)
         GecWeights *weights = gec_bert_weights(bert);
         assert_ok(gec_weights_randomise(weights, gec_weights_first(weights), 1, &err));
         if (head == GEC_BERT_NO_HEAD)
-            assert_ok((model = gec_transformer_new(
-                           device, &(GecTransformerShape){3, 3, 16, 2, 32, 16, 16, .sharing = GEC_SHARE_ALL},
-                           &err)) &&
-                      gec_transformer_initialise(model, 1, &err));
+            assert_ok(
+                (model = gec_transformer_new(
+                     device, &(GecTransformerShape){3, 3, 16, 2, 32, 16, 16, .tying = GEC_TIE_ALL}, &err)) &&
+                gec_transformer_initialise(model, 1, &err));
         check_passes(bert, model);
         gec_transformer_free(model);
         gec_bert_free(bert);

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
 #include "backend/device.h"
-#include "train/correction_task.h"
-#include "train/model_check.h"
+#include "cli/doctor/model_check.h"
+#include "train/tasks/correction.h"
 #include "train/trainer.h"
 
 static const GecExample EXAMPLES[] = {
@@ -39,7 +39,7 @@ static Fixture open_fixture(GecBatch *batches, size_t n_batches)
     assert_ok(fixture.device = gec_device_open("cpu", 1, &err));
     assert_ok(
         fixture.model = gec_transformer_new(
-            fixture.device, &(GecTransformerShape){1, 1, 16, 2, 32, 16, 0, .sharing = GEC_SHARE_ALL}, &err));
+            fixture.device, &(GecTransformerShape){1, 1, 16, 2, 32, 16, 0, .tying = GEC_TIE_ALL}, &err));
     assert_ok(gec_transformer_initialise(fixture.model, 1, &err));
     GecCorrectionSpec spec = {.model = fixture.model,
                               .train = {EXAMPLES, {.items = batches, .count = n_batches}}};
@@ -56,14 +56,14 @@ static void close_fixture(Fixture fixture)
     gec_device_close(fixture.device);
 }
 
-static GecTrainerReading update(Fixture fixture, int number, size_t n_batches)
+static GecTrainerMetrics update(Fixture fixture, int number, size_t n_batches)
 {
     GecError err;
-    GecTrainerReading reading;
+    GecTrainerMetrics metrics;
     assert_ok(gec_trainer_update(fixture.trainer,
                                  (GecUpdate){.number = number, .lr = 1e-2, .n_batches = n_batches}, &err));
-    assert_ok(gec_trainer_read(fixture.trainer, &reading, &err));
-    return reading;
+    assert_ok(gec_trainer_metrics(fixture.trainer, &metrics, &err));
+    return metrics;
 }
 
 static void test_two_batches_an_update_equal_one_of_both(void **state)
@@ -72,7 +72,7 @@ static void test_two_batches_an_update_equal_one_of_both(void **state)
     Fixture joined = open_fixture((GecBatch[]){{INDICES, 2}}, 1);
     Fixture apart = open_fixture((GecBatch[]){{INDICES, 1}, {INDICES + 1, 1}}, 2);
     for (int number = 1; number <= 5; number++) {
-        GecTrainerReading one = update(joined, number, 1), two = update(apart, number, 2);
+        GecTrainerMetrics one = update(joined, number, 1), two = update(apart, number, 2);
         assert_int_equal(two.n_labels, 7);
         assert_near(one.loss, two.loss, 1e-4);
         assert_near(one.gradient_norm, two.gradient_norm, 1e-3);

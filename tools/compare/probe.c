@@ -10,10 +10,10 @@
 #include "base/choice.h"
 #include "base/lines.h"
 #include "bert/files.h"
-#include "data/corpus.h"
-#include "io/weights_file.h"
-#include "seq2seq/corrector.h"
-#include "train/correction_task.h"
+#include "data/corpus/corpus.h"
+#include "infer/model_file.h"
+#include "tensor/weights_file.h"
+#include "train/tasks/correction.h"
 #include "train/trainer.h"
 
 enum { N_ENCODED = 48, N_COPIED = 8, N_UPDATES = 10 };
@@ -50,14 +50,14 @@ static bool probe_bert(Probe *probe, const char *folder, const char *path, GecEr
     GecLines lines;
     GecBert *bert;
     GecIds *sentences;
-    const GecWordPiece *wordpiece = gec_bert_folder_describe(folder, &shape, err);
-    if (!wordpiece || !(bert = gec_bert_new(probe->device, &shape, GEC_BERT_MLM_HEAD, err)) ||
+    const GecVocab *vocab = gec_bert_folder_describe(folder, &shape, err);
+    if (!vocab || !(bert = gec_bert_new(probe->device, &shape, GEC_BERT_MLM_HEAD, err)) ||
         !gec_bert_folder_load(folder, bert, err) || !gec_lines_read(path, probe->arena, &lines, err) ||
         !(sentences = GEC_NEW(probe->arena, GecIds, lines.count, err)))
         return false;
     json_t *pieces = json_array();
     for (size_t i = 0; i < lines.count; i++) {
-        if (!gec_wordpiece_encode(wordpiece, lines.items[i], gec_bert_max_pieces(&shape), probe->arena,
+        if (!gec_vocab_encode_cut(vocab, lines.items[i], gec_bert_max_pieces(&shape), probe->arena,
                                   &sentences[i], err))
             return false;
         json_array_append_new(pieces, ids_json(sentences[i]));
@@ -78,11 +78,10 @@ static bool probe_head(Probe *probe, const char *model_path, const char *path, G
     GecIds ids;
     GecStore *store = gec_store_open(model_path, gec_bert_format, err);
     store = store ? store : gec_store_open(model_path, gec_model_format, err);
-    const GecWordPiece *wordpiece = store ? gec_bert_store_describe(store, &shape, err) : NULL;
-    const GecBert *bert = wordpiece ? gec_bert_store_load(store, &shape, probe->device, err) : NULL;
+    const GecVocab *vocab = store ? gec_bert_store_describe(store, &shape, err) : NULL;
+    const GecBert *bert = vocab ? gec_bert_store_load(store, &shape, probe->device, err) : NULL;
     if (!bert || !gec_lines_read(path, probe->arena, &lines, err) ||
-        !gec_wordpiece_encode(wordpiece, lines.items[0], gec_bert_max_pieces(&shape), probe->arena, &ids,
-                              err))
+        !gec_vocab_encode_cut(vocab, lines.items[0], gec_bert_max_pieces(&shape), probe->arena, &ids, err))
         return false;
     int32_t rows[GEC_MAX_SEQUENCE];
     for (int i = 0; i < ids.count; i++)
@@ -99,13 +98,13 @@ static bool probe_corrector(Probe *probe, const char *model_path, const char *pa
 {
     GecLines lines;
     GecExample *examples;
-    const GecCorrector *corrector = gec_corrector_load(model_path, probe->device, err);
-    if (!corrector || !gec_lines_read(path, probe->arena, &lines, err) ||
+    const GecModel *model = gec_model_file_load(model_path, probe->device, err);
+    if (!model || !gec_lines_read(path, probe->arena, &lines, err) ||
         !(examples = GEC_NEW(probe->arena, GecExample, lines.count, err)))
         return false;
     json_t *pieces = json_array();
     for (size_t i = 0; i < lines.count; i++) {
-        if (!gec_corrector_encode(corrector, lines.items[i], probe->arena, &examples[i], err))
+        if (!gec_seq2seq_encode(&model->seq2seq, lines.items[i], probe->arena, &examples[i], err))
             return false;
         examples[i].target = examples[i].source;
         json_array_append_new(pieces, ids_json(examples[i].source));
@@ -115,17 +114,17 @@ static bool probe_corrector(Probe *probe, const char *model_path, const char *pa
     gec_tape_begin(tape, (GecPass){0});
     GecPacked source = gec_pack_side(tape, examples, count, GEC_SIDE_SOURCE);
     GecPacked input = gec_pack_side(tape, examples, count, GEC_SIDE_DECODER_INPUT);
-    GecMemory bert = gec_read_with_bert(tape, corrector->bert, examples, count, 0);
-    GecMemory encoded = gec_transformer_encode(tape, corrector->transformer, &source, bert, (GecNoise){0});
+    GecMemory bert = gec_bert_states(tape, model->seq2seq.bert, examples, count, 0);
+    GecMemory encoded =
+        gec_transformer_encode(tape, model->seq2seq.transformer, &source, bert, (GecDropouts){0});
     return gec_store_put_json(probe->out, "pieces", pieces, err) &&
-           put_tensor(
-               probe, "logits",
-               gec_transformer_logits(tape, corrector->transformer, &input, encoded, bert, (GecNoise){0}),
-               err);
+           put_tensor(probe, "logits",
+                      gec_transformer_logits(tape, model->seq2seq.transformer, &input, encoded, bert,
+                                             (GecDropouts){0}),
+                      err);
 }
 
-static GecTask *read_task(Probe *probe, const GecCorrector *corrector, const char *path, json_t *batch,
-                          GecError *err)
+static GecTask *read_task(Probe *probe, const GecModel *model, const char *path, json_t *batch, GecError *err)
 {
     GecPairs pairs = {0};
     GecCorpusCounts counts;
@@ -135,14 +134,15 @@ static GecTask *read_task(Probe *probe, const GecCorrector *corrector, const cha
         return NULL;
     for (size_t i = 0; i < pairs.count; i++) {
         GecExample *example = &examples[i];
-        if (!gec_corrector_encode(corrector, pairs.items[i].source, probe->arena, example, err) ||
-            !gec_vocab_encode(corrector->vocab, pairs.items[i].target, probe->arena, &example->target, err))
+        if (!gec_seq2seq_encode(&model->seq2seq, pairs.items[i].source, probe->arena, example, err) ||
+            !gec_vocab_encode(model->seq2seq.vocab, pairs.items[i].target, probe->arena, &example->target,
+                              err))
             return NULL;
         json_array_append_new(batch, json_pack("[ooo]", ids_json(example->source), ids_json(example->target),
                                                ids_json(example->bert)));
     }
-    GecCorrectionSpec spec = {.model = corrector->transformer,
-                              .bert = corrector->bert,
+    GecCorrectionSpec spec = {.model = model->seq2seq.transformer,
+                              .bert = model->seq2seq.bert,
                               .train.examples = examples,
                               .smoothing = 0.1f};
     return gec_batches_plan(examples, pairs.count, INT32_MAX, 0, probe->arena, &spec.train.batches, err)
@@ -160,7 +160,7 @@ static bool put_gradients(Probe *probe, GecTask *task, GecError *err)
     task->loss(task, probe->tape, (GecBatchId){0}, sums);
     bool ok = gec_tape_backward(probe->tape, err);
     for (const GecParam *param = task->first_trained; ok && param; param = param->next) {
-        ok = put_tensor(probe, gec_scope("gradients/%s", param->name).text,
+        ok = put_tensor(probe, gec_name("gradients/%s", param->name).text,
                         &(GecTensor){.value = param->gradient}, err);
         GEC_RUN(probe->tape, clear, param->gradient.data, gec_param_count(param) * sizeof(float));
     }
@@ -170,17 +170,17 @@ static bool put_gradients(Probe *probe, GecTask *task, GecError *err)
 static bool probe_training(Probe *probe, const char *model_path, const char *path, GecError *err)
 {
     json_t *batch = json_array(), *losses = json_array();
-    const GecCorrector *corrector = gec_corrector_load(model_path, probe->device, err);
-    GecTask *task = corrector ? read_task(probe, corrector, path, batch, err) : NULL;
+    const GecModel *model = gec_model_file_load(model_path, probe->device, err);
+    GecTask *task = model ? read_task(probe, model, path, batch, err) : NULL;
     GecTrainer *trainer = task ? gec_trainer_new(task, ADAM, err) : NULL;
     if (!trainer || !put_gradients(probe, task, err))
         return false;
     for (int number = 1; number <= N_UPDATES; number++) {
-        GecTrainerReading reading;
+        GecTrainerMetrics metrics;
         if (!gec_trainer_update(trainer, (GecUpdate){.number = number, .lr = LR, .n_batches = 1}, err) ||
-            !gec_trainer_read(trainer, &reading, err))
+            !gec_trainer_metrics(trainer, &metrics, err))
             return false;
-        json_array_append_new(losses, json_real(reading.loss));
+        json_array_append_new(losses, json_real(metrics.loss));
     }
     json_t *run =
         json_pack("{so so sf sf sf sf sf}", "batch", batch, "losses", losses, "lr", LR, "beta1", ADAM.beta1,

@@ -22,6 +22,7 @@ from speed_process import RunError, run
 from speed_rows import Figures, Rig
 
 ROOT = Path(__file__).resolve().parents[2]
+TRAINING_SETS = ["wi+locness/m2/ABC.train.gold.bea19.m2", "fce/m2/fce.train.gold.bea19.m2"]
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Row:
 def declare_rows(args: argparse.Namespace) -> dict[str, Row]:
     def pytorch(flags: str, trial_shape: str, title: str, target: float) -> Row:
         settings = (f"{flags} {args.bench_flags}", trial_shape)
-        return Row(measure.against_pytorch, settings, "baseline", title, target)
+        return Row(measure.against_pytorch, settings, "train", title, target)
 
     def ctranslate2(beam: int, batch: int, precision: str, title: str, target: float) -> Row:
         count = args.sentences if batch > 1 else args.single_sentences
@@ -82,7 +83,7 @@ def declare_rows(args: argparse.Namespace) -> dict[str, Row]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="speed", description=__doc__)
     add = parser.add_argument
-    add("baseline", nargs="?", type=Path, help="a folder with torch_peer.py and lengths.tsv")
+    add("--train", action="append", type=Path, help="a corpus for sentence lengths (default: W&I and FCE)")
     add("--model", type=Path, help="a trained model.h5 without BERT-fuse, which CTranslate2 lacks")
     add(
         "--gold",
@@ -100,7 +101,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for each side (default: all)")
     add("--gectrain", type=Path, default=ROOT / "build/gectrain", help="the program")
     add("--work", type=Path, default=ROOT / "build/speed", help="for the kept rounds and the peer's models")
-    return parser.parse_args()
+    args = parser.parse_args()
+    args.train = args.train or [Path("data", name) for name in TRAINING_SETS]
+    return args
 
 
 def fingerprint(*files: Path | None) -> str:
@@ -160,7 +163,7 @@ def measure_rounds(name: str, row: Row, rig: Rig, args: argparse.Namespace) -> l
     """Those that the work folder does not hold yet."""
     store = args.work / "rounds.json"
     kept: dict[str, list[Figures]] = json.loads(store.read_text()) if store.exists() else {}
-    inputs = [args.model, args.gold] if row.needs == "model" else []
+    inputs = {"model": [args.model, args.gold], "train": args.train}.get(row.needs, [])
     settings = (*row.settings, args.threads, args.peers_as_installed)
     rounds = kept.setdefault(f"{name} {settings} {fingerprint(args.gectrain, *inputs)}", [])
     while len(rounds) < args.rounds:
@@ -185,14 +188,14 @@ def main() -> None:
         if not vars(args)[rows[name].needs]:
             sys.exit(f"the row '{name}' needs a {rows[name].needs}; see --help")
     files = [args.gectrain, *([args.model, args.gold] if args.model else [])]
-    files += [args.baseline / "torch_peer.py", args.baseline / "lengths.tsv"] if args.baseline else []
+    files += args.train if any(rows[name].needs == "train" for name in names) else []
     for file in files:
         if not file.is_file():
             sys.exit(f"{file} is not a file")
     work = args.work / fingerprint(args.model)
     work.mkdir(parents=True, exist_ok=True)
     gectrain = args.gectrain.resolve()
-    rig = Rig(gectrain, args.threads, work, args.baseline, args.model, args.gold, args.peers_as_installed)
+    rig = Rig(gectrain, args.threads, work, args.train, args.model, args.gold, args.peers_as_installed)
     use_best_threads_and_kernels(args)
 
     results = {}

@@ -23,7 +23,7 @@ class Rig:
     gectrain: Path
     threads: int
     work: Path  # for this model alone
-    baseline: Path
+    train: list[Path]
     model: Path
     gold: Path
     peers_as_installed: bool
@@ -61,6 +61,11 @@ class Rig:
         )
 
     @functools.cached_property
+    def lengths(self) -> Path:
+        script = Path(__file__).with_name("lengths.py")
+        return self.write("lengths.tsv", run(sys.executable, script, "--gectrain", self.gectrain, *self.train).out)
+
+    @functools.cached_property
     def peer_model(self) -> Figures:
         exported, converted = self.work / "exported", self.work / "ctranslate2"
         if not exported.exists():
@@ -92,8 +97,9 @@ def against_pytorch(rig: Rig, flags: str, trial_shape: str) -> Figures:
     for trial in trials:
         print(f"  {trial.name}: {trial.seconds:.3f} s, {trial.gflops:.0f} GFLOP/s", file=sys.stderr)
     best = min(trials, key=lambda trial: trial.seconds)
-    ours = rig.ours("bench", *flags.split(), "--lengths", rig.baseline / "lengths.tsv")
-    command = [kernels.TORCH_SIDE, "run", best.route, rig.baseline / "torch_peer.py", *flags.split()]
+    words = [*flags.split(), "--lengths", rig.lengths]
+    ours = rig.ours("bench", *words)
+    command = [kernels.TORCH_SIDE, "run", best.route, Path(__file__).with_name("torch_peer.py"), *words]
     peer = run(sys.executable, *command, env=best.env | {"CUDA_VISIBLE_DEVICES": ""})
     our, their = json.loads(ours.out), json.loads(peer.out)
     key = next(key for key in their if key.endswith("_per_s"))

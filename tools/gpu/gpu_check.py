@@ -47,7 +47,7 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="gpu-check", description=__doc__)
     add = parser.add_argument
     add("steps", nargs="*", metavar="STEP", help=f"run only these, even if done before: {', '.join(STEPS)}")
-    add("--peer", type=path, help="torch_peer.py, with lengths.tsv beside it; $PYTHON must have PyTorch")
+    add("--lengths", type=path, help="from tools/compare/lengths.py, to time at; $PYTHON must have PyTorch")
     add("--data", type=path, help="the corpora, for main-job")
     add("--minutes", type=float, default=9, help="of this call (default: 9)")
     add("--out", type=path, default=os.environ.get("OUT") or work, help="default: $OUT, or build/gpu-check")
@@ -60,7 +60,7 @@ def parse() -> argparse.Namespace:
     args = parser.parse_intermixed_args()
     for name in set(args.steps) - set(STEPS):
         parser.error(f"there is no step {name}")
-    for file in (args.program, args.peer, args.data):
+    for file in (args.program, args.lengths, args.data):
         if file and not file.exists():
             parser.error(f"{file} does not exist")
     if not args.device.startswith("cuda") or args.sentences < 1:

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from gpu_rig import Finding, Rig, Skipped, cuda_tool, last_line, read_json, require
+from gpu_rig import ROOT, Finding, Rig, Skipped, cuda_tool, last_line, read_json, require
 
 FUSED = ("train", "--arch", "big", "--fuse", "--max-tokens", "4096")
 ADAM_BYTES_PER_WEIGHT = 34  # with clipping, and the bf16 copy
@@ -39,9 +39,9 @@ def ceilings(rig: Rig) -> dict[str, float]:
 
 
 def peer_lengths(rig: Rig) -> Path:
-    if not rig.args.peer:
-        raise Skipped("it needs --peer")
-    return rig.args.peer.with_name("lengths.tsv")
+    if not rig.args.lengths:
+        raise Skipped("it needs --lengths")
+    return rig.args.lengths
 
 
 def ours(rig: Rig, lengths: Path, *flags: str) -> dict[str, Any]:
@@ -49,7 +49,8 @@ def ours(rig: Rig, lengths: Path, *flags: str) -> dict[str, Any]:
 
 
 def peers(rig: Rig, *flags: str) -> dict[str, Any]:
-    figures = json.loads(last_line(rig.output(sys.executable, rig.args.peer, *flags)))
+    command = [ROOT / "tools/compare/torch_peer.py", *flags, "--lengths", peer_lengths(rig)]
+    figures = json.loads(last_line(rig.output(sys.executable, *command)))
     require(not figures["host"].startswith("cpu"), "PyTorch sees no GPU")
     return figures
 

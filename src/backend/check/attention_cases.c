@@ -48,7 +48,7 @@ static GecAttention attention_arguments(GecTrial *trial, int width_per_head)
 void gec_case_attention(GecTrial *trial)
 {
     GecAttention op = attention_arguments(trial, head_width(trial));
-    GEC_RUN(trial, attention, &op);
+    GEC_TRY_OP(trial, attention, &op);
 }
 
 static void attend_both_ways(GecTrial *trial, int width_per_head)
@@ -59,8 +59,8 @@ static void attend_both_ways(GecTrial *trial, int width_per_head)
     op.d_q = GEC_MATRIX(trial, "d_q", n_queries, width, .is_output = true);
     op.d_k = GEC_MATRIX(trial, "d_k", n_keys, width, .is_output = true);
     op.d_v = GEC_MATRIX(trial, "d_v", n_keys, width, .is_output = true);
-    GEC_RUN(trial, attention, &op.forward);
-    GEC_RUN(trial, attention_backward, &op);
+    GEC_TRY_OP(trial, attention, &op.forward);
+    GEC_TRY_OP(trial, attention_backward, &op);
 }
 
 void gec_case_attention_backward(GecTrial *trial)
@@ -92,5 +92,5 @@ void gec_case_path_attention(GecTrial *trial)
     op.k = GEC_MATRIX(trial, "k", N_NODES, width);
     op.v = GEC_MATRIX(trial, "v", N_NODES, width);
     op.out = GEC_MATRIX(trial, "out", n_rows, width, .is_output = true);
-    GEC_RUN(trial, path_attention, &op);
+    GEC_TRY_OP(trial, path_attention, &op);
 }

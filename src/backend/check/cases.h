@@ -3,13 +3,12 @@
 
 #include "backend/check/trial.h"
 
-GecTrialCase gec_case_clear, gec_case_matmul, gec_case_add_column_sums, gec_case_copy_rows, gec_case_embed,
-    gec_case_embed_backward, gec_case_gelu, gec_case_activate_backward, gec_case_add_norm,
-    gec_case_add_norm_backward, gec_case_attention, gec_case_attention_backward, gec_case_path_attention,
-    gec_case_cross_entropy, gec_case_top_pieces, gec_case_adam, gec_case_matmul_bf16, gec_case_packed_f32,
-    gec_case_packed_int8, gec_case_matmul_logits, gec_case_tensor_attention;
+#define DECLARE_CASE(name, Arguments, n_cases) GecTrialCase gec_case_##name;
+GEC_OPS(DECLARE_CASE)
+GecTrialCase gec_case_clear, gec_case_matmul_bf16, gec_case_packed_f32, gec_case_packed_int8,
+    gec_case_matmul_logits, gec_case_tensor_attention;
 
-#define GEC_RUN(trial, op, ...)                                                                              \
+#define GEC_TRY_OP(trial, op, ...)                                                                           \
     do {                                                                                                     \
         if (!(trial)->failed)                                                                                \
             (trial)->device->ops.op((trial)->device, __VA_ARGS__);                                           \

@@ -11,27 +11,8 @@ typedef struct {
     int n_cases;
 } OpCases;
 
-static const OpCases table[] = {
-    {"clear", gec_case_clear, 5},
-    {"matmul", gec_case_matmul, 220},
-    {"add_column_sums", gec_case_add_column_sums, 35},
-    {"copy_rows", gec_case_copy_rows, 80},
-    {"embed", gec_case_embed, 35},
-    {"embed_backward", gec_case_embed_backward, 35},
-    {"gelu", gec_case_gelu, 35},
-    {"activate_backward", gec_case_activate_backward, 35},
-    {"add_norm", gec_case_add_norm, 64},
-    {"add_norm_backward", gec_case_add_norm_backward, 48},
-    {"attention", gec_case_attention, 20},
-    {"attention_backward", gec_case_attention_backward, 20},
-    {"path_attention", gec_case_path_attention, 14},
-    {"cross_entropy", gec_case_cross_entropy, 35},
-    {"top_pieces", gec_case_top_pieces, 35},
-    {"adam", gec_case_adam, 21},
-};
-
-_Static_assert(sizeof(GecOps) - offsetof(GecOps, matmul) == (GEC_COUNT(table) - 1) * sizeof(void (*)(void)),
-               "every op needs cases");
+#define ROW(name, Arguments, n_cases) {#name, gec_case_##name, n_cases},
+static const OpCases table[] = {{"clear", gec_case_clear, 5}, GEC_OPS(ROW)};
 
 static bool run_trial(GecTrial *trial, const OpCases *op, uint64_t seed, int index)
 {

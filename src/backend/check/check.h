@@ -2,16 +2,8 @@
 // differences.
 #pragma once
 
+#include "backend/check/result.h"
 #include "backend/ops.h"
-
-typedef struct {
-    const char *op_name;
-    int n_cases;
-    double
-        worst_error; // relative for large values, absolute for small; infinite for a stray or missing write
-    bool passed;
-    char detail[200]; // if it failed: the first such case, argument and element
-} GecCheckResult;
 
 typedef void GecCheckReport(const GecCheckResult *result, void *context);
 

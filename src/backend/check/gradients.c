@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "backend/check/cases.h"
+#include "backend/check/check.h"
 #include "backend/reference/element.h"
 #include "backend/reference/reference.h"
 
@@ -62,7 +63,7 @@ static GecMatrix zero_rows(Study *study, int n_rows)
 
 static double linear_objective(Study *study)
 {
-    GEC_RUN(&study->trial, matmul, study->op);
+    GEC_TRY_OP(&study->trial, matmul, study->op);
     return weighted_out(study);
 }
 
@@ -74,9 +75,9 @@ static void study_linear(Study *study)
     GecMatmul d_a = {.a = study->d_out, .b = op.b, .out = zero_rows(study, N_ROWS)};
     GecMatmul d_b = {.a = study->d_out, .b = op.a, .out = random_rows(study, WIDTH), .transpose_a = true};
     GecMatrix d_bias = zero_rows(study, 1);
-    GEC_RUN(&study->trial, matmul, &d_a);
-    GEC_RUN(&study->trial, matmul, &d_b);
-    GEC_RUN(&study->trial, add_column_sums, study->d_out, d_bias);
+    GEC_TRY_OP(&study->trial, matmul, &d_a);
+    GEC_TRY_OP(&study->trial, matmul, &d_b);
+    GEC_TRY_OP(&study->trial, add_column_sums, &(GecColumnSums){study->d_out, d_bias});
     study->op = &op;
     compare(study, "a", op.a, d_a.out);
     compare(study, "b", op.b, d_b.out);
@@ -85,14 +86,14 @@ static void study_linear(Study *study)
 
 static double embed_objective(Study *study)
 {
-    GEC_RUN(&study->trial, embed, study->op);
+    GEC_TRY_OP(&study->trial, embed, study->op);
     return weighted_out(study);
 }
 
 static void study_embed(Study *study)
 {
     GecTrial *trial = &study->trial;
-    GecEmbed op = {.pieces = random_rows(study, 3), .places = random_rows(study, 2), .scale = 1.5f};
+    GecEmbed op = {.pieces = random_rows(study, 3), .position_table = random_rows(study, 2), .scale = 1.5f};
     op.shift = random_rows(study, 1);
     op.ids = gec_trial_ids(trial, "ids", N_ROWS, 0, 3);
     op.positions = gec_trial_ids(trial, "positions", N_ROWS, 0, 2);
@@ -100,20 +101,20 @@ static void study_embed(Study *study)
     op.out = study->out;
     GecEmbed backward = op;
     backward.pieces = zero_rows(study, 3);
-    backward.places = zero_rows(study, 2);
+    backward.position_table = zero_rows(study, 2);
     backward.shift = zero_rows(study, 1);
     backward.out = study->d_out;
-    GEC_RUN(trial, embed_backward, &backward);
+    GEC_TRY_OP(trial, embed_backward, &backward);
     study->op = &op;
     compare(study, "pieces", op.pieces, backward.pieces);
-    compare(study, "places", op.places, backward.places);
+    compare(study, "positions", op.position_table, backward.position_table);
     compare(study, "shift", op.shift, backward.shift);
 }
 
 static double activation_objective(Study *study)
 {
     if (gec_trial_option(&study->trial, 0))
-        GEC_RUN(&study->trial, gelu, study->x, study->out);
+        GEC_TRY_OP(&study->trial, gelu, &(GecGelu){study->x, study->out});
     else
         for (int i = 0; i < N_ROWS; i++)
             for (int j = 0; j < WIDTH; j++)
@@ -131,13 +132,13 @@ static void study_activation(Study *study)
             gec_add(op.x, i, j, copysignf(2 * nudge, gec_get(op.x, i, j))); // off ReLU's corner
             gec_put(op.gradient, i, j, gec_get(study->d_out, i, j));
         }
-    GEC_RUN(&study->trial, activate_backward, &op);
+    GEC_TRY_OP(&study->trial, activate_backward, &op);
     compare(study, "x", op.x, op.gradient);
 }
 
 static double add_norm_objective(Study *study)
 {
-    GEC_RUN(&study->trial, add_norm, study->op);
+    GEC_TRY_OP(&study->trial, add_norm, study->op);
     return weighted_out(study);
 }
 
@@ -148,10 +149,10 @@ static void study_add_norm(Study *study)
     op.gain = random_rows(study, 1);
     op.bias = random_rows(study, 1);
     op.normalised = zero_rows(study, N_ROWS);
-    op.inverse_spread = zero_rows(study, 1).data;
+    op.inverse_deviation = zero_rows(study, 1).data;
     GecAddNormBackward backward = {.d_out = study->d_out,
                                    .normalised = op.normalised,
-                                   .inverse_spread = op.inverse_spread,
+                                   .inverse_deviation = op.inverse_deviation,
                                    .gain = op.gain,
                                    .d_residual = zero_rows(study, N_ROWS)};
     backward.d_gain = zero_rows(study, 1);
@@ -162,8 +163,8 @@ static void study_add_norm(Study *study)
         backward.d_branches[i] = op.branches[i];
         backward.d_branches[i].x = zero_rows(study, N_ROWS);
     }
-    GEC_RUN(trial, add_norm, &op);
-    GEC_RUN(trial, add_norm_backward, &backward);
+    GEC_TRY_OP(trial, add_norm, &op);
+    GEC_TRY_OP(trial, add_norm_backward, &backward);
     study->op = &op;
     compare(study, "residual", op.residual, backward.d_residual);
     compare(study, "gain", op.gain, backward.d_gain);
@@ -174,7 +175,7 @@ static void study_add_norm(Study *study)
 
 static double attention_objective(Study *study)
 {
-    GEC_RUN(&study->trial, attention, study->op);
+    GEC_TRY_OP(&study->trial, attention, study->op);
     return weighted_out(study);
 }
 
@@ -195,8 +196,8 @@ static void study_attention(Study *study)
     GecMatrix *inputs[] = {&op.forward.q, &op.forward.k, &op.forward.v, &op.d_q, &op.d_k, &op.d_v};
     for (size_t i = 0; i < GEC_COUNT(inputs); i++)
         *inputs[i] = random_rows(study, N_ROWS);
-    GEC_RUN(trial, attention, &op.forward);
-    GEC_RUN(trial, attention_backward, &op);
+    GEC_TRY_OP(trial, attention, &op.forward);
+    GEC_TRY_OP(trial, attention_backward, &op);
     study->op = &op.forward;
     compare(study, "q", op.forward.q, op.d_q);
     compare(study, "k", op.forward.k, op.d_k);
@@ -207,7 +208,7 @@ static double loss_objective(Study *study)
 {
     const GecCrossEntropy *op = study->op;
     *op->sums = (GecLossSums){0};
-    GEC_RUN(&study->trial, cross_entropy, op);
+    GEC_TRY_OP(&study->trial, cross_entropy, op);
     return op->sums->loss;
 }
 
@@ -222,8 +223,8 @@ static void study_loss(Study *study)
     backward.logits = study->out;
     backward.want_gradient = true;
     GecCopyRows copy = {.in = op.logits, .out = backward.logits, .n_rows = N_ROWS};
-    GEC_RUN(trial, copy_rows, &copy);
-    GEC_RUN(trial, cross_entropy, &backward);
+    GEC_TRY_OP(trial, copy_rows, &copy);
+    GEC_TRY_OP(trial, cross_entropy, &backward);
     study->op = &op;
     compare(study, "logits", op.logits, backward.logits);
 }

@@ -7,14 +7,14 @@ void gec_case_clear(GecTrial *trial)
 {
     int count = gec_case_rows(trial);
     int32_t *memory = gec_trial_ints(trial, "memory", NULL, count);
-    GEC_RUN(trial, clear, memory, count * sizeof *memory);
+    GEC_TRY_OP(trial, clear, memory, count * sizeof *memory);
 }
 
 void gec_case_add_column_sums(GecTrial *trial)
 {
     GecMatrix x = GEC_MATRIX(trial, "x", gec_case_rows(trial), gec_case_width(trial));
     GecMatrix sums = GEC_MATRIX(trial, "sums", 1, x.n_cols, .is_f32 = true);
-    GEC_RUN(trial, add_column_sums, x, sums);
+    GEC_TRY_OP(trial, add_column_sums, &(GecColumnSums){x, sums});
 }
 
 static int32_t *distinct_rows(GecTrial *trial, int count, int bound)
@@ -43,22 +43,22 @@ void gec_case_copy_rows(GecTrial *trial)
                               .is_output = !op.accumulate);
     op.in_rows = gathers ? gec_trial_ids(trial, "in_rows", n_rows, 0, n_stored) : NULL;
     op.out_rows = scatters ? distinct_rows(trial, n_rows, n_stored) : NULL;
-    GEC_RUN(trial, copy_rows, &op);
+    GEC_TRY_OP(trial, copy_rows, &op);
 }
 
 static GecEmbed embed_arguments(GecTrial *trial, bool is_backward)
 {
-    enum { N_PIECES = 19, N_PLACES = 6 }; // few, so that ids repeat
+    enum { N_PIECES = 19, N_POSITIONS = 6 }; // few, so that ids repeat
     int n_rows = gec_case_rows(trial), width = gec_case_width(trial);
     GecEmbed op = {.scale = 1.5f, .dropout = gec_trial_dropout(trial, gec_trial_option(trial, 0))};
     if (gec_trial_option(trial, 1))
         op.shift = GEC_MATRIX(trial, "shift", 1, width, .is_f32 = true);
     if (!is_backward || !gec_trial_option(trial, 2))
-        op.places = GEC_MATRIX(trial, "places", N_PLACES, width, .is_f32 = true);
+        op.position_table = GEC_MATRIX(trial, "positions", N_POSITIONS, width, .is_f32 = true);
     if (!is_backward || !gec_trial_option(trial, 3))
         op.pieces = GEC_MATRIX(trial, "pieces", N_PIECES, width, .is_f32 = true);
     op.ids = gec_trial_ids(trial, "ids", n_rows, 0, N_PIECES);
-    op.positions = gec_trial_ids(trial, "positions", n_rows, 0, N_PLACES);
+    op.positions = gec_trial_ids(trial, "positions", n_rows, 0, N_POSITIONS);
     op.out = GEC_MATRIX(trial, "out", n_rows, width, .is_output = !is_backward);
     return op;
 }
@@ -66,13 +66,13 @@ static GecEmbed embed_arguments(GecTrial *trial, bool is_backward)
 void gec_case_embed(GecTrial *trial)
 {
     GecEmbed op = embed_arguments(trial, false);
-    GEC_RUN(trial, embed, &op);
+    GEC_TRY_OP(trial, embed, &op);
 }
 
 void gec_case_embed_backward(GecTrial *trial)
 {
     GecEmbed op = embed_arguments(trial, true);
-    GEC_RUN(trial, embed_backward, &op);
+    GEC_TRY_OP(trial, embed_backward, &op);
 }
 
 void gec_case_gelu(GecTrial *trial)
@@ -82,7 +82,7 @@ void gec_case_gelu(GecTrial *trial)
     GecMatrix out = gec_trial_option(trial, 0)
                         ? x
                         : GEC_MATRIX(trial, "out", x.n_rows, x.n_cols, .is_output = true, .unit = 0.1);
-    GEC_RUN(trial, gelu, x, out);
+    GEC_TRY_OP(trial, gelu, &(GecGelu){x, out});
 }
 
 void gec_case_activate_backward(GecTrial *trial)
@@ -93,7 +93,7 @@ void gec_case_activate_backward(GecTrial *trial)
                             : GEC_MATRIX(trial, "x", gec_case_rows(trial), gec_case_width(trial),
                                          .spread = gec_trial_option(trial, 1) ? 30 : 2);
     op.gradient = GEC_MATRIX(trial, "gradient", op.x.n_rows, op.x.n_cols);
-    GEC_RUN(trial, activate_backward, &op);
+    GEC_TRY_OP(trial, activate_backward, &op);
 }
 
 static void make_branches(GecTrial *trial, GecBranch branches[2], bool is_output)
@@ -122,10 +122,10 @@ void gec_case_add_norm(GecTrial *trial)
         op.normalised = branch.data && gec_trial_option(trial, 4)
                             ? branch
                             : GEC_MATRIX(trial, "normalised", n_rows, width, .is_output = true);
-        op.inverse_spread =
-            GEC_MATRIX(trial, "inverse_spread", 1, n_rows, .is_f32 = true, .is_output = true).data;
+        op.inverse_deviation =
+            GEC_MATRIX(trial, "inverse_deviation", 1, n_rows, .is_f32 = true, .is_output = true).data;
     }
-    GEC_RUN(trial, add_norm, &op);
+    GEC_TRY_OP(trial, add_norm, &op);
 }
 
 void gec_case_add_norm_backward(GecTrial *trial)
@@ -134,12 +134,12 @@ void gec_case_add_norm_backward(GecTrial *trial)
     GecAddNormBackward op = {.accumulate = gec_trial_option(trial, 3)};
     op.d_out = GEC_MATRIX(trial, "d_out", n_rows, width);
     op.normalised = GEC_MATRIX(trial, "normalised", n_rows, width);
-    op.inverse_spread =
-        GEC_MATRIX(trial, "inverse_spread", 1, n_rows, .is_f32 = true, .mean = 1, .spread = 0.3f).data;
+    op.inverse_deviation =
+        GEC_MATRIX(trial, "inverse_deviation", 1, n_rows, .is_f32 = true, .mean = 1, .spread = 0.3f).data;
     op.gain = GEC_MATRIX(trial, "gain", 1, width, .is_f32 = true);
     op.d_residual = GEC_MATRIX(trial, "d_residual", n_rows, width, .is_output = !op.accumulate);
     make_branches(trial, op.d_branches, true);
     op.d_gain = GEC_MATRIX(trial, "d_gain", 1, width, .is_f32 = true);
     op.d_bias = GEC_MATRIX(trial, "d_bias", 1, width, .is_f32 = true);
-    GEC_RUN(trial, add_norm_backward, &op);
+    GEC_TRY_OP(trial, add_norm_backward, &op);
 }

@@ -18,8 +18,8 @@ void gec_case_cross_entropy(GecTrial *trial)
                            .mean = gec_trial_option(trial, 2) ? 90 : 0, .unit = 0.1); // exp(90) overflows
     op.labels = gec_trial_ids(trial, "labels", op.logits.n_rows, -1 - op.logits.n_cols / 4, op.logits.n_cols);
     op.sums = gec_trial_struct(trial, &sums, sizeof sums);
-    GEC_RUN(trial, cross_entropy, &op);
-    GEC_RUN(trial, download, &sums, op.sums, sizeof sums);
+    GEC_TRY_OP(trial, cross_entropy, &op);
+    GEC_TRY_OP(trial, download, &sums, op.sums, sizeof sums);
     gec_trial_record(trial, "loss", sums.loss);
     gec_trial_record(trial, "nll", sums.nll);
 }
@@ -56,7 +56,7 @@ void gec_case_top_pieces(GecTrial *trial)
             GEC_MATRIX(trial, "asked_log_probs", 1, n_rows * op.n_asked, .is_f32 = true, .is_output = true)
                 .data;
     }
-    GEC_RUN(trial, top_pieces, &op);
+    GEC_TRY_OP(trial, top_pieces, &op);
 }
 
 static float *adam_buffer(GecTrial *trial, const char *name, int count, float mean, float spread)
@@ -83,7 +83,7 @@ void gec_case_adam(GecTrial *trial)
     bool is_refused = trial->index >= 15 && count > 0;
     float not_finite = gec_trial_option(trial, 0) ? NAN : INFINITY;
     if (is_refused)
-        GEC_RUN(trial, upload, op.gradients + count / 2, &not_finite, sizeof not_finite);
+        GEC_TRY_OP(trial, upload, op.gradients + count / 2, &not_finite, sizeof not_finite);
     if (trial->compute_type == GEC_BF16) {
         // It starts as a true copy, since a refused update need not rewrite it.
         bool widens = trial->widens;
@@ -92,11 +92,11 @@ void gec_case_adam(GecTrial *trial)
         trial->widens = widens;
         GecCopyRows convert = {.in = gec_matrix(op.weights, 1, count, GEC_F32), .out = copy, .n_rows = 1};
         if (is_refused)
-            GEC_RUN(trial, copy_rows, &convert);
+            GEC_TRY_OP(trial, copy_rows, &convert);
         op.compute_copy = copy.data;
     }
-    GEC_RUN(trial, adam, &op);
-    GEC_RUN(trial, download, &outcome, op.outcome, sizeof outcome);
+    GEC_TRY_OP(trial, adam, &op);
+    GEC_TRY_OP(trial, download, &outcome, op.outcome, sizeof outcome);
     gec_trial_record(trial, "gradient_norm", outcome.gradient_norm);
     gec_trial_record(trial, "n_refused", outcome.n_refused);
 }

@@ -29,7 +29,7 @@ static GecMatmul make_product(GecTrial *trial)
 void gec_case_matmul(GecTrial *trial)
 {
     GecMatmul op = make_product(trial);
-    GEC_RUN(trial, matmul, &op);
+    GEC_TRY_OP(trial, matmul, &op);
 }
 
 // An output layer's three products, over a vocabulary that ends within the last 16 bytes of an aligned row.
@@ -47,10 +47,10 @@ void gec_case_matmul_logits(GecTrial *trial)
     trial->is_start_aligned = true;
     GecMatrix logits = GEC_MATRIX(trial, "logits", n_rows, n_pieces, .is_f32 = is_f32, .is_output = true);
     GecMatrix d_logits = GEC_MATRIX(trial, "d_logits", n_rows, n_pieces);
-    GEC_RUN(trial, matmul, &(GecMatmul){x, pieces, bias, logits, .transpose_b = true});
-    GEC_RUN(trial, matmul,
-            &(GecMatmul){d_logits, x, .out = d_pieces, .transpose_a = true, .accumulate = true});
-    GEC_RUN(trial, matmul, &(GecMatmul){d_logits, pieces, .out = d_x, .accumulate = adds});
+    GEC_TRY_OP(trial, matmul, &(GecMatmul){x, pieces, bias, logits, .transpose_b = true});
+    GEC_TRY_OP(trial, matmul,
+               &(GecMatmul){d_logits, x, .out = d_pieces, .transpose_a = true, .accumulate = true});
+    GEC_TRY_OP(trial, matmul, &(GecMatmul){d_logits, pieces, .out = d_x, .accumulate = adds});
 }
 
 // In the host's memory, which a device with optional ops shares.
@@ -71,12 +71,12 @@ void gec_case_matmul_bf16(GecTrial *trial)
     GecMatmul op = make_product(trial);
     if (device->optional.use_bf16_products) {
         device->optional.use_bf16_products(device, true);
-        GEC_RUN(trial, matmul, &op);
+        GEC_TRY_OP(trial, matmul, &op);
         device->optional.use_bf16_products(device, false);
     } else {
         op.a = dense_copy(trial, op.a, true);
         op.b = dense_copy(trial, op.b, true);
-        GEC_RUN(trial, matmul, &op);
+        GEC_TRY_OP(trial, matmul, &op);
     }
 }
 
@@ -130,13 +130,13 @@ static void use_weights(GecTrial *trial, GecDtype dtype, bool can_pack)
     if (can_pack)
         op.b = pack(trial, op.b, dtype);
     if (can_pack || dtype != GEC_PACKED_INT8) {
-        GEC_RUN(trial, matmul, &op);
+        GEC_TRY_OP(trial, matmul, &op);
     } else {
         gec_reference_int8_matmul(&op);
         round_to_int8(op.b);
     }
     lookup.pieces = op.b;
-    GEC_RUN(trial, embed, &lookup);
+    GEC_TRY_OP(trial, embed, &lookup);
     if (can_pack)
         trial->device->ops.release(trial->device, op.b.data);
 }

@@ -3,7 +3,8 @@
 // gaps between rows, and guards on either side.
 #pragma once
 
-#include "backend/check/check.h"
+#include "backend/check/result.h"
+#include "backend/ops.h"
 #include "base/arena.h"
 
 typedef enum { GEC_HOLDS_F32, GEC_HOLDS_BF16, GEC_HOLDS_INT32, GEC_HOLDS_UNCHECKED } GecContents;

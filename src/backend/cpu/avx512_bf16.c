@@ -100,7 +100,7 @@ static void pack_b(GecMatrix b, bool is_transposed, float *panels)
 }
 
 // a is packed once, and passes by each block of b while that stays in the L2 cache.
-static void multiply_block(const GecMatmul *whole, GecPart part)
+static void multiply_block(const GecMatmul *whole, GecWorkPart part)
 {
     int n_words = divide_up(depth_of(whole), 2), n_rows = whole->out.n_rows, n_cols = whole->out.n_cols;
     float *panels = part.scratch;
@@ -111,7 +111,8 @@ static void multiply_block(const GecMatmul *whole, GecPart part)
     Tile tile = start_tile(whole, n_words);
     tile.a_row_step = a.row_stride;
     for (int col = 0; col < n_cols; col += block_cols) {
-        GecMatmul op = cut_product(whole, (GecShare){0, n_rows, col, GEC_MIN(block_cols, n_cols - col)});
+        GecMatmul op =
+            cut_product(whole, (GecOutputBlock){0, n_rows, col, GEC_MIN(block_cols, n_cols - col)});
         pack_b(op.b, op.transpose_b, panels);
         for (int row = 0; row < n_rows; row += TILE_ROWS) {
             tile.a = row_of(a, row);
@@ -122,7 +123,7 @@ static void multiply_block(const GecMatmul *whole, GecPart part)
     }
 }
 
-static void multiply_share(const GecMatmul *whole, GecShare share, GecPart part)
+static void multiply_share(const GecMatmul *whole, GecOutputBlock share, GecWorkPart part)
 {
     int depth = depth_of(whole), block_depth = even_block(depth, MAX_DEPTH, SQUARE_DEPTH);
     int block_rows = even_block(share.n_rows, MAX_ROWS, TILE_ROWS), end = share.row + share.n_rows;
@@ -138,7 +139,7 @@ static void multiply_share(const GecMatmul *whole, GecShare share, GecPart part)
 
 void gec_cpu_bf16_matmul(GecDevice *device, const GecMatmul *op)
 {
-    gec_cpu_share_product(device, multiply_share, op, op->transpose_a ? LANES : TILE_ROWS, TILE_COLS);
+    gec_cpu_split_product(device, multiply_share, op, op->transpose_a ? LANES : TILE_ROWS, TILE_COLS);
 }
 
 #ifdef __clang__

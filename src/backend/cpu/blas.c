@@ -49,7 +49,7 @@ static void finish_block(GecMatrix out, const float *bias, bool relu)
     }
 }
 
-static void multiply_blocks(const void *job, GecPart part)
+static void multiply_blocks(const void *job, GecWorkPart part)
 {
     const GecMatmul *op = job;
     int depth = op->transpose_a ? op->a.n_rows : op->a.n_cols;

@@ -3,14 +3,15 @@
 
 #include "backend/ops.h"
 
-enum { GEC_METERED_OPS = 16 };
+#define GEC_METERED(name, Arguments, n_cases) GEC_METERED_##name,
+enum { GEC_OPS(GEC_METERED) GEC_METERED_clear, GEC_METERED_OPS };
 
-typedef struct {
+typedef struct GecMeter {
     struct {
         const char *name;
         double seconds;
-    } ops[GEC_METERED_OPS]; // matmul first
-    double product_flops;   // of matmul
+    } ops[GEC_METERED_OPS];
+    double product_flops; // of matmul
 } GecMeter;
 
 // Zeroes `meter`, and adds each later op's wall time to it. NULL stops that.

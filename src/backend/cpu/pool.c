@@ -57,20 +57,20 @@ int gec_cpu_count_parts(int n_items, size_t item_cost)
     return GEC_MIN(worthwhile, (size_t)GEC_MIN(n_items, GEC_CPU_MAX_PARTS));
 }
 
-static void run_part(const GecCpu *cpu, GecPartWork *work, const void *job, int64_t n_items, int n_parts,
+static void run_part(const GecCpu *cpu, GecWorker *work, const void *job, int64_t n_items, int n_parts,
                      int index, int thread)
 {
     uint64_t mode = float_mode();
     set_float_mode(mode | FLUSH_DENORMALS);
-    work(job, (GecPart){.index = index,
-                        .first = n_items * index / n_parts,
-                        .end = n_items * (index + 1) / n_parts,
-                        .scratch = cpu->scratch + (size_t)thread * GEC_CPU_SCRATCH_FLOATS,
-                        .cpu = cpu});
+    work(job, (GecWorkPart){.index = index,
+                            .first = n_items * index / n_parts,
+                            .end = n_items * (index + 1) / n_parts,
+                            .scratch = cpu->scratch + (size_t)thread * GEC_CPU_SCRATCH_FLOATS,
+                            .cpu = cpu});
     set_float_mode(mode);
 }
 
-void gec_cpu_run_parts(GecDevice *device, GecPartWork *work, const void *job, int n_items, int n_parts)
+void gec_cpu_run_parts(GecDevice *device, GecWorker *work, const void *job, int n_items, int n_parts)
 {
     const GecCpu *cpu = (GecCpu *)device;
     if (n_parts <= 1 || cpu->n_threads == 1) {
@@ -89,24 +89,24 @@ void gec_cpu_run_parts(GecDevice *device, GecPartWork *work, const void *job, in
 }
 
 typedef struct {
-    GecShareWork *work;
+    GecBlockWorker *work;
     const GecMatmul *op;
     int n_rows, n_cols; // of a share
 } Shares;
 
-static void run_share(const void *job, GecPart part)
+static void run_share(const void *job, GecWorkPart part)
 {
     const Shares *shares = job;
     GecMatrix out = shares->op->out;
     int n_across = divide_up(out.n_cols, shares->n_cols);
     int row = part.index / n_across * shares->n_rows, col = part.index % n_across * shares->n_cols;
     shares->work(shares->op,
-                 (GecShare){row, GEC_MIN(shares->n_rows, out.n_rows - row), col,
-                            GEC_MIN(shares->n_cols, out.n_cols - col)},
+                 (GecOutputBlock){row, GEC_MIN(shares->n_rows, out.n_rows - row), col,
+                                  GEC_MIN(shares->n_cols, out.n_cols - col)},
                  part);
 }
 
-void gec_cpu_share_product(GecDevice *device, GecShareWork *work, const GecMatmul *op, int row_unit,
+void gec_cpu_split_product(GecDevice *device, GecBlockWorker *work, const GecMatmul *op, int row_unit,
                            int col_unit)
 {
     // In multiply-adds: of an operand's element, and of a thread.

@@ -1,7 +1,7 @@
-// Shares an op's work among the threads.
+// The CPU device's state, and its pool of threads, which share each op's work.
 #pragma once
 
-#include "backend/cpu/meter.h"
+#include "backend/ops.h"
 
 enum {
     GEC_CPU_MAX_PARTS = 256,
@@ -36,7 +36,7 @@ typedef struct {
     float *scratch;   // [n_threads, GEC_CPU_SCRATCH_FLOATS]
     float *sums;      // [GEC_CPU_SUMS_FLOATS]: each part's column sums, to be added in order
     void *sgemm;      // OpenBLAS's, if it is used
-    GecMeter *meter;
+    struct GecMeter *meter;
     GecOps unmetered; // while there is a meter
 } GecCpu;
 
@@ -45,18 +45,18 @@ typedef struct {
     int first, end; // its items
     float *scratch;
     const GecCpu *cpu;
-} GecPart;
+} GecWorkPart;
 
-typedef void GecPartWork(const void *job, GecPart part);
+typedef void GecWorker(const void *job, GecWorkPart part);
 
 // Depends on the work alone, never on the threads, so sums over parts repeat. Small work is one part.
 // `item_cost` is in elements of a cheap pass over memory.
 int gec_cpu_count_parts(int n_items, size_t item_cost);
 
 // Runs `work` on each part, with denormals flushed to zero. A single part stays on the calling thread.
-void gec_cpu_run_parts(GecDevice *device, GecPartWork *work, const void *job, int n_items, int n_parts);
+void gec_cpu_run_parts(GecDevice *device, GecWorker *work, const void *job, int n_items, int n_parts);
 
-static inline void gec_cpu_run(GecDevice *device, GecPartWork *work, const void *job, int n_items,
+static inline void gec_cpu_run(GecDevice *device, GecWorker *work, const void *job, int n_items,
                                size_t item_cost)
 {
     gec_cpu_run_parts(device, work, job, n_items, gec_cpu_count_parts(n_items, item_cost));
@@ -65,10 +65,10 @@ static inline void gec_cpu_run(GecDevice *device, GecPartWork *work, const void 
 // A thread's rectangle of a product's result.
 typedef struct {
     int row, n_rows, col, n_cols;
-} GecShare;
+} GecOutputBlock;
 
-typedef void GecShareWork(const GecMatmul *op, GecShare share, GecPart part);
+typedef void GecBlockWorker(const GecMatmul *op, GecOutputBlock share, GecWorkPart part);
 
 // Cuts the result into a rectangle for each thread that is worth waking, at multiples of the units.
-void gec_cpu_share_product(GecDevice *device, GecShareWork *work, const GecMatmul *op, int row_unit,
+void gec_cpu_split_product(GecDevice *device, GecBlockWorker *work, const GecMatmul *op, int row_unit,
                            int col_unit);

@@ -170,31 +170,17 @@ static void close_gpu(GecDevice *device)
     delete &gpu;
 }
 
-static constexpr GecOps OPS = {
-    .close = close_gpu,
-    .allocate = allocate,
-    .release = release,
-    .free_bytes = free_bytes,
-    .clear = clear,
-    .upload = upload,
-    .download = download,
-    .wait = wait_for_ops,
-    .matmul = matmul,
-    .add_column_sums = add_column_sums,
-    .copy_rows = copy_rows,
-    .embed = embed,
-    .embed_backward = embed_backward,
-    .gelu = gelu,
-    .activate_backward = activate_backward,
-    .add_norm = add_norm,
-    .add_norm_backward = add_norm_backward,
-    .attention = attention,
-    .attention_backward = attention_backward,
-    .path_attention = path_attention,
-    .cross_entropy = cross_entropy,
-    .top_pieces = top_pieces,
-    .adam = adam,
-};
+#define ENTRY(name, Arguments, n_cases) .name = name,
+
+static constexpr GecOps OPS = {.close = close_gpu,
+                               .allocate = allocate,
+                               .release = release,
+                               .free_bytes = free_bytes,
+                               .clear = clear,
+                               .upload = upload,
+                               .download = download,
+                               .wait = wait_for_ops,
+                               GEC_OPS(ENTRY)};
 
 static bool find_card(int index, cudaDeviceProp *card, GecError *err)
 {

@@ -39,7 +39,7 @@ static __global__ void embed_kernel(GecEmbed op)
     auto [row, col] = own_chunk(op.out.n_cols);
     if (row >= op.out.n_rows)
         return;
-    Chunk x = op.places.data ? load_chunk(op.places, op.positions[row], col) : Chunk{};
+    Chunk x = op.position_table.data ? load_chunk(op.position_table, op.positions[row], col) : Chunk{};
     add_scaled(x, op.scale, load_chunk(op.pieces, op.ids[row], col));
     if (op.shift.data)
         add_scaled(x, 1, load_chunk(op.shift, 0, col));
@@ -72,8 +72,9 @@ static __global__ void gelu_kernel(GecMatrix in, GecMatrix out)
     store_chunk(out, row, col, x);
 }
 
-void gelu(GecDevice *device, GecMatrix x, GecMatrix out)
+void gelu(GecDevice *device, const GecGelu *op)
 {
+    GecMatrix x = op->x, out = op->out;
     launch(enter(device), thread_per_chunk("gelu", x.n_rows, x.n_cols), gelu_kernel, x, out);
 }
 

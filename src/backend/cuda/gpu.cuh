@@ -108,18 +108,5 @@ bool open_products(Gpu &gpu);
 void close_products(Gpu &gpu);
 
 // The entries of GecOps.
-void matmul(GecDevice *device, const GecMatmul *op);
-void add_column_sums(GecDevice *device, GecMatrix x, GecMatrix sums);
-void copy_rows(GecDevice *device, const GecCopyRows *op);
-void embed(GecDevice *device, const GecEmbed *op);
-void embed_backward(GecDevice *device, const GecEmbed *op);
-void gelu(GecDevice *device, GecMatrix x, GecMatrix out);
-void activate_backward(GecDevice *device, const GecActivateBackward *op);
-void add_norm(GecDevice *device, const GecAddNorm *op);
-void add_norm_backward(GecDevice *device, const GecAddNormBackward *op);
-void attention(GecDevice *device, const GecAttention *op);
-void attention_backward(GecDevice *device, const GecAttentionBackward *op);
-void path_attention(GecDevice *device, const GecPathAttention *op);
-void cross_entropy(GecDevice *device, const GecCrossEntropy *op);
-void top_pieces(GecDevice *device, const GecTopPieces *op);
-void adam(GecDevice *device, const GecAdam *op);
+#define DECLARE_OP(name, Arguments, n_cases) void name(GecDevice *device, const Arguments *op);
+GEC_OPS(DECLARE_OP)

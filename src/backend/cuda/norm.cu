@@ -29,13 +29,13 @@ static __global__ void add_norm_kernel(GecAddNorm op)
             if (col + i < width)
                 squares += (x.at[i] - mean) * (x.at[i] - mean);
     }
-    float inverse_spread = 1 / sqrtf(reduce_lanes(squares, Sum()) / width + op.epsilon);
-    if (op.inverse_spread && threadIdx.x == 0)
-        op.inverse_spread[row] = inverse_spread;
+    float inverse_deviation = 1 / sqrtf(reduce_lanes(squares, Sum()) / width + op.epsilon);
+    if (op.inverse_deviation && threadIdx.x == 0)
+        op.inverse_deviation[row] = inverse_deviation;
     FOR_OWN_CHUNKS (col, width) {
         Chunk x = sums[col / CHUNK], gain = load_chunk(op.gain, 0, col), out = load_chunk(op.bias, 0, col);
         FOR_CHUNK (i) {
-            x.at[i] = (x.at[i] - mean) * inverse_spread;
+            x.at[i] = (x.at[i] - mean) * inverse_deviation;
             out.at[i] += gain.at[i] * x.at[i];
         }
         if (op.normalised.data)
@@ -78,11 +78,11 @@ static __global__ void add_norm_backward_kernel(GecAddNormBackward op)
         along += dot(d, load_chunk(op.normalised, row, col));
     }
     float mean = reduce_lanes(total, Sum()) / width, mean_along = reduce_lanes(along, Sum()) / width;
-    float inverse_spread = op.inverse_spread[row];
+    float inverse_deviation = op.inverse_deviation[row];
     FOR_OWN_CHUNKS (col, width) {
         Chunk d = load_d_normalised(op, row, col), x = load_chunk(op.normalised, row, col);
         FOR_CHUNK (i)
-            d.at[i] = (d.at[i] - mean - x.at[i] * mean_along) * inverse_spread;
+            d.at[i] = (d.at[i] - mean - x.at[i] * mean_along) * inverse_deviation;
         store_d_branch(op.d_branches[0], row, col, d);
         store_d_branch(op.d_branches[1], row, col, d);
         if (!op.d_residual.data)

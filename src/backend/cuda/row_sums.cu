@@ -66,8 +66,9 @@ void sum_columns(Gpu &gpu, const ColumnSums &op)
            add_slabs_kernel, op, slabs);
 }
 
-void add_column_sums(GecDevice *device, GecMatrix x, GecMatrix sums)
+void add_column_sums(GecDevice *device, const GecColumnSums *op)
 {
+    GecMatrix x = op->x, sums = op->sums;
     sum_columns(enter(device), {x, {}, sums, {}, {}});
 }
 
@@ -100,7 +101,8 @@ void embed_backward(GecDevice *device, const GecEmbed *op)
     Launch shape = {"embed_backward", Grid(op->out.n_rows, count_parts(op->out.n_cols, STRIPE)), WARP};
     if (op->pieces.data)
         launch(gpu, shape, scatter_rows_kernel, op->out, op->dropout, op->scale, op->ids, op->pieces);
-    if (op->places.data)
-        launch(gpu, shape, scatter_rows_kernel, op->out, op->dropout, 1.0f, op->positions, op->places);
+    if (op->position_table.data)
+        launch(gpu, shape, scatter_rows_kernel, op->out, op->dropout, 1.0f, op->positions,
+               op->position_table);
     sum_columns(gpu, {op->out, op->dropout, op->shift, {}, {}});
 }

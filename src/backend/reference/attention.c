@@ -49,11 +49,11 @@ static void mix(const Query *query, const double *weights, GecMatrix by_key, Gec
     }
 }
 
-static void weigh_span(Query *query, const GecAttention *op, int sentence, int head, int place)
+static void weigh_span(Query *query, const GecAttention *op, int sentence, int head, int position)
 {
     GecSpan keys = op->keys[sentence];
-    start_query(query, op->queries[sentence].start + place, head, op->q.n_cols / op->n_heads,
-                op->causal && place < keys.length ? place + 1 : keys.length);
+    start_query(query, op->queries[sentence].start + position, head, op->q.n_cols / op->n_heads,
+                op->causal && position < keys.length ? position + 1 : keys.length);
     for (int j = 0; j < query->n_keys; j++)
         query->keys[j] = keys.start + j;
     weigh_keys(query, op->q, op->k);

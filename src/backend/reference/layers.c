@@ -15,8 +15,9 @@ void gec_reference_matmul(GecDevice *device, const GecMatmul *op)
         }
 }
 
-void gec_reference_add_column_sums(GecDevice *device, GecMatrix x, GecMatrix sums)
+void gec_reference_add_column_sums(GecDevice *device, const GecColumnSums *op)
 {
+    GecMatrix x = op->x, sums = op->sums;
     (void)device;
     for (int i = 0; i < x.n_rows; i++)
         for (int j = 0; j < x.n_cols; j++)
@@ -42,8 +43,8 @@ void gec_reference_embed(GecDevice *device, const GecEmbed *op)
     for (int i = 0; i < op->out.n_rows; i++)
         for (int j = 0; j < width; j++) {
             float sum = op->scale * gec_get(op->pieces, op->ids[i], j);
-            if (op->places.data)
-                sum += gec_get(op->places, op->positions[i], j);
+            if (op->position_table.data)
+                sum += gec_get(op->position_table, op->positions[i], j);
             if (op->shift.data)
                 sum += gec_get(op->shift, 0, j);
             gec_put(op->out, i, j, sum * gec_dropout_factor(op->dropout, i, width, j));
@@ -59,8 +60,8 @@ void gec_reference_embed_backward(GecDevice *device, const GecEmbed *op)
             float gradient = gec_get(op->out, i, j) * gec_dropout_factor(op->dropout, i, width, j);
             if (op->pieces.data)
                 gec_add(op->pieces, op->ids[i], j, op->scale * gradient);
-            if (op->places.data)
-                gec_add(op->places, op->positions[i], j, gradient);
+            if (op->position_table.data)
+                gec_add(op->position_table, op->positions[i], j, gradient);
             if (op->shift.data)
                 gec_add(op->shift, 0, j, gradient);
         }
@@ -76,8 +77,9 @@ static double normal_density(double x)
     return exp(-0.5 * x * x) / sqrt(2 * M_PI);
 }
 
-void gec_reference_gelu(GecDevice *device, GecMatrix x, GecMatrix out)
+void gec_reference_gelu(GecDevice *device, const GecGelu *op)
 {
+    GecMatrix x = op->x, out = op->out;
     (void)device;
     for (int i = 0; i < x.n_rows; i++)
         for (int j = 0; j < x.n_cols; j++)
@@ -119,15 +121,15 @@ void gec_reference_add_norm(GecDevice *device, const GecAddNorm *op)
             mean += norm_input(op, i, j) / width;
         for (int j = 0; j < width; j++)
             variance += pow(norm_input(op, i, j) - mean, 2) / width;
-        double inverse_spread = 1 / sqrt(variance + op->epsilon);
+        double inverse_deviation = 1 / sqrt(variance + op->epsilon);
         for (int j = 0; j < width; j++) {
-            double normalised = (norm_input(op, i, j) - mean) * inverse_spread;
+            double normalised = (norm_input(op, i, j) - mean) * inverse_deviation;
             if (op->normalised.data)
                 gec_put(op->normalised, i, j, normalised);
             gec_put(op->out, i, j, normalised * gec_get(op->gain, 0, j) + gec_get(op->bias, 0, j));
         }
-        if (op->inverse_spread)
-            op->inverse_spread[i] = inverse_spread;
+        if (op->inverse_deviation)
+            op->inverse_deviation[i] = inverse_deviation;
     }
 }
 
@@ -145,7 +147,7 @@ void gec_reference_add_norm_backward(GecDevice *device, const GecAddNormBackward
         for (int j = 0; j < width; j++) {
             double d_out = gec_get(op->d_out, i, j), x = gec_get(op->normalised, i, j);
             double d_sum =
-                (d_out * gec_get(op->gain, 0, j) - mean - x * mean_along_x) * op->inverse_spread[i];
+                (d_out * gec_get(op->gain, 0, j) - mean - x * mean_along_x) * op->inverse_deviation[i];
             gec_add(op->d_gain, 0, j, d_out * x);
             gec_add(op->d_bias, 0, j, d_out);
             gec_put_or_add(op->d_residual, i, j, d_sum, op->accumulate);

@@ -49,31 +49,17 @@ static bool wait_for_ops(GecDevice *device, GecError *err)
     return true;
 }
 
-const GecOps gec_reference_ops = {
-    .close = close_device,
-    .allocate = allocate,
-    .release = release,
-    .free_bytes = free_bytes,
-    .clear = clear,
-    .upload = copy,
-    .download = copy,
-    .wait = wait_for_ops,
-    .matmul = gec_reference_matmul,
-    .add_column_sums = gec_reference_add_column_sums,
-    .copy_rows = gec_reference_copy_rows,
-    .embed = gec_reference_embed,
-    .embed_backward = gec_reference_embed_backward,
-    .gelu = gec_reference_gelu,
-    .activate_backward = gec_reference_activate_backward,
-    .add_norm = gec_reference_add_norm,
-    .add_norm_backward = gec_reference_add_norm_backward,
-    .attention = gec_reference_attention,
-    .attention_backward = gec_reference_attention_backward,
-    .path_attention = gec_reference_path_attention,
-    .cross_entropy = gec_reference_cross_entropy,
-    .top_pieces = gec_reference_top_pieces,
-    .adam = gec_reference_adam,
-};
+#define ENTRY(name, Arguments, n_cases) .name = gec_reference_##name,
+
+const GecOps gec_reference_ops = {.close = close_device,
+                                  .allocate = allocate,
+                                  .release = release,
+                                  .free_bytes = free_bytes,
+                                  .clear = clear,
+                                  .upload = copy,
+                                  .download = copy,
+                                  .wait = wait_for_ops,
+                                  GEC_OPS(ENTRY)};
 
 GecDevice *gec_reference_open(GecError *err)
 {

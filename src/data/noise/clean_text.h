@@ -5,7 +5,7 @@
 #include "base/lines.h"
 #include "base/progress.h"
 #include "base/utf8.h"
-#include "data/overlap.h"
+#include "data/corpus/overlap.h"
 
 enum { GEC_MAX_CLEAN_FILES = 500 }; // all are open at once
 

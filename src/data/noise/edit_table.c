@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "data/tally.h"
+#include "base/tally.h"
 
 enum { MAX_KEY_WORDS = 3, MIN_SIGHTINGS = 2, MAX_ALIGNED_WORDS = 1024 };
 

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "base/utf8.h"
-#include "data/corpus.h"
+#include "data/corpus/corpus.h"
 
 typedef struct GecEditTable GecEditTable;
 

@@ -2,15 +2,14 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
+#include <unicode/uchar.h>
 
-#include "data/noise/lottery.h"
-#include "data/tally.h"
+#include "base/tally.h"
+#include "base/weighted_sample.h"
 
 static bool is_letter(int32_t code_point)
 {
-    utf8proc_category_t category = utf8proc_category(code_point);
-    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_MC; // vowel signs are marks
+    return U_GET_GC_MASK(code_point) & (U_GC_L_MASK | U_GC_MN_MASK | U_GC_MC_MASK); // vowel signs are marks
 }
 
 bool gec_has_letter(const char *word)
@@ -58,7 +57,7 @@ static int by_frequency(const void *a, const void *b)
 }
 
 // The tally cannot be searched afterwards.
-static bool fill_stock(GecTally *tally, GecArena *arena, GecStock *stock, GecError *err)
+static bool fill_stock(GecTally *tally, GecArena *arena, GecFrequencyList *stock, GecError *err)
 {
     GecTallied *entries = tally->entries.items;
     if (!tally->entries.count)
@@ -94,7 +93,7 @@ bool gec_inventory_take(GecWords sentences, GecArena *arena, GecInventory *inven
     return ok;
 }
 
-const char *gec_stock_draw(GecStock stock, GecRandom *random)
+const char *gec_frequency_list_sample(GecFrequencyList stock, GecRandom *random)
 {
-    return stock.items[gec_lottery_draw(stock.totals, stock.count, random)];
+    return stock.items[gec_weighted_sample(stock.totals, stock.count, random)];
 }

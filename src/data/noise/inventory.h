@@ -10,15 +10,15 @@ typedef struct {
     const char **items; // the most frequent first
     double *totals;     // of their counts
     size_t count;       // from 1 to GEC_MAX_INVENTORY
-} GecStock;
+} GecFrequencyList;
 
 typedef struct {
-    GecStock words, letters;
+    GecFrequencyList words, letters;
     bool is_in_characters; // each letter is a token, as in Chinese
 } GecInventory;
 
 // `sentences` are tokenised. Fails if they have no letter.
 bool gec_inventory_take(GecWords sentences, GecArena *arena, GecInventory *inventory, GecError *err);
 
-const char *gec_stock_draw(GecStock stock, GecRandom *random); // by frequency
+const char *gec_frequency_list_sample(GecFrequencyList stock, GecRandom *random); // by frequency
 bool gec_has_letter(const char *word);

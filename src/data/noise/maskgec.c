@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/utf8.h"
-#include "data/noise/lottery.h"
+#include "base/weighted_sample.h"
 #include "data/noise/pinyin.h"
 
 typedef struct {
@@ -112,7 +112,7 @@ static int32_t draw_homophone(const GecMasker *masker, int32_t id, GecRandom *ra
     double ticket = before + (double)gec_draw_below(random, (size_t)others);
     if (ticket >= totals[sound.place] - own)
         ticket += own;
-    return masker->pieces[gec_lottery_find(totals, masker->n_pieces, ticket)].id;
+    return masker->pieces[gec_weighted_find(totals, masker->n_pieces, ticket)].id;
 }
 
 static int32_t replace(const GecMasker *masker, GecMaskScheme scheme, int32_t id, GecRandom *random)
@@ -123,7 +123,7 @@ static int32_t replace(const GecMasker *masker, GecMaskScheme scheme, int32_t id
     case GEC_MASK_RANDOM:
         return GEC_N_SPECIAL_IDS + (int32_t)gec_draw_below(random, masker->n_pieces - GEC_N_SPECIAL_IDS);
     case GEC_MASK_FREQUENCY:
-        return masker->pieces[gec_lottery_draw(masker->totals, masker->n_pieces, random)].id;
+        return masker->pieces[gec_weighted_sample(masker->totals, masker->n_pieces, random)].id;
     case GEC_MASK_HOMOPHONE:
         return draw_homophone(masker, id, random);
     default:

@@ -1,7 +1,7 @@
 // MaskGEC (Zhao & Wang 2020): corrupts the sources of real pairs, anew each epoch.
 #pragma once
 
-#include "data/vocab.h"
+#include "data/vocab/vocab.h"
 
 typedef enum {
     GEC_MASK_PADDING,

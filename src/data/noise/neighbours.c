@@ -5,6 +5,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/edit_distance.h"
+
 enum {
     MAX_DISTANCE = 2,
     MAX_LETTERS = 24,
@@ -15,7 +17,7 @@ enum {
 static_assert(GEC_MAX_INVENTORY - 1 <= UINT16_MAX, "a bucket holds 16-bit ranks");
 
 struct GecNeighbours {
-    GecStock words;
+    GecFrequencyList words;
     size_t n_buckets;
     uint32_t *starts; // [n_buckets + 1], into `ranks`
     uint16_t *ranks;  // ascending in each bucket
@@ -50,7 +52,7 @@ static size_t find_buckets(const GecNeighbours *neighbours, const char *word, si
     return n_remnants;
 }
 
-const GecNeighbours *gec_neighbours_index(GecStock words, GecArena *arena, GecError *err)
+const GecNeighbours *gec_neighbours_index(GecFrequencyList words, GecArena *arena, GecError *err)
 {
     size_t n_buckets = BUCKETS_PER_WORD * words.count, buckets[MAX_REMNANTS];
     GecNeighbours *neighbours = GEC_NEW(arena, GecNeighbours, 1, err);
@@ -71,20 +73,10 @@ const GecNeighbours *gec_neighbours_index(GecStock words, GecArena *arena, GecEr
     return neighbours;
 }
 
-static int distance(const Spelling *a, Spelling b)
+static size_t distance(const Spelling *a, Spelling b)
 {
-    int row[MAX_LETTERS + 1] = {0};
-    for (int j = 0; j <= b.count; j++)
-        row[j] = j;
-    for (int i = 0; i < a->count; i++) {
-        int diagonal = row[0]++;
-        for (int j = 0; j < b.count; j++) {
-            int replaced = diagonal + (a->letters[i] != b.letters[j]);
-            diagonal = row[j + 1];
-            row[j + 1] = GEC_MIN(replaced, 1 + GEC_MIN(row[j], diagonal));
-        }
-    }
-    return row[b.count];
+    uint32_t row[MAX_LETTERS + 1];
+    return gec_edit_distance(a->letters, a->count, b.letters, b.count, 1, row);
 }
 
 // Each is distance * GEC_MAX_INVENTORY + rank, in ascending order.

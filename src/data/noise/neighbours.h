@@ -7,7 +7,7 @@ enum { GEC_MAX_NEIGHBOURS = 20 };
 
 typedef struct GecNeighbours GecNeighbours;
 
-const GecNeighbours *gec_neighbours_index(GecStock words, GecArena *arena, GecError *err);
+const GecNeighbours *gec_neighbours_index(GecFrequencyList words, GecArena *arena, GecError *err);
 
 // Other words within two edits, the nearest first and then the most frequent. Returns how many. Numbers and
 // punctuation have no neighbours, and are none.

@@ -3,13 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/weighted_sample.h"
 #include "data/noise/edit_table.h"
-#include "data/noise/lottery.h"
 #include "data/noise/neighbours.h"
 
 struct GecNoiser {
     GecNoiseSettings settings;
-    double share_totals[GEC_N_GENERATORS];
+    double share_totals[GEC_N_NOISE_KINDS];
     GecInventory inventory;
     const GecEditTable *table;       // NULL if its share is 0
     const GecNeighbours *neighbours; // likewise
@@ -64,7 +64,7 @@ static const char *draw_other_letter(Draft *draft, const char *start, const char
     const char *letter;
     int n_tries = 8;
     do
-        letter = gec_stock_draw(draft->noiser->inventory.letters, &draft->random);
+        letter = gec_frequency_list_sample(draft->noiser->inventory.letters, &draft->random);
     while (strncmp(letter, start, end - start) == 0 && --n_tries);
     return letter;
 }
@@ -84,7 +84,7 @@ static bool mistype(Draft *draft, size_t index, int place, Slip slip)
     if (slip == SLIP_REPLACE) {
         stpcpy(typed, draw_other_letter(draft, start, end));
     } else if (slip == SLIP_INSERT) {
-        stpcpy(stpcpy(typed, gec_stock_draw(inventory->letters, &draft->random)),
+        stpcpy(stpcpy(typed, gec_frequency_list_sample(inventory->letters, &draft->random)),
                inventory->is_in_characters ? " " : "");
         end = start;
     } else if (slip == SLIP_SWAP) {
@@ -114,7 +114,7 @@ static bool misspell(Draft *draft)
 
 static Slip draw_confusion_slip(Draft *draft)
 {
-    return (Slip)gec_lottery_draw(CONFUSION_SLIP_TOTALS, N_SLIPS, &draft->random);
+    return (Slip)gec_weighted_sample(CONFUSION_SLIP_TOTALS, N_SLIPS, &draft->random);
 }
 
 static const char *draw_neighbour(Draft *draft, const char *word)
@@ -139,7 +139,7 @@ static void write_word(Draft *draft, const char *word)
 
 static void write_any_word(Draft *draft)
 {
-    write_word(draft, gec_stock_draw(draft->noiser->inventory.words, &draft->random));
+    write_word(draft, gec_frequency_list_sample(draft->noiser->inventory.words, &draft->random));
 }
 
 static bool confuse(Draft *draft)
@@ -189,13 +189,14 @@ static bool add_direct_noise(Draft *draft)
     return true;
 }
 
-static GecGenerator pick(const GecNoiser *noiser, GecRandom *random)
+static GecNoiseKind pick(const GecNoiser *noiser, GecRandom *random)
 {
-    GecGenerator generator = (GecGenerator)gec_lottery_draw(noiser->share_totals, GEC_N_GENERATORS, random);
-    return noiser->settings.shares[generator] > 0 ? generator : GEC_N_GENERATORS;
+    GecNoiseKind generator =
+        (GecNoiseKind)gec_weighted_sample(noiser->share_totals, GEC_N_NOISE_KINDS, random);
+    return noiser->settings.shares[generator] > 0 ? generator : GEC_N_NOISE_KINDS;
 }
 
-GecGenerator gec_noiser_pick(const GecNoiser *noiser, uint64_t key)
+GecNoiseKind gec_noiser_pick(const GecNoiser *noiser, uint64_t key)
 {
     return pick(noiser, &(GecRandom){.key = key});
 }
@@ -259,7 +260,7 @@ const GecNoiser *gec_noiser_new(const GecNoiseSettings *settings, GecPairs pairs
     if (!noiser || !take_inventory(noiser, pairs, sample, arena, err))
         return NULL;
     noiser->settings = *settings;
-    for (int i = 0; i < GEC_N_GENERATORS; i++)
+    for (int i = 0; i < GEC_N_NOISE_KINDS; i++)
         noiser->share_totals[i] = settings->shares[i] + (i ? noiser->share_totals[i - 1] : 0);
     bool ok = (settings->shares[GEC_NOISE_EDIT_TABLE] == 0 ||
                (noiser->table = gec_edit_table_learn(pairs, arena, err))) &&

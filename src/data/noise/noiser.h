@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/utf8.h"
-#include "data/corpus.h"
+#include "data/corpus/corpus.h"
 #include "data/noise/settings.h"
 
 #define GEC_MASK_WORD "<mask>" // of direct noise
@@ -18,7 +18,7 @@ const GecNoiser *gec_noiser_new(const GecNoiseSettings *settings, GecPairs pairs
                                 GecArena *arena, GecError *err);
 size_t gec_noiser_count_rules(const GecNoiser *noiser);
 
-GecGenerator gec_noiser_pick(const GecNoiser *noiser, uint64_t key);
+GecNoiseKind gec_noiser_pick(const GecNoiser *noiser, uint64_t key);
 
 // Runs the key's generator, then adds spelling errors; the result is never empty. Back-translation needs a
 // model, so there the caller passes the model's text.

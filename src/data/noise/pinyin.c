@@ -3,7 +3,6 @@
 #include <archive.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "base/utf8.h"
 
@@ -34,9 +33,9 @@ static void drop_tone(const char *reading, GecSyllable *entry)
 {
     size_t length = 0;
     for (int32_t letter; (letter = gec_utf8_next(&reading)) && !gec_is_space(letter);) {
-        int32_t parts[4];
-        utf8proc_ssize_t n_parts = utf8proc_decompose_char(letter, parts, 4, UTF8PROC_DECOMPOSE, NULL);
-        for (int i = 0; i < GEC_MIN(n_parts, 4) && length + 1 < sizeof entry->syllable; i++)
+        int32_t parts[GEC_MAX_DECOMPOSED_CHARS];
+        for (int i = 0, n_parts = gec_decompose(letter, parts);
+             i < n_parts && length + 1 < sizeof entry->syllable; i++)
             if (parts[i] < 128 || parts[i] == DIAERESIS)
                 entry->syllable[length++] = (char)(parts[i] == DIAERESIS ? ':' : parts[i]);
     }

@@ -7,12 +7,12 @@ typedef enum {
     GEC_NOISE_CONFUSION,
     GEC_NOISE_DIRECT,
     GEC_NOISE_BACK_TRANSLATION,
-    GEC_N_GENERATORS, // also stands for none of them
-} GecGenerator;
+    GEC_N_NOISE_KINDS, // also stands for none of them
+} GecNoiseKind;
 
 typedef struct {
-    double shares[GEC_N_GENERATORS]; // relative; if all are 0, there are only spelling errors
-    double spelling;                 // per character
+    double shares[GEC_N_NOISE_KINDS]; // relative; if all are 0, there are only spelling errors
+    double spelling;                  // per character
     double edit_scale;
     double confusion_rate, confusion_spread, confusion_spelling;
     double direct_mask, direct_delete, direct_insert;

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
+#include <unicode/uchar.h>
 
 #include "base/utf8.h"
 
@@ -63,10 +63,10 @@ typedef enum { END, SPACE, LETTER, NUMBER, OTHER } Class;
 static Class next_class(const char **cursor)
 {
     int32_t c = gec_utf8_next(cursor);
-    utf8proc_category_t category = utf8proc_category(c);
-    if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO)
+    uint32_t category = U_GET_GC_MASK(c);
+    if (category & U_GC_L_MASK)
         return LETTER;
-    if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO)
+    if (category & U_GC_N_MASK)
         return NUMBER;
     if (gec_is_space(c) && (c < 0x1C || c > 0x1F)) // those four are white space to Python alone
         return SPACE;
@@ -121,7 +121,7 @@ static bool read_bytes(GecVocab *vocab, const json_t *ids, GecError *err)
     for (int byte = 0, next_symbol = 256; byte < 256; byte++) {
         bool is_printable = (byte > 32 && byte < 127) || (byte > 160 && byte != 173);
         char symbol[4];
-        size_t length = utf8proc_encode_char(is_printable ? byte : next_symbol++, (uint8_t *)symbol);
+        size_t length = gec_utf8_put(is_printable ? byte : next_symbol++, symbol);
         int32_t id = rules->byte_ids[byte] = gec_piece_map_find(ids, symbol, length);
         if (id < GEC_N_SPECIAL_IDS)
             return gec_fail(err, "it has no piece for the byte 0x%02X, so it is not a byte-level BPE", byte);

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "backend/ops.h"
 #include "base/json.h"
 #include "base/lines.h"
 #include "io/folder.h"

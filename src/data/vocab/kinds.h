@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "data/vocab.h"
+#include "data/vocab/vocab.h"
 
 // In every kind but byte-level BPE, the ids after the special ones spell single bytes.
 enum { GEC_N_FIXED_PIECES = GEC_N_SPECIAL_IDS + 256 };
@@ -16,7 +16,11 @@ struct GecVocab {
     json_t *definition; // the bytes, parsed; NULL for SentencePiece
     uint8_t *known;     // a bit for each code point
 
+    bool is_lower_case;
+    bool (*open)(GecVocab *vocab, GecError *err);
+
     // Opening a kind fills the rest.
+    GecSpecialIds specials; // those of data/example.h, unless it sets others
     int size;
     const char **texts; // what each id decodes to; NULL for nothing
     bool has_start;
@@ -26,6 +30,10 @@ struct GecVocab {
     // Appends at most one piece more than the text has bytes.
     bool (*encode)(const GecVocab *vocab, const char *text, GecIds *ids, GecError *err);
 };
+
+// Copies the bytes, and opens them with `open`.
+GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, bool is_lower_case,
+                         bool (*open)(GecVocab *, GecError *), GecError *err);
 
 bool gec_sentencepiece_open(GecVocab *vocab, GecError *err);
 bool gec_byte_bpe_open(GecVocab *vocab, GecError *err);

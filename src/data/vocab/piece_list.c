@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/tally.h"
 #include "base/utf8.h"
-#include "data/bert_words.h"
-#include "data/tally.h"
+#include "data/vocab/bert_words.h"
+#include "data/vocab/wordpiece.h"
 
 // A listed piece starts with one of these, which says what stands before it.
 enum { AFTER_SPACE = ' ', AFTER_WORD = '+', WITHIN_WORD = '#' };
@@ -173,7 +174,7 @@ GecVocab *gec_vocab_learn_characters(const char *const *sentences, size_t n_sent
 }
 
 typedef struct {
-    const GecWordPiece *wordpiece;
+    const GecVocab *wordpiece;
     json_t *listed, *pieces, *bert_ids;
     GecArena *scratch;
 } Twins;
@@ -194,15 +195,15 @@ static bool continues_word(const char *piece)
 
 static bool list_bert_pieces(Twins *twins, GecError *err)
 {
-    GecSpecialPieces specials = gec_wordpiece_specials(twins->wordpiece);
+    GecSpecialIds specials = gec_vocab_specials(twins->wordpiece);
     for (int id = 0; id < GEC_N_FIXED_PIECES; id++) {
-        int32_t bert_id = id == GEC_ID_START ? specials.cls
-                          : id == GEC_ID_END ? specials.sep
+        int32_t bert_id = id == GEC_ID_START ? specials.start
+                          : id == GEC_ID_END ? specials.end
                                              : specials.unknown;
         if (json_array_append_new(twins->bert_ids, json_integer(bert_id)) != 0)
             return gec_fail(err, "out of memory");
     }
-    for (int id = 0; id < gec_wordpiece_size(twins->wordpiece); id++) {
+    for (int id = 0; id < gec_vocab_size(twins->wordpiece); id++) {
         const char *piece = gec_wordpiece_piece(twins->wordpiece, id);
         const char *text = continues_word(piece) ? piece + 2 : piece;
         bool is_reachable = *text && word_length(text) == strlen(text); // as [CLS] and [unused7] are not
@@ -220,11 +221,11 @@ static bool list_twins(Twins *twins, Key word, GecError *err)
     const char *text = word.text + 1, *ends[GEC_MAX_BERT_WORD_CHARS + 2] = {text};
     GecIds ids;
     gec_arena_reset(twins->scratch);
-    if (!gec_wordpiece_encode(twins->wordpiece, text, GEC_COUNT(ends), twins->scratch, &ids, err))
+    if (!gec_vocab_encode_cut(twins->wordpiece, text, GEC_COUNT(ends), twins->scratch, &ids, err))
         return false;
     for (int i = 1; i < ids.count - 1; i++) {
         const char *piece = gec_wordpiece_piece(twins->wordpiece, ids.items[i]);
-        if (ids.items[i] == gec_wordpiece_specials(twins->wordpiece).unknown)
+        if (ids.items[i] == gec_vocab_specials(twins->wordpiece).unknown)
             return true;
         for (piece += continues_word(piece) ? 2 : 0; gec_utf8_next(&piece);)
             if (!gec_utf8_next(&text))
@@ -239,7 +240,7 @@ static bool list_twins(Twins *twins, Key word, GecError *err)
     return true;
 }
 
-GecVocab *gec_vocab_from_wordpiece(const GecWordPiece *wordpiece, const char *const *sentences,
+GecVocab *gec_vocab_from_wordpiece(const GecVocab *wordpiece, const char *const *sentences,
                                    size_t n_sentences, GecError *err)
 {
     Twins twins = {wordpiece, json_object(), json_array(), json_array(), gec_arena_new(err)};

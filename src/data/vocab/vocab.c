@@ -1,5 +1,7 @@
 #include "data/vocab/kinds.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +10,7 @@
 
 enum { N_CODE_POINTS = 0x110000, MAX_JSON_BYTES = 4 * GEC_MAX_JSON_BYTES };
 
-static const char *const KIND_NAMES[] = {"sentencepiece", "byte_bpe", "wordpiece", "characters"};
+static const char *const KIND_NAMES[] = {"sentencepiece", "byte_bpe", "wordpiece", "characters", "bert"};
 
 bool gec_piece_map_add(json_t *map, const char *piece, json_int_t id, GecError *err)
 {
@@ -30,7 +32,7 @@ static bool open_kind(GecVocab *vocab, GecError *err)
     if (!gec_json_parse(vocab->bytes, vocab->size_bytes, 0, &vocab->definition, NULL, err))
         return false;
     const char *name = json_string_value(json_object_get(vocab->definition, "kind"));
-    for (vocab->kind = GEC_VOCAB_BYTE_BPE; name && vocab->kind < GEC_COUNT(KIND_NAMES); vocab->kind++)
+    for (vocab->kind = GEC_VOCAB_BYTE_BPE; name && vocab->kind < GEC_VOCAB_BERT; vocab->kind++)
         if (strcmp(name, KIND_NAMES[vocab->kind]) == 0)
             return vocab->kind == GEC_VOCAB_BYTE_BPE ? gec_byte_bpe_open(vocab, err)
                                                      : gec_piece_list_open(vocab, err);
@@ -41,7 +43,8 @@ static bool note_characters(GecVocab *vocab, GecError *err)
 {
     if (!(vocab->known = GEC_NEW(vocab->arena, uint8_t, N_CODE_POINTS / 8, err)))
         return false;
-    for (int id = vocab->kind == GEC_VOCAB_BYTE_BPE ? 0 : GEC_N_FIXED_PIECES; id < vocab->size; id++)
+    bool spells_bytes = vocab->kind != GEC_VOCAB_BYTE_BPE && vocab->kind != GEC_VOCAB_BERT;
+    for (int id = spells_bytes ? GEC_N_FIXED_PIECES : 0; id < vocab->size; id++)
         for (const char *cursor = vocab->texts[id]; cursor && *cursor;) {
             int32_t c = gec_utf8_next(&cursor);
             vocab->known[c / 8] |= (c != 0xFFFD) << c % 8;
@@ -49,7 +52,19 @@ static bool note_characters(GecVocab *vocab, GecError *err)
     return true;
 }
 
-GecVocab *gec_vocab_from_bytes(const void *bytes, size_t size_bytes, GecError *err)
+static int32_t find_mask(const GecVocab *vocab)
+{
+    const json_t *pieces = json_object_get(vocab->definition, "pieces");
+    for (int32_t id = vocab->size; id-- > 0;) {
+        const char *piece = json_string_value(json_array_get(pieces, id));
+        if (piece && strcmp(piece, "<mask>") == 0)
+            return id;
+    }
+    return -1;
+}
+
+GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, bool is_lower_case,
+                         bool (*open)(GecVocab *, GecError *), GecError *err)
 {
     GecArena *arena = gec_arena_new(err);
     GecVocab *vocab = arena ? GEC_NEW(arena, GecVocab, 1, err) : NULL;
@@ -58,11 +73,29 @@ GecVocab *gec_vocab_from_bytes(const void *bytes, size_t size_bytes, GecError *e
         gec_arena_free(arena);
         return NULL;
     }
-    *vocab = (GecVocab){.arena = arena, .bytes = memcpy(copy, bytes, size_bytes), .size_bytes = size_bytes};
-    if (open_kind(vocab, err) && note_characters(vocab, err))
-        return vocab;
-    gec_vocab_free(vocab);
-    return NULL;
+    *vocab = (GecVocab){.arena = arena,
+                        .bytes = memcpy(copy, bytes, size_bytes),
+                        .size_bytes = size_bytes,
+                        .is_lower_case = is_lower_case,
+                        .open = open,
+                        .specials = {GEC_ID_START, GEC_ID_END, GEC_ID_UNKNOWN, -1}};
+    if (!open(vocab, err) || !note_characters(vocab, err)) {
+        gec_vocab_free(vocab);
+        return NULL;
+    }
+    if (vocab->kind == GEC_VOCAB_BYTE_BPE)
+        vocab->specials.mask = find_mask(vocab);
+    return vocab;
+}
+
+GecVocab *gec_vocab_from_bytes(const void *bytes, size_t size_bytes, GecError *err)
+{
+    return gec_vocab_open(bytes, size_bytes, false, open_kind, err);
+}
+
+GecVocab *gec_vocab_copy(const GecVocab *vocab, GecError *err)
+{
+    return gec_vocab_open(vocab->bytes, vocab->size_bytes, vocab->is_lower_case, vocab->open, err);
 }
 
 GecVocab *gec_vocab_define(GecVocabKind kind, json_t *definition, GecError *err)
@@ -91,6 +124,21 @@ const void *gec_vocab_bytes(const GecVocab *vocab, size_t *size_bytes)
     return vocab->bytes;
 }
 
+const char *gec_vocab_text(const GecVocab *vocab)
+{
+    return vocab->bytes;
+}
+
+bool gec_vocab_is_lower_case(const GecVocab *vocab)
+{
+    return vocab->is_lower_case;
+}
+
+GecSpecialIds gec_vocab_specials(const GecVocab *vocab)
+{
+    return vocab->specials;
+}
+
 int gec_vocab_size(const GecVocab *vocab)
 {
     return vocab->size;
@@ -107,20 +155,74 @@ bool gec_vocab_knows(const GecVocab *vocab, int32_t code_point)
            vocab->known[code_point / 8] >> code_point % 8 & 1;
 }
 
+// A draft has room for whatever the text may give.
+static bool start_draft(const GecVocab *vocab, size_t n_bytes, GecIds *draft, GecError *err)
+{
+    *draft = (GecIds){malloc((n_bytes + 3) * sizeof *draft->items), 0};
+    if (draft->items && vocab->has_start)
+        draft->items[draft->count++] = vocab->specials.start;
+    return draft->items || gec_fail(err, "out of memory");
+}
+
+static bool finish_draft(const GecVocab *vocab, GecIds draft, int max_pieces, GecArena *arena, GecIds *ids,
+                         GecError *err)
+{
+    ids->count = GEC_MIN(draft.count + 1, max_pieces);
+    if (!(ids->items = GEC_NEW(arena, int32_t, ids->count, err)))
+        return false;
+    memcpy(ids->items, draft.items, (ids->count - 1) * sizeof *draft.items);
+    ids->items[ids->count - 1] = vocab->specials.end;
+    return true;
+}
+
+static bool append_after_space(const GecVocab *vocab, const char *text, GecIds *draft, GecError *err)
+{
+    char *spaced;
+    if (asprintf(&spaced, "%s%s", *text ? " " : "", text) < 0)
+        return gec_fail(err, "out of memory");
+    bool ok = vocab->encode(vocab, spaced, draft, err);
+    free(spaced);
+    return ok;
+}
+
 bool gec_vocab_encode(const GecVocab *vocab, const char *text, GecArena *arena, GecIds *ids, GecError *err)
 {
-    GecIds draft = {malloc((strlen(text) + 3) * sizeof *draft.items), 0};
-    if (!draft.items)
-        return gec_fail(err, "out of memory");
-    if (vocab->has_start)
-        draft.items[draft.count++] = GEC_ID_START;
-    bool ok = vocab->encode(vocab, text, &draft, err) &&
-              (ids->items = GEC_NEW(arena, int32_t, draft.count + 1, err));
-    if (ok) {
-        draft.items[draft.count++] = GEC_ID_END;
-        memcpy(ids->items, draft.items, draft.count * sizeof *draft.items);
-        ids->count = draft.count;
+    GecIds draft;
+    bool ok = start_draft(vocab, strlen(text), &draft, err) && vocab->encode(vocab, text, &draft, err) &&
+              finish_draft(vocab, draft, INT_MAX, arena, ids, err);
+    free(draft.items);
+    return ok;
+}
+
+bool gec_vocab_encode_cut(const GecVocab *vocab, const char *text, int max_pieces, GecArena *arena,
+                          GecIds *ids, GecError *err)
+{
+    GecIds draft;
+    bool ok = start_draft(vocab, strlen(text) + 1, &draft, err) &&
+              append_after_space(vocab, text, &draft, err) &&
+              finish_draft(vocab, draft, max_pieces, arena, ids, err);
+    free(draft.items);
+    return ok;
+}
+
+bool gec_vocab_encode_words(const GecVocab *vocab, const char *text, int max_pieces, GecArena *arena,
+                            GecWordPieces *pieces, GecError *err)
+{
+    GecWords words;
+    GecIds draft;
+    if (!gec_words_split(text, arena, &words, err) ||
+        !(pieces->first_piece = GEC_NEW(arena, int, words.count, err)) ||
+        !start_draft(vocab, strlen(text) + words.count + 1, &draft, err))
+        return false;
+    pieces->n_words = (int)words.count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < words.count; i++) {
+        int first = pieces->first_piece[i] = draft.count < max_pieces - 1 ? draft.count : -1;
+        ok = first < 0 || append_after_space(vocab, words.items[i], &draft, err);
+        if (draft.count == first)
+            draft.items[draft.count++] = vocab->specials.unknown;
     }
+    ok = ok && finish_draft(vocab, draft, max_pieces, arena, &pieces->ids, err);
     free(draft.items);
     return ok;
 }
@@ -133,17 +235,6 @@ static const char *text_of(const GecVocab *vocab, int32_t id)
 bool gec_vocab_starts_with_space(const GecVocab *vocab, int32_t id)
 {
     return *text_of(vocab, id) == ' ';
-}
-
-int32_t gec_vocab_mask_id(const GecVocab *vocab)
-{
-    const json_t *pieces = json_object_get(vocab->definition, "pieces");
-    for (int32_t id = vocab->size; vocab->kind == GEC_VOCAB_BYTE_BPE && id-- > 0;) {
-        const char *piece = json_string_value(json_array_get(pieces, id));
-        if (piece && strcmp(piece, "<mask>") == 0)
-            return id;
-    }
-    return -1;
 }
 
 char *gec_vocab_decode(const GecVocab *vocab, GecIds ids, GecArena *arena, GecError *err)

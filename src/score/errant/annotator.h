@@ -3,6 +3,8 @@
 #pragma once
 
 #include "base/utf8.h"
+#include "score/errant/parse.h"
+#include "score/errant/typed_edit.h"
 
 typedef enum {
     GEC_LANGUAGE_ENGLISH,    // our own analysis; ERRANT's 25 types, as in "R:VERB:SVA"
@@ -11,15 +13,6 @@ typedef enum {
 } GecLanguage;
 
 #define GEC_LANGUAGE_CHOICES "english|neutral|characters" // in that order
-
-// Tokens [start, end) of the source become tokens [corrected_start, corrected_end) of the correction.
-typedef struct {
-    size_t start, end;
-    size_t corrected_start, corrected_end;
-    const char *type;
-} GecTypedEdit;
-
-typedef GEC_LIST(GecTypedEdit) GecTypedEdits; // left to right, never overlapping
 
 // Threads may share an annotator, each with an arena of its own.
 typedef struct GecAnnotator GecAnnotator;
@@ -36,20 +29,6 @@ bool gec_language_split(GecLanguage language, const char *text, GecArena *arena,
 // pair. A pair too long to align (see docs/errant.md) fails at once; the caller adds the file and line.
 bool gec_annotate(const GecAnnotator *annotator, GecWords source, GecWords corrected, GecArena *arena,
                   GecTypedEdits *edits, GecError *err);
-
-// A token as a tagger and a parser describe it, in the labels of spaCy's English models.
-typedef struct {
-    const char *text, *lemma;
-    const char *tag;  // Penn Treebank: "VBZ"
-    const char *upos; // universal: "AUX"
-    const char *dep;  // "auxpass"
-    size_t head;      // an index into the sentence; a root's is its own
-} GecParsedToken;
-
-typedef struct {
-    const GecParsedToken *items;
-    size_t count;
-} GecParse;
 
 // As gec_annotate, with a given analysis in place of ours. The annotator must be English.
 bool gec_annotate_parsed(const GecAnnotator *annotator, GecParse source, GecParse corrected, GecArena *arena,

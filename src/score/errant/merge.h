@@ -2,6 +2,7 @@
 #pragma once
 
 #include "score/errant/align.h"
+#include "score/errant/typed_edit.h"
 
 typedef enum {
     MERGE_BY_RULES, // ERRANT's

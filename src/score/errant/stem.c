@@ -1,7 +1,7 @@
 #include "score/errant/stem.h"
 
 #include <string.h>
-#include <utf8proc.h>
+#include <unicode/uchar.h>
 
 #include "base/utf8.h"
 
@@ -78,8 +78,7 @@ static size_t leading_letter_bytes(const char *word)
 {
     for (const char *cursor = word;;) {
         size_t n_bytes = cursor - word;
-        utf8proc_category_t category = utf8proc_category(gec_utf8_next(&cursor));
-        if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_LO)
+        if (!u_isalpha(gec_utf8_next(&cursor)))
             return n_bytes;
     }
 }

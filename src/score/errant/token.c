@@ -1,8 +1,9 @@
 #include "score/errant/token.h"
 
 #include <string.h>
-#include <utf8proc.h>
+#include <unicode/uchar.h>
 
+#include "base/edit_distance.h"
 #include "base/random.h"
 
 uint64_t gec_word_id(const char *text, size_t length)
@@ -27,11 +28,6 @@ bool gec_word_among(const char *word, const char *words)
     return false;
 }
 
-static unsigned categories_between(utf8proc_category_t first, utf8proc_category_t last)
-{
-    return BIT(last + 1) - BIT(first);
-}
-
 static bool describe(GecErrantToken *token, const char *text, GecArena *arena, GecError *err)
 {
     // Lower-casing may turn a character of two bytes into one of three.
@@ -45,14 +41,13 @@ static bool describe(GecErrantToken *token, const char *text, GecArena *arena, G
     unsigned categories = 0;
     for (const char *cursor = text; *cursor; length++) {
         characters[length] = gec_utf8_next(&cursor);
-        const utf8proc_property_t *property = utf8proc_get_property(characters[length]);
-        categories |= BIT(property->category);
-        bool is_lower = property->category == UTF8PROC_CATEGORY_LL;
-        low_characters[length] = is_lower ? characters[length] : utf8proc_tolower(characters[length]);
-        n_low_bytes += utf8proc_encode_char(low_characters[length], (uint8_t *)low + n_low_bytes);
+        uint32_t category = U_GET_GC_MASK(characters[length]);
+        categories |= category;
+        low_characters[length] =
+            category == U_GC_LL_MASK ? characters[length] : u_tolower(characters[length]);
+        n_low_bytes += gec_utf8_put(low_characters[length], low + n_low_bytes);
     }
 
-    unsigned letters = categories_between(UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LO);
     *token = (GecErrantToken){
         .text = text,
         .low = low,
@@ -61,14 +56,14 @@ static bool describe(GecErrantToken *token, const char *text, GecArena *arena, G
         .length = length,
         .text_id = gec_word_id(text, n_bytes),
         .low_id = gec_word_id(low, n_low_bytes),
-        .is_alphabetic = length && !(categories & ~letters),
-        .is_capitalised = utf8proc_category(characters[0]) == UTF8PROC_CATEGORY_LU,
+        .is_alphabetic = length && !(categories & ~U_GC_L_MASK),
+        .is_capitalised = u_isupper(characters[0]),
     };
     token->lemma_id = token->low_id;
-    if (categories & letters) {
+    if (categories & U_GC_L_MASK) {
         token->tag = TAG_NN;
         token->upos = UPOS_NOUN;
-    } else if (categories & categories_between(UTF8PROC_CATEGORY_ND, UTF8PROC_CATEGORY_NO)) {
+    } else if (categories & U_GC_N_MASK) {
         token->tag = TAG_CD;
         token->upos = UPOS_NUM;
     } else {
@@ -144,30 +139,14 @@ bool gec_errant_tokens_parsed(GecParse parse, GecArena *arena, GecErrantTokens *
     return true;
 }
 
-static uint32_t edit_distance(const int32_t *a, size_t n_a, const int32_t *b, size_t n_b,
-                              uint32_t substitution_cost, uint32_t *row)
-{
-    for (size_t j = 0; j <= n_b; j++)
-        row[j] = j;
-    for (size_t i = 0; i < n_a; i++) {
-        uint32_t diagonal = row[0]++;
-        for (size_t j = 0; j < n_b; j++) {
-            uint32_t across = diagonal + (a[i] == b[j] ? 0 : substitution_cost);
-            diagonal = row[j + 1];
-            row[j + 1] = GEC_MIN(across, GEC_MIN(row[j], diagonal) + 1);
-        }
-    }
-    return row[n_b];
-}
-
 double gec_indel_distance(const GecErrantToken *a, const GecErrantToken *b, uint32_t *row)
 {
-    double distance = edit_distance(a->characters, a->length, b->characters, b->length, 2, row);
+    double distance = gec_edit_distance(a->characters, a->length, b->characters, b->length, 2, row);
     return distance / (a->length + b->length);
 }
 
 double gec_spelling_similarity(const GecErrantToken *a, const GecErrantToken *b, uint32_t *row)
 {
-    double distance = edit_distance(a->low_characters, a->length, b->low_characters, b->length, 1, row);
+    double distance = gec_edit_distance(a->low_characters, a->length, b->low_characters, b->length, 1, row);
     return 1 - distance / GEC_MAX(a->length, b->length);
 }

@@ -1,7 +1,8 @@
 // A token with all that alignment, merging and typing ask about it. Only this folder includes it.
 #pragma once
 
-#include "score/errant/annotator.h"
+#include "base/utf8.h"
+#include "score/errant/parse.h"
 
 // Penn tags, less the distinctions that no rule draws: JJR is JJ, VBP is VB, PRP$ is DT and so on.
 // clang-format off

@@ -8,10 +8,10 @@ static bool renew_example(const GecAddedErrors *job, size_t index, uint64_t key,
     GecExample renewed;
     const char *source = job->sources[index],
                *noisy = gec_noiser_apply(job->noiser, key, source, scratch, err);
-    if (!noisy || !gec_corrector_encode(job->corrector, noisy, job->epoch_arena, &renewed, err))
+    if (!noisy || !gec_seq2seq_encode(job->seq2seq, noisy, job->epoch_arena, &renewed, err))
         return false;
     if (renewed.source.count > job->max_pieces &&
-        !gec_corrector_encode(job->corrector, source, job->epoch_arena, &renewed, err))
+        !gec_seq2seq_encode(job->seq2seq, source, job->epoch_arena, &renewed, err))
         return false;
     renewed.target = job->examples[index].target;
     job->examples[index] = renewed;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "data/noise/noiser.h"
-#include "seq2seq/corrector.h"
+#include "seq2seq/seq2seq.h"
 
 typedef struct {
-    const GecCorrector *corrector;
+    const GecSeq2Seq *seq2seq;
     const GecNoiser *noiser;
     uint64_t seed;
     int max_pieces;       // a source that would outgrow this gets no errors

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "backend/device.h"
-#include "infer/models.h"
-#include "infer/search.h"
+#include "infer/ensemble.h"
+#include "infer/search/search.h"
 
 struct GecReverse {
     GecDevice *device;
-    GecModels models;
+    GecEnsemble models;
     GecSearch search;
 };
 
@@ -18,8 +18,8 @@ GecReverse *gec_reverse_open(const GecReverseSpec *spec, GecError *err)
     GecReverse *reverse = calloc(1, sizeof *reverse);
     if (!(reverse || gec_fail(err, "out of memory")) ||
         !(reverse->device = gec_device_open(spec->device, spec->n_threads, err)) ||
-        !gec_models_open(&reverse->models, &(GecModelsSpec){.paths = &spec->path, .n_paths = 1},
-                         reverse->device, err)) {
+        !gec_ensemble_open(&reverse->models, &(GecEnsembleSpec){.paths = &spec->path, .n_paths = 1},
+                           reverse->device, err)) {
         gec_reverse_close(reverse);
         return NULL;
     }
@@ -34,7 +34,7 @@ void gec_reverse_close(GecReverse *reverse)
 {
     if (!reverse)
         return;
-    gec_models_free(&reverse->models);
+    gec_ensemble_close(&reverse->models);
     gec_device_close(reverse->device);
     free(reverse);
 }
@@ -42,30 +42,31 @@ void gec_reverse_close(GecReverse *reverse)
 bool gec_reverse_translate(GecReverse *reverse, GecWords sentences, const uint64_t *keys, GecArena *arena,
                            GecError *err)
 {
-    GecPredictor *predictor = reverse->models.predictor;
+    GecPredictor *predictor = reverse->models.seq2seq.decoder.predictor;
+    const GecTextCodec *codec = &reverse->models.seq2seq.decoder.codec;
     GecExample *sources = GEC_NEW(arena, GecExample, sentences.count, err);
     uint64_t *source_keys = GEC_NEW(arena, uint64_t, sentences.count, err);
-    size_t *places = GEC_NEW(arena, size_t, sentences.count, err), count = 0;
-    if (!sources || !source_keys || !places)
+    size_t *indices = GEC_NEW(arena, size_t, sentences.count, err), count = 0;
+    if (!sources || !source_keys || !indices)
         return false;
     for (size_t i = 0; i < sentences.count; i++) {
-        if (!predictor->encode(predictor, sentences.items[i], arena, &sources[count], err))
+        if (!codec->encode(codec, sentences.items[i], arena, &sources[count], err))
             return false;
         source_keys[count] = keys[i];
-        places[count] = i;
+        indices[count] = i;
         count += sources[count].source.count <= GEC_MAX_PIECES;
     }
     GecSearch search = reverse->search;
     search.noise_keys = source_keys;
     const GecHypotheses *results = gec_search(predictor, &search, sources, count, NULL, arena, err);
     for (size_t i = 0; results && i < count; i++) {
-        if (!results[i].count || results[i].items[0].is_cut)
+        if (!results[i].count || results[i].items[0].is_truncated)
             continue;
-        const char *text = predictor->spell(predictor, results[i].items[0].pieces, arena, err);
+        const char *text = codec->decode(codec, results[i].items[0].pieces, arena, err);
         if (!text)
             return false;
         if (!gec_is_blank(text))
-            sentences.items[places[i]] = text;
+            sentences.items[indices[i]] = text;
     }
     return results;
 }

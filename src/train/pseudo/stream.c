@@ -8,8 +8,8 @@
 #include "base/json.h"
 
 typedef struct {
-    GecWindowId window; // of the next batch
-    json_int_t batch;   // in that window
+    GecShuffleBufferId window; // of the next batch
+    json_int_t batch;          // in that window
     json_int_t n_pairs, n_too_long;
     double startup_seconds, waited_seconds;
 } State;
@@ -18,8 +18,8 @@ typedef struct {
     GecPairStream pairs;
     GecPseudoSpec spec;
     State state;
-    const GecWindow *current; // or NULL
-    GecWindow windows[2];
+    const GecShuffleBuffer *current; // or NULL
+    GecShuffleBuffer windows[2];
     pthread_t producer;
     bool has_producer;
 
@@ -31,10 +31,10 @@ typedef struct {
     GecError failure;
 } Stream;
 
-static GecWindowId window_after(const GecPseudoSpec *spec, GecWindowId id)
+static GecShuffleBufferId window_after(const GecPseudoSpec *spec, GecShuffleBufferId id)
 {
-    return id.number + 1 < gec_window_count(spec) ? (GecWindowId){id.epoch, id.number + 1}
-                                                  : (GecWindowId){id.epoch + 1, 0};
+    return id.number + 1 < gec_shuffle_buffer_count(spec) ? (GecShuffleBufferId){id.epoch, id.number + 1}
+                                                          : (GecShuffleBufferId){id.epoch + 1, 0};
 }
 
 // Hands over the window just filled, and waits for the other to be used up. False once told to stop.
@@ -49,15 +49,16 @@ static bool hand_over(Stream *stream)
     return !stream->must_stop;
 }
 
-static bool produce_epoch(Stream *stream, GecReverse *reverse, GecWindowId *id, GecError *err)
+static bool produce_epoch(Stream *stream, GecReverse *reverse, GecShuffleBufferId *id, GecError *err)
 {
     const GecPseudoSpec *spec = &stream->spec;
     GecCleanReader *reader = gec_clean_reader_open(spec->text, err);
-    bool ok = reader && gec_clean_reader_skip(reader, gec_window_start(spec, id->number), err);
+    bool ok = reader && gec_clean_reader_skip(reader, gec_shuffle_buffer_start(spec, id->number), err);
     for (int epoch = id->epoch; ok && id->epoch == epoch; *id = window_after(spec, *id)) {
-        GecWindow *window = &stream->windows[stream->n_filled % GEC_COUNT(stream->windows)];
+        GecShuffleBuffer *window = &stream->windows[stream->n_filled % GEC_COUNT(stream->windows)];
         window->id = *id;
-        ok = gec_window_fill(window, spec, reader, reverse, &stream->must_stop, err) && hand_over(stream);
+        ok = gec_shuffle_buffer_fill(window, spec, reader, reverse, &stream->must_stop, err) &&
+             hand_over(stream);
     }
     gec_clean_reader_close(reader);
     return ok;
@@ -67,7 +68,7 @@ static bool produce_epoch(Stream *stream, GecReverse *reverse, GecWindowId *id, 
 static void *produce(void *context)
 {
     Stream *stream = context;
-    GecWindowId id = stream->state.window;
+    GecShuffleBufferId id = stream->state.window;
     GecReverse *reverse = NULL;
     bool ok =
         !stream->spec.reverse.path || (reverse = gec_reverse_open(&stream->spec.reverse, &stream->failure));
@@ -117,7 +118,7 @@ static bool next_batch(GecStream *base, GecError *err)
     State *state = &stream->state;
     if ((!stream->current || state->batch == 0) && !take_window(stream, err))
         return false;
-    const GecWindow *window = stream->current;
+    const GecShuffleBuffer *window = stream->current;
     const size_t *start = &window->batch_starts[state->batch++];
     stream->pairs.examples = window->examples + start[0];
     stream->pairs.n_examples = (int)(start[1] - start[0]);
@@ -131,21 +132,21 @@ static bool next_batch(GecStream *base, GecError *err)
     return true;
 }
 
-json_t *gec_pseudo_stream_summary(const GecPairStream *stream)
+GecStreamSummary gec_pseudo_stream_summary(const GecPairStream *stream)
 {
     const State *state = &((const Stream *)stream)->state;
-    return json_pack("{sI sI sf sf}", "pairs", state->n_pairs, "skipped_too_long", state->n_too_long,
-                     "startup_seconds", round(1e3 * state->startup_seconds) / 1e3, "waited_seconds",
-                     round(1e3 * state->waited_seconds) / 1e3);
+    return (GecStreamSummary){state->n_pairs, state->n_too_long, round(1e3 * state->startup_seconds) / 1e3,
+                              round(1e3 * state->waited_seconds) / 1e3};
 }
 
 static json_t *position(const GecStream *base)
 {
     const Stream *stream = (const Stream *)base;
     const State *state = &stream->state;
-    return gec_json_merged(json_pack("{si sI sI}", "epoch", state->window.epoch, "window",
-                                     (json_int_t)state->window.number, "batch", state->batch),
-                           gec_pseudo_stream_summary(&stream->pairs));
+    return json_pack("{si sI sI sI sI sf sf}", "epoch", state->window.epoch, "window",
+                     (json_int_t)state->window.number, "batch", state->batch, "pairs", state->n_pairs,
+                     "skipped_too_long", state->n_too_long, "startup_seconds", state->startup_seconds,
+                     "waited_seconds", state->waited_seconds);
 }
 
 static bool seek(GecStream *base, json_t *saved, GecError *err)
@@ -159,17 +160,17 @@ static bool seek(GecStream *base, json_t *saved, GecError *err)
                          &state->waited_seconds))
         return !gec_is_out_of_memory(err) && fail_to_resume(err);
     state->window.number = number;
-    return state->window.number < gec_window_count(&stream->spec) || fail_to_resume(err);
+    return state->window.number < gec_shuffle_buffer_count(&stream->spec) || fail_to_resume(err);
 }
 
 // The first window stands for all. Back-translation, which hardly changes lengths, is left out.
 static bool estimate_batches(Stream *stream, GecError *err)
 {
     GecCleanReader *reader = gec_clean_reader_open(stream->spec.text, err);
-    bool ok =
-        reader && gec_window_fill(stream->windows, &stream->spec, reader, NULL, &stream->must_stop, err);
+    bool ok = reader &&
+              gec_shuffle_buffer_fill(stream->windows, &stream->spec, reader, NULL, &stream->must_stop, err);
     gec_clean_reader_close(reader);
-    stream->pairs.n_batches = stream->windows->n_batches * gec_window_count(&stream->spec);
+    stream->pairs.n_batches = stream->windows->n_batches * gec_shuffle_buffer_count(&stream->spec);
     return ok;
 }
 
@@ -202,6 +203,6 @@ void gec_pseudo_stream_free(GecPairStream *pairs)
     if (stream->has_producer)
         pthread_join(stream->producer, NULL);
     for (size_t i = 0; i < GEC_COUNT(stream->windows); i++)
-        gec_window_free(&stream->windows[i]);
+        gec_shuffle_buffer_free(&stream->windows[i]);
     free(stream);
 }

@@ -16,19 +16,20 @@ static float *edge(const GecBuckets *buckets, int n)
 void gec_buckets_send(void *context, const float *from)
 {
     GecBuckets *buckets = context;
-    GecSummer *summer = buckets->summer;
+    GecAllReduce *all_reduce = buckets->all_reduce;
     for (; buckets->n_sent < GEC_MAX_SUMS; buckets->n_sent++) {
         float *start = edge(buckets, buckets->n_sent + 1);
         if (from && start < from)
             break;
-        summer->start(summer, start, edge(buckets, buckets->n_sent) - start, stream_of(buckets->device));
+        all_reduce->start(all_reduce, start, edge(buckets, buckets->n_sent) - start,
+                          stream_of(buckets->device));
     }
-    if (summer->advance)
-        summer->advance(summer);
+    if (all_reduce->advance)
+        all_reduce->advance(all_reduce);
 }
 
 bool gec_buckets_finish(GecBuckets *buckets, GecError *err)
 {
     buckets->n_sent = 0;
-    return buckets->summer->finish(buckets->summer, stream_of(buckets->device), err);
+    return buckets->all_reduce->finish(buckets->all_reduce, stream_of(buckets->device), err);
 }

@@ -8,7 +8,7 @@
 #include "train/ranks/module.h"
 
 typedef struct {
-    GecSummer *summer;
+    GecAllReduce *all_reduce;
     GecDevice *device;
     float *gradients;
     size_t count;

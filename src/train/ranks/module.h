@@ -11,16 +11,16 @@ enum { GEC_RANKS_VERSION = 1 }; // raise it with any change here: modules are ch
 enum { GEC_MAX_SUMS = 16 };     // under way at once
 
 // Sums arrays of device memory over the ranks, in place, while the device goes on working.
-typedef struct GecSummer {
+typedef struct GecAllReduce {
     // `stream` is a GPU's, and holds the ops that write the values.
-    void (*start)(struct GecSummer *, float *values, size_t count, void *stream);
-    void (*advance)(struct GecSummer *); // if set, sums move only while it is called now and then
-    bool (*finish)(struct GecSummer *, void *stream, GecError *err); // later ops see the sums
-} GecSummer;
+    void (*start)(struct GecAllReduce *, float *values, size_t count, void *stream);
+    void (*advance)(struct GecAllReduce *); // if set, sums move only while it is called now and then
+    bool (*finish)(struct GecAllReduce *, void *stream, GecError *err); // later ops see the sums
+} GecAllReduce;
 
 // A failure of MPI ends the job.
 typedef struct GecWorld {
-    GecSummer summer; // of the host's memory
+    GecAllReduce all_reduce; // of the host's memory
     int rank, n_ranks;
     int local_rank, n_local; // on this machine
     int n_on_same_cores;     // this rank included
@@ -40,6 +40,6 @@ typedef struct {
 // Exported as "gec_nccl". The rank's GPU must be the thread's current one.
 typedef struct {
     int version;
-    GecSummer *(*open)(const GecWorld *world, GecError *err);
-    void (*close)(GecSummer *);
+    GecAllReduce *(*open)(const GecWorld *world, GecError *err);
+    void (*close)(GecAllReduce *);
 } GecNcclModule;

@@ -16,7 +16,7 @@ struct GecRanks {
     GecWorld *world;
     int real_stderr;
     const GecNcclModule *nccl;
-    GecSummer *gpu_summer;
+    GecAllReduce *gpu_summer;
 };
 
 // Open MPI's comes first, since under Slurm mpirun starts its own daemons with srun.
@@ -106,12 +106,13 @@ void gec_ranks_leave(GecRanks *ranks, const GecError *failure)
     world->abort(failure->is_usage ? 2 : 1);
 }
 
-GecPlace gec_ranks_place(const GecRanks *ranks)
+GecRankInfo gec_ranks_info(const GecRanks *ranks)
 {
     if (!ranks)
-        return (GecPlace){.n_ranks = 1, .n_local = 1, .n_on_same_cores = 1};
+        return (GecRankInfo){.n_ranks = 1, .n_local = 1, .n_on_same_cores = 1};
     const GecWorld *world = ranks->world;
-    return (GecPlace){world->rank, world->n_ranks, world->local_rank, world->n_local, world->n_on_same_cores};
+    return (GecRankInfo){world->rank, world->n_ranks, world->local_rank, world->n_local,
+                         world->n_on_same_cores};
 }
 
 bool gec_ranks_is_leader(const GecRanks *ranks)
@@ -160,9 +161,9 @@ void gec_ranks_disconnect(GecRanks *ranks)
     ranks->gpu_summer = NULL;
 }
 
-GecSummer *gec_ranks_summer(const GecRanks *ranks)
+GecAllReduce *gec_ranks_all_reduce(const GecRanks *ranks)
 {
     if (!ranks)
         return NULL;
-    return ranks->gpu_summer ? ranks->gpu_summer : &ranks->world->summer;
+    return ranks->gpu_summer ? ranks->gpu_summer : &ranks->world->all_reduce;
 }

@@ -20,9 +20,9 @@ typedef struct {
     int rank, n_ranks;
     int local_rank, n_local; // on this machine
     int n_on_same_cores;
-} GecPlace;
+} GecRankInfo;
 
-GecPlace gec_ranks_place(const GecRanks *ranks);
+GecRankInfo gec_ranks_info(const GecRanks *ranks);
 bool gec_ranks_is_leader(const GecRanks *ranks);
 bool gec_ranks_is_mine(const GecRanks *ranks, size_t item); // of items that are dealt out in turn
 
@@ -34,4 +34,4 @@ bool gec_ranks_any(const GecRanks *ranks, bool holds);
 // Readies the sums of the device's memory: through MPI for a CPU, and NCCL for a GPU.
 bool gec_ranks_connect(GecRanks *ranks, GecDevice *device, GecError *err);
 void gec_ranks_disconnect(GecRanks *ranks); // before the device closes
-GecSummer *gec_ranks_summer(const GecRanks *ranks);
+GecAllReduce *gec_ranks_all_reduce(const GecRanks *ranks);

@@ -1,5 +1,6 @@
 // The CUDA back end's source, run on the host against stand_in/. This is not a run on a GPU.
 #include "backend/check/cases.h"
+#include "backend/check/check.h"
 #include "backend/reference/reference.h"
 #include "stand_in.h"
 #include "support/support.h"
@@ -158,10 +159,10 @@ static void a_large_batch(GecTrial *trial)
     enum { N_ROWS = 4200, WIDTH = 9 };
     GecEmbed op = {.scale = 2, .dropout = gec_trial_dropout(trial, true)};
     op.pieces = GEC_MATRIX(trial, "pieces", 50, WIDTH, .is_f32 = true, .unit = 10);
-    op.places = GEC_MATRIX(trial, "places", 7, WIDTH, .is_f32 = true, .unit = 10);
+    op.position_table = GEC_MATRIX(trial, "places", 7, WIDTH, .is_f32 = true, .unit = 10);
     op.shift = GEC_MATRIX(trial, "shift", 1, WIDTH, .is_f32 = true, .unit = 10);
     op.ids = gec_trial_ids(trial, "ids", N_ROWS, 0, op.pieces.n_rows);
-    op.positions = gec_trial_ids(trial, "positions", N_ROWS, 0, op.places.n_rows);
+    op.positions = gec_trial_ids(trial, "positions", N_ROWS, 0, op.position_table.n_rows);
     op.out = GEC_MATRIX(trial, "out", N_ROWS, WIDTH);
     trial->device->ops.embed_backward(trial->device, &op);
 }
@@ -209,7 +210,7 @@ static void two_steps(GecTrial *trial)
         device->ops.upload(device, product.a.data, (uint16_t[16]){0}, 16 * sizeof(uint16_t));
         device->ops.clear(device, sums.data, N_COLS * sizeof(float));
         device->ops.matmul(device, &product);
-        device->ops.add_column_sums(device, x, sums);
+        device->ops.add_column_sums(device, &(GecColumnSums){x, sums});
         before[step + 1] = stand_in;
     }
     assert_true(before[1].n_allocations > before[0].n_allocations);
@@ -240,7 +241,7 @@ static void a_few_updates(GecTrial *trial)
         if (n == N_STEPS - 1)
             device->ops.clear(device, adam.m, sizeof(float));
         else
-            device->ops.gelu(device, batch, batch);
+            device->ops.gelu(device, &(GecGelu){batch, batch});
         device->ops.matmul(device,
                            &(GecMatmul){batch, batch, .out = gec_matrix(adam.gradients, 16, 16, GEC_F32),
                                         .transpose_a = true});
@@ -293,7 +294,7 @@ static void a_fault_is_kept_for_wait(void **state)
     GecDevice *device = *state;
     GecMatrix x = gec_matrix(device->ops.allocate(device, 4), 1, 2, GEC_BF16);
     stand_in.kernels_fault = true;
-    device->ops.gelu(device, x, x);
+    device->ops.gelu(device, &(GecGelu){x, x});
     int32_t result = 7;
     device->ops.download(device, &result, x.data, sizeof result);
     assert_int_equal(result, 0);

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/lines.h"
-#include "data/m2.h"
+#include "data/corpus/m2.h"
 #include "score/errant/annotator.h"
 #include "support/support.h"
 

@@ -16,7 +16,7 @@ INLINE int run_length(const GecAdam *op, size_t first)
     return GEC_MIN(op->count - first, RUN_FLOATS);
 }
 
-static void sum_squares_part(const void *job, GecPart part)
+static void sum_squares_part(const void *job, GecWorkPart part)
 {
     const AdamJob *adam = job;
     double total = 0;
@@ -32,7 +32,7 @@ static void sum_squares_part(const void *job, GecPart part)
     adam->squares[part.index] = total;
 }
 
-static void update_part(const void *job, GecPart part)
+static void update_part(const void *job, GecWorkPart part)
 {
     const AdamJob *adam = job;
     const GecAdam op = *adam->op;

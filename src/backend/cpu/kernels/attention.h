@@ -44,7 +44,7 @@ static GecMatrix head_rows(const Head *head, GecMatrix matrix, GecSpan span)
 }
 
 // [queries, keys], with rows padded to whole vectors.
-static GecMatrix scratch_weights(const Head *head, GecPart part, int which)
+static GecMatrix scratch_weights(const Head *head, GecWorkPart part, int which)
 {
     return (GecMatrix){part.scratch + MATMUL_SCRATCH_FLOATS + which * WEIGHTS_FLOATS, head->queries.length,
                        head->keys.length, round_up(head->keys.length, LANES), GEC_F32};
@@ -105,7 +105,8 @@ INLINE Vec weight_factors(const Head *head, Dropper dropper, int query, int key)
 }
 
 // Each query's row of one matrix against each key's row of another.
-static void match_keys(const Head *head, GecMatrix by_query, GecMatrix by_key, GecMatrix out, GecPart part)
+static void match_keys(const Head *head, GecMatrix by_query, GecMatrix by_key, GecMatrix out,
+                       GecWorkPart part)
 {
     multiply(&(GecMatmul){.a = head_rows(head, by_query, head->queries),
                           .b = head_rows(head, by_key, head->keys),
@@ -114,7 +115,7 @@ static void match_keys(const Head *head, GecMatrix by_query, GecMatrix by_key, G
              part);
 }
 
-static void mix_keys(const Head *head, GecMatrix weights, GecMatrix by_key, GecMatrix out, GecPart part)
+static void mix_keys(const Head *head, GecMatrix weights, GecMatrix by_key, GecMatrix out, GecWorkPart part)
 {
     multiply(&(GecMatmul){.a = weights,
                           .b = head_rows(head, by_key, head->keys),
@@ -122,7 +123,8 @@ static void mix_keys(const Head *head, GecMatrix weights, GecMatrix by_key, GecM
              part);
 }
 
-static void mix_queries(const Head *head, GecMatrix weights, GecMatrix by_query, GecMatrix out, GecPart part)
+static void mix_queries(const Head *head, GecMatrix weights, GecMatrix by_query, GecMatrix out,
+                        GecWorkPart part)
 {
     multiply(&(GecMatmul){.a = weights,
                           .transpose_a = true,
@@ -132,7 +134,7 @@ static void mix_queries(const Head *head, GecMatrix weights, GecMatrix by_query,
              part);
 }
 
-static void attention_part(const void *job, GecPart part)
+static void attention_part(const void *job, GecWorkPart part)
 {
     const GecAttention *op = job;
     Dropper dropper = make_dropper(op->dropout, 1);
@@ -201,7 +203,7 @@ static void clear_rows(GecMatrix matrix)
         memset(row_of(matrix, i), 0, matrix.n_cols * sizeof(float));
 }
 
-static void attention_backward_part(const void *job, GecPart part)
+static void attention_backward_part(const void *job, GecWorkPart part)
 {
     const GecAttentionBackward *op = job;
     const GecAttention *forward = &op->forward;

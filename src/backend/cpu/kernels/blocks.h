@@ -16,7 +16,7 @@ INLINE int depth_of(const GecMatmul *op)
 }
 
 // The share as a product of its own. A packed b cannot be cut, so it stays whole.
-INLINE GecMatmul cut_product(const GecMatmul *whole, GecShare share)
+INLINE GecMatmul cut_product(const GecMatmul *whole, GecOutputBlock share)
 {
     GecMatmul op = *whole;
     op.a = (op.transpose_a ? gec_matrix_cols : gec_matrix_rows)(op.a, share.row, share.n_rows);

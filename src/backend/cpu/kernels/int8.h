@@ -67,7 +67,7 @@ INLINE GecMatrix word_rows(float *scratch, int n_rows, int n_cols)
                        (divide_up(n_cols, LINE_BYTES) | 1) * LINE_BYTES / GEC_WORD_BYTES, GEC_F32};
 }
 
-static void pack_int8_part(const void *job, GecPart part)
+static void pack_int8_part(const void *job, GecWorkPart part)
 {
     const GecPackInt8 *op = job;
     int n_cols = op->out.n_cols;
@@ -209,7 +209,7 @@ static void multiply_int8_block(const GecMatmul *op, int first_col, float *scrat
     }
 }
 
-static void multiply_int8_share(const GecMatmul *whole, GecShare share, GecPart part)
+static void multiply_int8_share(const GecMatmul *whole, GecOutputBlock share, GecWorkPart part)
 {
     int most_rows = part.cpu->cache_floats / word_rows(NULL, 0, whole->a.n_cols).row_stride;
     int block_rows = even_block(share.n_rows, most_rows, INT8_TILE_ROWS);
@@ -222,7 +222,7 @@ static void multiply_int8_share(const GecMatmul *whole, GecShare share, GecPart 
 
 static void int8_matmul(GecDevice *device, const GecMatmul *op)
 {
-    gec_cpu_share_product(device, multiply_int8_share, op, INT8_TILE_ROWS, TILE_COLS);
+    gec_cpu_split_product(device, multiply_int8_share, op, INT8_TILE_ROWS, TILE_COLS);
 }
 
 static void use_int8_kernels(GecCpu *cpu)

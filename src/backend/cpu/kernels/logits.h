@@ -33,7 +33,7 @@ static void add_row_loss(const GecCrossEntropy *op, float *row, int label, GecLo
     row[label] -= 1 - op->smoothing;
 }
 
-static void cross_entropy_part(const void *job, GecPart part)
+static void cross_entropy_part(const void *job, GecWorkPart part)
 {
     const LossJob *loss = job;
     const GecCrossEntropy *op = loss->op;
@@ -142,7 +142,7 @@ static void find_top(const float *row, int count, float floor, int n_top, int32_
 }
 
 // A single member's logits are only read: just the pieces that are handed back get normalised.
-static void top_pieces_part(const void *job, GecPart part)
+static void top_pieces_part(const void *job, GecWorkPart part)
 {
     const GecTopPieces *op = job;
     int count = op->logits.n_cols;

@@ -124,7 +124,7 @@ static void multiply_few_rows(const GecMatmul *op)
 }
 
 // A whole product on this thread.
-static void multiply(const GecMatmul *op, GecPart part)
+static void multiply(const GecMatmul *op, GecWorkPart part)
 {
     int n_rows = op->out.n_rows, n_cols = op->out.n_cols, depth = depth_of(op);
     if (n_rows <= 0)
@@ -146,7 +146,7 @@ static void multiply(const GecMatmul *op, GecPart part)
         for (int k = 0; k == 0 || k < depth; k += block_depth) {
             int width = GEC_MIN(block_cols, n_cols - col), length = GEC_MIN(block_depth, depth - k);
             bool is_last = k + length == depth;
-            GecMatmul columns = cut_product(op, (GecShare){0, n_rows, col, width}),
+            GecMatmul columns = cut_product(op, (GecOutputBlock){0, n_rows, col, width}),
                       block = cut_depth(&columns, k, length);
             GecMatrix next_b = {0};
             if (streams_b)
@@ -156,7 +156,7 @@ static void multiply(const GecMatmul *op, GecPart part)
         }
 }
 
-static void multiply_share(const GecMatmul *whole, GecShare share, GecPart part)
+static void multiply_share(const GecMatmul *whole, GecOutputBlock share, GecWorkPart part)
 {
     GecMatmul op = cut_product(whole, share);
     multiply(&op, part);
@@ -164,5 +164,5 @@ static void multiply_share(const GecMatmul *whole, GecShare share, GecPart part)
 
 static void matmul(GecDevice *device, const GecMatmul *op)
 {
-    gec_cpu_share_product(device, multiply_share, op, op->transpose_a ? LANES : TILE_ROWS, TILE_COLS);
+    gec_cpu_split_product(device, multiply_share, op, op->transpose_a ? LANES : TILE_ROWS, TILE_COLS);
 }

@@ -3,7 +3,7 @@
 
 #include "backend/cpu/kernels/rows.h"
 
-static void add_norm_part(const void *job, GecPart part)
+static void add_norm_part(const void *job, GecWorkPart part)
 {
     const GecAddNorm op = *(const GecAddNorm *)job;
     const Dropper droppers[] = {make_dropper(op.branches[0].dropout, op.branches[0].weight),
@@ -28,17 +28,17 @@ static void add_norm_part(const void *job, GecPart part)
             Vec centred = fill_past(load(out + j, width - j) - mean, width - j, 0);
             squares = multiply_add(centred, centred, squares);
         }
-        float inverse_spread = 1 / sqrtf(sum_lanes(squares) / width + op.epsilon);
+        float inverse_deviation = 1 / sqrtf(sum_lanes(squares) / width + op.epsilon);
         for (int j = 0; j < width; j += LANES) {
-            Vec normalised = (load(out + j, width - j) - mean) * inverse_spread;
+            Vec normalised = (load(out + j, width - j) - mean) * inverse_deviation;
             Vec gain = load(row_of(op.gain, 0) + j, width - j),
                 bias = load(row_of(op.bias, 0) + j, width - j);
             if (op.normalised.data)
                 store(row_of(op.normalised, i) + j, normalised, width - j);
             store(out + j, multiply_add(normalised, gain, bias), width - j);
         }
-        if (op.inverse_spread)
-            op.inverse_spread[i] = inverse_spread;
+        if (op.inverse_deviation)
+            op.inverse_deviation[i] = inverse_deviation;
     }
 }
 
@@ -47,7 +47,7 @@ static void add_norm(GecDevice *device, const GecAddNorm *op)
     gec_cpu_run(device, add_norm_part, op, op->out.n_rows, 2 * (size_t)op->out.n_cols);
 }
 
-static void add_norm_backward_part(const void *job, GecPart part)
+static void add_norm_backward_part(const void *job, GecWorkPart part)
 {
     const GecAddNormBackward op = *(const GecAddNormBackward *)job;
     const Dropper droppers[] = {make_dropper(op.d_branches[0].dropout, op.d_branches[0].weight),
@@ -67,11 +67,11 @@ static void add_norm_backward_part(const void *job, GecPart part)
             add_to(d_bias + j, d, width - j);
         }
         float mean = sum_lanes(total) / width, mean_along_x = sum_lanes(total_along_x) / width;
-        float inverse_spread = op.inverse_spread[i], *d_residual = row_of(op.d_residual, i);
+        float inverse_deviation = op.inverse_deviation[i], *d_residual = row_of(op.d_residual, i);
         for (int j = 0; j < width; j += LANES) {
             Vec d_normalised = load(d_out + j, width - j) * load(gain + j, width - j);
             Vec d_sum =
-                (d_normalised - mean - load(normalised + j, width - j) * mean_along_x) * inverse_spread;
+                (d_normalised - mean - load(normalised + j, width - j) * mean_along_x) * inverse_deviation;
             store(d_residual + j, op.accumulate ? load(d_residual + j, width - j) + d_sum : d_sum, width - j);
             UNROLLED
             for (int b = 0; b < 2; b++) {

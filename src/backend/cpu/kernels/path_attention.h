@@ -72,7 +72,7 @@ INLINE void attend_along_path(const Path *path, int width)
         mix_path(path, head, width, normalisers[head]);
 }
 
-static void path_attention_part(const void *job, GecPart part)
+static void path_attention_part(const void *job, GecWorkPart part)
 {
     enum { USUAL_WIDTH = 64 };
     const GecPathAttention *op = job;

@@ -6,7 +6,7 @@
 
 _Static_assert(TILE_COLS *GEC_MAX_PACKED_COLS <= GEC_CPU_SCRATCH_FLOATS, "scratch is too small");
 
-static void pack_f32_part(const void *job, GecPart part)
+static void pack_f32_part(const void *job, GecWorkPart part)
 {
     const GecMatrix *dense = job;
     GecMatrix copy = gec_matrix(part.scratch, TILE_COLS, dense->n_cols, GEC_F32);
@@ -40,7 +40,7 @@ static void multiply_panel(const GecMatmul *op, float *block)
     }
 }
 
-static void multiply_packed_share(const GecMatmul *whole, GecShare share, GecPart part)
+static void multiply_packed_share(const GecMatmul *whole, GecOutputBlock share, GecWorkPart part)
 {
     int depth = depth_of(whole),
         block_depth = even_block(depth, part.cpu->cache_floats / 2 / TILE_COLS, LANES);
@@ -62,5 +62,5 @@ static void multiply_packed_share(const GecMatmul *whole, GecShare share, GecPar
 
 static void packed_matmul(GecDevice *device, const GecMatmul *op)
 {
-    gec_cpu_share_product(device, multiply_packed_share, op, TILE_ROWS, TILE_COLS);
+    gec_cpu_split_product(device, multiply_packed_share, op, TILE_ROWS, TILE_COLS);
 }

@@ -3,10 +3,6 @@
 
 #include "backend/cpu/kernels/vector.h"
 
-typedef struct {
-    GecMatrix in, out;
-} MatrixPair;
-
 // Column sums are made part by part, in the device's `sums`, and then added in order.
 static int count_summing_parts(int n_rows, int n_sums)
 {
@@ -15,7 +11,7 @@ static int count_summing_parts(int n_rows, int n_sums)
     return GEC_MIN(n_parts, GEC_CPU_SUMS_FLOATS / round_up(GEC_MAX(n_sums, 1), LANES));
 }
 
-static float *start_sums(GecPart part, int n_sums)
+static float *start_sums(GecWorkPart part, int n_sums)
 {
     float *sums = part.cpu->sums + (size_t)part.index * round_up(n_sums, LANES);
     return memset(sums, 0, n_sums * sizeof *sums);
@@ -33,20 +29,21 @@ static void add_rows(GecMatrix x, float *sums)
             add_to(sums + j, load(row_of(x, i) + j, x.n_cols - j), x.n_cols - j);
 }
 
-static void sum_columns_part(const void *job, GecPart part)
+static void sum_columns_part(const void *job, GecWorkPart part)
 {
     const GecMatrix *x = job;
     add_rows(gec_matrix_rows(*x, part.first, part.end - part.first), start_sums(part, x->n_cols));
 }
 
-static void add_column_sums(GecDevice *device, GecMatrix x, GecMatrix sums)
+static void add_column_sums(GecDevice *device, const GecColumnSums *op)
 {
+    GecMatrix x = op->x, sums = op->sums;
     int n_parts = count_summing_parts(x.n_rows, x.n_cols);
     gec_cpu_run_parts(device, sum_columns_part, &x, x.n_rows, n_parts);
     add_rows(n_parts ? sums_of_parts(device, n_parts, x.n_cols) : x, sums.data);
 }
 
-static void copy_rows_part(const void *job, GecPart part)
+static void copy_rows_part(const void *job, GecWorkPart part)
 {
     const GecCopyRows op = *(const GecCopyRows *)job;
     Dropper dropper = make_dropper(op.dropout, 1);
@@ -69,7 +66,7 @@ static void copy_rows(GecDevice *device, const GecCopyRows *op)
         gec_reference_ops.copy_rows(device, op);
 }
 
-static void embed_part(const void *job, GecPart part)
+static void embed_part(const void *job, GecWorkPart part)
 {
     const GecEmbed op = *(const GecEmbed *)job;
     Dropper dropper = make_dropper(op.dropout, 1);
@@ -82,8 +79,8 @@ static void embed_part(const void *job, GecPart part)
             piece = row_of(op.pieces, op.ids[i]);
         for (int j = 0; j < width; j += LANES) {
             Vec sum = op.scale * load(piece + j, width - j);
-            if (op.places.data)
-                sum += load(row_of(op.places, op.positions[i]) + j, width - j);
+            if (op.position_table.data)
+                sum += load(row_of(op.position_table, op.positions[i]) + j, width - j);
             if (op.shift.data)
                 sum += load(row_of(op.shift, 0) + j, width - j);
             store(row_of(op.out, i) + j, sum * drop_factors(dropper, i, width, j), width - j);
@@ -99,7 +96,7 @@ static void embed(GecDevice *device, const GecEmbed *op)
 enum { BAND_COLS = 128 };
 
 // Ids repeat, so threads share out bands of columns, not rows.
-static void embed_backward_part(const void *job, GecPart part)
+static void embed_backward_part(const void *job, GecWorkPart part)
 {
     const GecEmbed op = *(const GecEmbed *)job;
     Dropper dropper = make_dropper(op.dropout, 1);
@@ -109,8 +106,8 @@ static void embed_backward_part(const void *job, GecPart part)
             Vec gradient = load(row_of(op.out, i) + j, width - j) * drop_factors(dropper, i, width, j);
             if (op.pieces.data)
                 add_to(row_of(op.pieces, op.ids[i]) + j, op.scale * gradient, width - j);
-            if (op.places.data)
-                add_to(row_of(op.places, op.positions[i]) + j, gradient, width - j);
+            if (op.position_table.data)
+                add_to(row_of(op.position_table, op.positions[i]) + j, gradient, width - j);
             if (op.shift.data)
                 add_to(row_of(op.shift, 0) + j, gradient, width - j);
         }
@@ -132,20 +129,20 @@ INLINE Vec normal_cdf(Vec x, Vec *density)
     return choose(x < 0, tail, 1 - tail);
 }
 
-static void gelu_part(const void *job, GecPart part)
+static void gelu_part(const void *job, GecWorkPart part)
 {
-    const MatrixPair op = *(const MatrixPair *)job;
-    int width = op.in.n_cols;
+    const GecGelu op = *(const GecGelu *)job;
+    int width = op.x.n_cols;
     for (int i = part.first; i < part.end; i++)
         for (int j = 0; j < width; j += LANES) {
-            Vec x = load(row_of(op.in, i) + j, width - j), density;
+            Vec x = load(row_of(op.x, i) + j, width - j), density;
             store(row_of(op.out, i) + j, x * normal_cdf(x, &density), width - j);
         }
 }
 
-static void gelu(GecDevice *device, GecMatrix x, GecMatrix out)
+static void gelu(GecDevice *device, const GecGelu *op)
 {
-    gec_cpu_run(device, gelu_part, &(MatrixPair){x, out}, x.n_rows, 2 * (size_t)x.n_cols);
+    gec_cpu_run(device, gelu_part, op, op->x.n_rows, 2 * (size_t)op->x.n_cols);
 }
 
 INLINE Vec gelu_slope(Vec x)
@@ -154,7 +151,7 @@ INLINE Vec gelu_slope(Vec x)
     return multiply_add(x, density, cdf);
 }
 
-static void activate_backward_part(const void *job, GecPart part)
+static void activate_backward_part(const void *job, GecWorkPart part)
 {
     const GecActivateBackward op = *(const GecActivateBackward *)job;
     int width = op.x.n_cols;

@@ -46,25 +46,25 @@ static void sum(double *values, size_t count)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
-static void start(GecSummer *summer, float *values, size_t count, void *stream)
+static void start(GecAllReduce *all_reduce, float *values, size_t count, void *stream)
 {
     (void)stream;
-    World *self = (World *)summer;
+    World *self = (World *)all_reduce;
     MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD,
                    &self->sums[self->n_sums++]);
 }
 
-static void advance(GecSummer *summer)
+static void advance(GecAllReduce *all_reduce)
 {
-    World *self = (World *)summer;
+    World *self = (World *)all_reduce;
     int are_done;
     MPI_Testall(self->n_sums, self->sums, &are_done, MPI_STATUSES_IGNORE);
 }
 
-static bool finish(GecSummer *summer, void *stream, GecError *err)
+static bool finish(GecAllReduce *all_reduce, void *stream, GecError *err)
 {
     (void)stream, (void)err;
-    World *self = (World *)summer;
+    World *self = (World *)all_reduce;
     MPI_Waitall(self->n_sums, self->sums, MPI_STATUSES_IGNORE);
     self->n_sums = 0;
     return true;

@@ -6,7 +6,7 @@
 #include "train/ranks/module.h"
 
 typedef struct {
-    GecSummer summer;
+    GecAllReduce all_reduce;
     ncclComm_t gpus;
     cudaStream_t stream;
     cudaEvent_t event;
@@ -39,17 +39,17 @@ static bool make_wait(Nccl *nccl, cudaStream_t waiter, cudaStream_t worker)
            check_cuda(nccl, cudaStreamWaitEvent(waiter, nccl->event, 0));
 }
 
-static void start(GecSummer *summer, float *values, size_t count, void *stream)
+static void start(GecAllReduce *all_reduce, float *values, size_t count, void *stream)
 {
-    Nccl *nccl = (Nccl *)summer;
+    Nccl *nccl = (Nccl *)all_reduce;
     if (make_wait(nccl, nccl->stream, stream))
         check_nccl(nccl,
                    ncclAllReduce(values, values, count, ncclFloat32, ncclSum, nccl->gpus, nccl->stream));
 }
 
-static bool finish(GecSummer *summer, void *stream, GecError *err)
+static bool finish(GecAllReduce *all_reduce, void *stream, GecError *err)
 {
-    Nccl *nccl = (Nccl *)summer;
+    Nccl *nccl = (Nccl *)all_reduce;
     ncclResult_t earlier = ncclSuccess;
     return (check_nccl(nccl, ncclCommGetAsyncError(nccl->gpus, &earlier)) && check_nccl(nccl, earlier) &&
             make_wait(nccl, stream, nccl->stream)) ||
@@ -57,9 +57,9 @@ static bool finish(GecSummer *summer, void *stream, GecError *err)
 }
 
 // Aborting waits for no other rank, which may have failed.
-static void close_nccl(GecSummer *summer)
+static void close_nccl(GecAllReduce *all_reduce)
 {
-    Nccl *nccl = (Nccl *)summer;
+    Nccl *nccl = (Nccl *)all_reduce;
     if (nccl->gpus)
         ncclCommAbort(nccl->gpus);
     if (nccl->event)
@@ -69,24 +69,24 @@ static void close_nccl(GecSummer *summer)
     free(nccl);
 }
 
-static GecSummer *open_nccl(const GecWorld *world, GecError *err)
+static GecAllReduce *open_nccl(const GecWorld *world, GecError *err)
 {
     Nccl *nccl = calloc(1, sizeof *nccl);
     if (!nccl) {
         gec_error_set(err, "out of memory");
         return NULL;
     }
-    nccl->summer = (GecSummer){.start = start, .finish = finish};
+    nccl->all_reduce = (GecAllReduce){.start = start, .finish = finish};
     ncclUniqueId id = {0};
     if (world->rank > 0 || check_nccl(nccl, ncclGetUniqueId(&id))) {
         world->broadcast(&id, sizeof id);
         if (check_cuda(nccl, cudaStreamCreateWithFlags(&nccl->stream, cudaStreamNonBlocking)) &&
             check_cuda(nccl, cudaEventCreateWithFlags(&nccl->event, cudaEventDisableTiming)) &&
             check_nccl(nccl, ncclCommInitRank(&nccl->gpus, world->n_ranks, id, world->rank)))
-            return &nccl->summer;
+            return &nccl->all_reduce;
     }
     report(nccl, err);
-    close_nccl(&nccl->summer);
+    close_nccl(&nccl->all_reduce);
     return NULL;
 }
 

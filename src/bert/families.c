@@ -1,0 +1,125 @@
+#include "bert/families.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "data/vocab/wordpiece.h"
+#include "io/folder.h"
+
+static const GecRename BERT_HEAD_NAMES[] = {
+    {"mlm.transform", "cls.predictions.transform.dense", 0, 1},
+    {"mlm.norm", "cls.predictions.transform.LayerNorm", 0, 1},
+    {"mlm", "cls.predictions", 0, 1},
+    {"ged", "classifier", 0, 1},
+    {0},
+};
+
+static const GecRename ROBERTA_HEAD_NAMES[] = {
+    {"mlm.transform", "lm_head.dense", 0, 1},
+    {"mlm.norm", "lm_head.layer_norm", 0, 1},
+    {"mlm", "lm_head", 0, 1},
+    {"ged", "classifier", 0, 1},
+    {0},
+};
+
+GecVocab *gec_vocab_if_it_fits(GecVocab *vocab, int n_rows, const char *path, GecError *err)
+{
+    if (!vocab || gec_vocab_size(vocab) <= n_rows)
+        return vocab;
+    gec_error_set(err, "%s has %d pieces, but the embeddings have %d rows; they are from different models",
+                  path, gec_vocab_size(vocab), n_rows);
+    gec_vocab_free(vocab);
+    return NULL;
+}
+
+// Newer releases of Transformers save no vocab.txt.
+static GecVocab *read_tokeniser_json(const char *folder, bool lower_case, GecError *err)
+{
+    json_t *tokeniser = gec_folder_read_json(folder, "tokenizer.json", false, err), *id;
+    json_t *ids = json_object_get(json_object_get(tokeniser, "model"), "vocab");
+    size_t count = json_object_size(ids);
+    const char *piece, **pieces = (const char **)calloc(count + 1, sizeof *pieces);
+    bool ok = tokeniser && (pieces || gec_fail(err, "out of memory"));
+    for (size_t i = 0; ok && i < count; i++)
+        pieces[i] = "";
+    json_object_foreach (ids, piece, id)
+        if (ok && (ok = ((size_t)json_integer_value(id) < count && !strchr(piece, '\n')) ||
+                        gec_fail(err, "%s/tokenizer.json does not number its pieces from 0", folder)))
+            pieces[json_integer_value(id)] = piece;
+    GecVocab *vocab = ok ? gec_wordpiece_from_pieces(pieces, count, lower_case, err) : NULL;
+    if (ok && !vocab)
+        gec_error_prefix(err, "%s/tokenizer.json", folder);
+    free((void *)pieces);
+    json_decref(tokeniser);
+    return vocab;
+}
+
+static GecVocab *read_wordpiece(const char *folder, int n_rows, GecError *err)
+{
+    bool is_listed = gec_folder_has(folder, "vocab.txt") || !gec_folder_has(folder, "tokenizer.json");
+    GecPath path;
+    json_t *settings = gec_folder_read_json(folder, "tokenizer_config.json", true, err);
+    bool ok =
+        settings && gec_path_format(&path, err, "%s/%s", folder, is_listed ? "vocab.txt" : "tokenizer.json");
+    bool lower_case = !json_is_false(json_object_get(settings, "do_lower_case")); // Hugging Face's default
+    json_decref(settings);
+    if (!ok)
+        return NULL;
+    GecVocab *vocab = is_listed ? gec_wordpiece_read(path.text, lower_case, err)
+                                : read_tokeniser_json(folder, lower_case, err);
+    return gec_vocab_if_it_fits(vocab, n_rows, path.text, err);
+}
+
+static bool write_wordpiece(const GecVocab *vocab, const char *folder, GecError *err)
+{
+    const char *pieces = gec_vocab_text(vocab);
+    return gec_folder_write(folder, "vocab.txt", pieces, strlen(pieces), err) &&
+           gec_folder_write_json(folder, "tokenizer_config.json",
+                                 json_pack("{ss sb}", "tokenizer_class", "BertTokenizer", "do_lower_case",
+                                           gec_vocab_is_lower_case(vocab)),
+                                 err);
+}
+
+static GecVocab *if_it_has_mask(GecVocab *vocab, GecError *err)
+{
+    if (!vocab || gec_vocab_specials(vocab).mask >= 0)
+        return vocab;
+    gec_error_set(err, "no piece is <mask>, so this is not a RoBERTa vocabulary");
+    gec_vocab_free(vocab);
+    return NULL;
+}
+
+static GecVocab *bpe_from_text(const char *text, bool lower_case, GecError *err)
+{
+    (void)lower_case;
+    return if_it_has_mask(gec_vocab_from_bytes(text, strlen(text), err), err);
+}
+
+static GecVocab *read_bpe(const char *folder, int n_rows, GecError *err)
+{
+    return if_it_has_mask(gec_vocab_read_folder(folder, n_rows, err), err);
+}
+
+static bool write_bpe(const GecVocab *vocab, const char *folder, GecError *err)
+{
+    return gec_vocab_write_folder(vocab, folder, err) &&
+           gec_folder_write_json(
+               folder, "tokenizer_config.json",
+               json_pack("{ss sb}", "tokenizer_class", "RobertaTokenizer", "add_prefix_space", true), err);
+}
+
+const GecBertFamily gec_bert_families[] = {
+    {"bert", "Bert", "cls.predictions", BERT_HEAD_NAMES, 0, gec_pretrained_find_with_wordpiece,
+     "bert/vocab.txt", gec_wordpiece_from_text, read_wordpiece, write_wordpiece},
+    {"roberta", "Roberta", "lm_head", ROBERTA_HEAD_NAMES, 2, gec_pretrained_find_with_bpe, "bert/vocab.model",
+     bpe_from_text, read_bpe, write_bpe},
+    {0},
+};
+
+int gec_bert_family_index(const char *model_type)
+{
+    for (int i = 0; gec_bert_families[i].model_type; i++)
+        if (strcmp(model_type, gec_bert_families[i].model_type) == 0)
+            return i;
+    return -1;
+}

@@ -1,0 +1,24 @@
+// Raw sentences are cut into tokens by one rule, whether they are to train on, to tune on or to score.
+#pragma once
+
+#include "data/corpus/input.h"
+#include "text/style.h"
+
+typedef enum { GEC_TOKENIZE_IF_RAW, GEC_TOKENIZE_ALWAYS, GEC_TOKENIZE_NEVER } GecTokenizing;
+
+typedef struct {
+    GecTokenizing tokenizing;
+    GecTextStyle style;
+    bool follows_style;  // otherwise the text is cut as suits its language
+    bool leaves_chinese; // to a scorer, which cuts it itself; otherwise it always becomes characters
+} GecTokenizeRule;
+
+// Replaces the sources and the corrections by their tokens, if the sources call for it.
+bool gec_references_tokenize(GecReferences references, GecTokenizeRule tokenize_rule, GecArena *arena,
+                             bool *was_tokenized, GecError *err);
+
+// The style of sources that stand `stride_bytes` apart, as the first members of pairs do, from a sample.
+GecTextStyle gec_style_of_sources(const char *const *first, size_t count, size_t stride_bytes);
+// Likewise, but `known` stands where they say little.
+GecTextStyle gec_style_revised(GecTextStyle known, const char *const *first, size_t count,
+                               size_t stride_bytes);

@@ -1,0 +1,63 @@
+// The interface of every kind of corrector: tokenised sentences in, token edits with a confidence out.
+// Callers go through gec_correct, which guards and calibrates what any corrector proposes.
+#pragma once
+
+#include "bert/word_states.h"
+#include "infer/policy.h"
+#include "text/edits.h"
+
+typedef struct {
+    const double *items; // each above 0; 1 is plain beam search
+    int count;
+} GecLambdas;
+
+typedef struct {
+    GecLambdas lambdas;    // a sentence gets a result for each
+    double min_confidence; // 0 or less is no floor
+    int n_best;            // candidates to give; 0 means 1
+    int beam;              // 0 for the model's own
+    int batch;             // the most sentences decoded together; 0 leaves it to memory
+    bool wants_confidence; // which costs time; a floor implies it
+    bool wants_features;   // of the edits, even if the corrector has no calibration yet
+} GecCorrectorSettings;
+
+static inline bool gec_needs_confidence(const GecCorrectorSettings *settings)
+{
+    return settings->wants_confidence || settings->wants_features || settings->min_confidence > 0;
+}
+
+typedef struct {
+    GecTokens tokens;                     // perhaps none
+    const GecCorrectorSettings *settings; // neighbours with the same pointer are decoded together
+    bool is_tokenized;                    // by the user, so Chinese may come in words rather than characters
+} GecCorrectorInput;
+
+typedef struct {
+    GecEdits edits; // of tokens, not yet placed in bytes
+    double score;   // of the hypothesis; NaN if there was none
+} GecCandidate;
+
+// Of one sentence at one λ. Neighbouring λ values with the same result may share `items`.
+typedef struct {
+    GecCandidate *items; // best first
+    int count;           // at least 1
+    const size_t *cuts;  // the tokens before which a sentence that was too long was split, rising
+    size_t n_cuts;
+    bool was_abandoned; // all or part of it stayed as it was, since decoding failed
+} GecCandidates;
+
+// A kind of corrector keeps its own state after this, in a larger struct. It serves one thread at a time.
+typedef struct GecCorrector GecCorrector;
+struct GecCorrector {
+    // Sets each results[i] to an array with an item for each of that input's λ values. Edits have their
+    // types, and count the sentence's own tokens.
+    bool (*propose)(GecCorrector *, const GecCorrectorInput *inputs, size_t n_inputs, GecArena *arena,
+                    GecCandidates **results, GecError *err);
+    bool (*knows)(const GecCorrector *, int32_t code_point); // whether it can read and write that character
+    GecTextStyle style;                                      // how its training text was tokenised
+
+    // What gec_correct applies.
+    GecEditPolicy policy;
+    GecBertReader detector; // for the calibration's features; or zeroed
+    bool hides_categories;  // an edit's type is then only M, R or U
+};

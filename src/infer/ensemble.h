@@ -1,0 +1,45 @@
+// One model or more, loaded to run as one corrector. Right-to-left members re-rank what the others find.
+#pragma once
+
+#include "infer/model_file.h"
+#include "infer/seq2seq_corrector.h"
+
+// It points into itself, and so must stay where it was opened.
+typedef struct {
+    GecCorrector *corrector; // its policy is the one that was chosen for just these models, or else zeroed
+    GecModel **members;      // the first one's settings stand for all
+    int n_members;
+    GecDigest digest;     // as GecEnsemblePolicy has it; empty for one model, however often it is named
+    bool has_other_picks; // which were chosen for another set of models
+    bool is_int8;
+
+    const GecSeq2Seq **networks; // the members'
+    GecAnnotator *annotator;
+    GecSeq2SeqCorrector seq2seq;
+} GecEnsemble;
+
+typedef enum {
+    GEC_ARITHMETIC_STORED, // as the first model was tuned and scored, where the device can
+    GEC_ARITHMETIC_INT8,
+    GEC_ARITHMETIC_EXACT,
+} GecArithmetic;
+
+// From a caller's two wishes, which exclude each other.
+bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, GecError *err);
+
+typedef struct {
+    const char *const *paths; // each as gec_model_file_load takes it
+    size_t n_paths;
+    GecArithmetic arithmetic;
+    const char *language; // of the edits' types: "english", "neutral", or NULL for the first model's
+    bool is_offline;      // nothing is downloaded or printed
+} GecEnsembleSpec;
+
+// Packs the weights for inference. `ensemble` is to be freed even after a failure.
+bool gec_ensemble_open(GecEnsemble *ensemble, const GecEnsembleSpec *spec, GecDevice *device, GecError *err);
+void gec_ensemble_close(GecEnsemble *ensemble);
+
+// Stores decoding settings in a model.h5 and the policy of the models that `ensemble` names.
+// The file is read anew, since the model that ran may have been rounded to int8.
+bool gec_model_file_amend(const char *path, GecDecodeSettings decode, const GecEditPolicy *policy,
+                          GecDigest ensemble, GecDevice *device, GecError *err);

@@ -1,0 +1,176 @@
+#include "infer/model_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/choice.h"
+#include "base/lines.h"
+#include "bert/files.h"
+#include "infer/model_description.h"
+#include "io/folder.h"
+#include "io/hub.h"
+#include "seq2seq/families/family.h"
+#include "tensor/stored_shapes.h"
+#include "tensor/weights_file.h"
+
+const GecStoreFormat gec_model_format = {"model", 3};
+
+bool gec_vocab_put(GecStoreWriter *writer, const GecVocab *vocab, GecError *err)
+{
+    size_t size_bytes;
+    const void *bytes = gec_vocab_bytes(vocab, &size_bytes);
+    return gec_store_put_bytes(writer, "vocab.model", bytes, size_bytes, err);
+}
+
+bool gec_model_file_save(const GecModel *model, const char *path, GecError *err)
+{
+    json_t *description = gec_model_describe(model);
+    if (!description)
+        return gec_fail(err, "out of memory");
+    GecStoreWriter *writer = gec_store_create(path, gec_model_format, err);
+    bool ok =
+        writer && gec_store_put_json(writer, "corrector", description, err) &&
+        gec_vocab_put(writer, model->seq2seq.vocab, err) &&
+        gec_weights_put(writer, gec_transformer_weights(model->seq2seq.transformer), err) &&
+        (!model->seq2seq.bert || gec_bert_put(writer, model->seq2seq.bert, model->seq2seq.bert_vocab, err));
+    json_decref(description);
+    return gec_store_finish(writer, ok, err);
+}
+
+bool gec_stored_transformer_shape(const GecStore *store, GecTransformerShape *shape, GecError *err)
+{
+    json_t *description = gec_store_get_json(store, "corrector", err);
+    bool ok =
+        description && (gec_description_shape(description, shape, err) ||
+                        gec_fail_blaming(err, "%s is damaged: %s", gec_store_path(store), err->message));
+    json_decref(description);
+    return ok;
+}
+
+GecVocab *gec_stored_vocab(const GecStore *store, GecError *err)
+{
+    size_t size_bytes;
+    GecArena *arena = gec_arena_new(err);
+    const char *bytes = arena ? gec_store_get_bytes(store, "vocab.model", arena, &size_bytes, err) : NULL;
+    GecVocab *vocab = bytes ? gec_vocab_from_bytes(bytes, size_bytes, err) : NULL;
+    if (bytes && !vocab)
+        gec_error_prefix(err, "%s", gec_store_path(store));
+    gec_arena_free(arena);
+    return vocab;
+}
+
+static bool load_parts(const GecStore *store, GecModel *model, GecError *err)
+{
+    const char *path = gec_store_path(store);
+    GecTransformerShape shape;
+    GecBertShape bert_shape = {0};
+    json_t *description = gec_store_get_json(store, "corrector", err);
+    bool ok = description && ((gec_description_shape(description, &shape, err) &&
+                               gec_description_settings(description, model, err)) ||
+                              gec_fail_blaming(err, "%s is damaged: %s", path, err->message));
+    json_decref(description);
+    if (!ok || !(model->seq2seq.vocab = gec_stored_vocab(store, err)) ||
+        (shape.bert_width && !(model->seq2seq.bert_vocab = gec_bert_store_describe(store, &bert_shape, err))))
+        return false;
+    if (gec_vocab_size(model->seq2seq.vocab) != shape.n_pieces || bert_shape.width != shape.bert_width)
+        return gec_fail(err, "%s is damaged: its parts are from different models", path);
+
+    GecDevice *device = model->seq2seq.device;
+    if (shape.bert_width && !(model->seq2seq.bert = gec_bert_store_load(store, &bert_shape, device, err)))
+        return false;
+    GecTransformer *transformer = model->seq2seq.transformer = gec_transformer_declare(device, &shape, err);
+    return transformer && gec_store_holds(store, gec_transformer_weights(transformer), err) &&
+           gec_transformer_allocate(transformer, err) &&
+           gec_weights_get(store, gec_transformer_weights(transformer), NULL, err);
+}
+
+bool gec_names_model_file(const char *name)
+{
+    return !gec_is_folder(name) &&
+           (gec_file_exists(name) || (gec_has_extension(name) && !gec_names_hub_model(name)));
+}
+
+// A pipe is not looked into, since that would take its text.
+static bool starts_as_hdf5(const char *path)
+{
+    static const char SIGNATURE[] = "\211HDF\r\n\032\n";
+    char start[sizeof SIGNATURE] = {0};
+    FILE *stream = gec_input_can_be_reread(path) ? fopen(path, "rbe") : NULL;
+    if (!stream)
+        return false;
+    bool is_read = fread(start, sizeof start - 1, 1, stream);
+    fclose(stream);
+    return is_read && strcmp(start, SIGNATURE) == 0;
+}
+
+bool gec_names_model(const char *name)
+{
+    if (!gec_names_model_file(name))
+        return gec_is_folder(name) || gec_names_hub_model(name);
+    const char *dot = strrchr(name, '.');
+    return (dot && gec_choice_index(".h5|.hdf5", dot) >= 0) || starts_as_hdf5(name);
+}
+
+static bool load_file(const char *path, GecModel *model, GecError *err)
+{
+    GecStore *store = gec_store_open(path, gec_model_format, err);
+    bool ok = store && load_parts(store, model, err);
+    gec_store_close(store);
+    return ok;
+}
+
+// A folder that we wrote has our settings. Anybody else's model is taken to have learnt from text as people
+// type it.
+static bool read_settings(const char *folder, GecModel *model, GecError *err)
+{
+    model->text_style.is_untokenized = true;
+    model->seq2seq.decode = (GecDecodeSettings){
+        .beam = 5, .apd_max_gram = 3, .length_penalty = 1, .max_length_a = 2, .max_length_b = 10};
+    json_t *config = gec_folder_read_json(folder, "config.json", false, err),
+           *ours = json_object_get(config, "gectrain");
+    bool ok = config && (!ours || gec_description_settings(ours, model, err) ||
+                         gec_fail_within(err, "%s/config.json: gectrain", folder));
+    json_decref(config);
+    return ok;
+}
+
+static bool load_pretrained(const char *name, bool may_download, GecModel *model, GecError *err)
+{
+    GecPretrained found;
+    if (!gec_pretrained_find(name, may_download, &found, err))
+        return false;
+    if (!found.is_local)
+        return gec_fail(
+            err, "%s is no file or folder, nor in the hub's cache; gectrain fetch downloads a hub model",
+            name);
+    const GecFamily *family = gec_family_of(&found);
+    if (!family || family->needs_training)
+        return gec_fail(err, "%s is a BERT, not a corrector; a config can train one from it", name);
+    const char *folder = found.folder.text;
+    GecSeq2Seq *seq2seq = &model->seq2seq;
+    GecTransformerShape shape;
+    return family->describe(folder, seq2seq->device, &shape, err) && read_settings(folder, model, err) &&
+           (seq2seq->vocab = family->make_vocab(folder, &shape, (GecWords){0}, err)) &&
+           (seq2seq->transformer = gec_transformer_new(seq2seq->device, &shape, err)) &&
+           family->load(folder, seq2seq, &(GecKeptLayers){0}, &(int){0}, err);
+}
+
+static GecModel *load(const char *name, bool may_download, GecDevice *device, GecError *err)
+{
+    GecModel *model = gec_model_new(device, err);
+    if (model && (gec_names_model_file(name) ? load_file(name, model, err)
+                                             : load_pretrained(name, may_download, model, err)))
+        return model;
+    gec_model_free(model);
+    return NULL;
+}
+
+GecModel *gec_model_file_load(const char *name, GecDevice *device, GecError *err)
+{
+    return load(name, true, device, err);
+}
+
+GecModel *gec_model_file_open(const char *name, GecDevice *device, GecError *err)
+{
+    return load(name, false, device, err);
+}

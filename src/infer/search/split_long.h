@@ -1,0 +1,23 @@
+// Splits a sentence that is too long for the model into segments that it can take.
+#pragma once
+
+#include "infer/search/codec.h"
+#include "text/tokens.h"
+
+typedef struct {
+    GecWords words;
+    const GecExample *source; // [n_members]; NULL for a single word that is too long
+} GecSegment;
+
+typedef GEC_LIST(GecSegment) GecSegments;
+
+typedef struct {
+    const GecTextCodec *codec;
+    const GecDecodeSettings *decode;
+    bool is_untokenized; // as GecTextStyle has it
+} GecSplitter;
+
+// Appends the line whole if it fits. If not, it appends its sentences, and halves those that are still too
+// long, at punctuation where there is some. A blank line has no segments.
+bool gec_split_long(GecSegments *segments, GecTokens line, GecSplitter splitter, GecArena *arena,
+                    GecError *err);

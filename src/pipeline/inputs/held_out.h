@@ -1,0 +1,10 @@
+// Keeps some training sentences out of all training, for [calibration].
+#pragma once
+
+#include "pipeline/run.h"
+
+// Chooses run->data->held_out from run->data->train, whose first corpus gave `n_first` pairs.
+bool gec_run_choose_held_out(GecRun *run, size_t n_first, GecError *err);
+
+// Drops every pair whose source is held out, in whichever corpus it stands.
+bool gec_run_drop_held_out(const GecRun *run, const char *key, GecPairs *pairs, GecError *err);

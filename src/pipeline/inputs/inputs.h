@@ -1,0 +1,49 @@
+// What a run reads and checks before any work: its corpora, and the models that it starts from.
+#pragma once
+
+#include "config/config.h"
+#include "data/corpus/corpus.h"
+#include "data/noise/clean_text.h"
+#include "io/store.h"
+#include "report/results.h"
+#include "score/testset.h"
+#include "seq2seq/families/family.h"
+
+typedef struct {
+    const char *name;        // of its output files; no other set has it
+    const GecMetric *metric; // NULL if the gold is hidden
+    GecTestSet set;          // without a metric, the sources alone
+    GecWords gold_paths;
+    const char *source_path; // of parallel text, and of a set without gold; otherwise NULL
+    size_t listing;          // among the run's
+} GecEvalSet;
+
+typedef struct {
+    GecPairs train, dev, mlm, ged;
+    GecPairs later[GEC_MAX_LATER_ROUNDS];
+    GecPairs held_out;              // of data.train, for [calibration]; none of the above has their sources
+    GecM2 dev_gold;                 // empty without [train]
+    const GecCleanFiles *clean;     // of [pseudo]; without any, no stage makes or uses pseudo-data
+    GEC_LIST(GecEvalSet) eval_sets; // eval.test comes first, if it is there
+    GecM2 eval_sources;             // of every such set, one after another
+    GecCorpusListings listings;     // as results.json has them
+} GecRunData;
+
+// Where the run's BERT comes from. With neither a folder nor a store, it is made from scratch.
+typedef struct {
+    GecBertShape shape;
+    GecVocab *vocab;
+    const char *folder;
+    const GecStore *store;
+    bool has_other_labels; // the store's GED head than ged.labels asks for
+    bool is_remote;        // in a dry run: not downloaded yet, so the shape is a guess
+    size_t n_weights, n_layer_weights;
+} GecBertOrigin;
+
+typedef struct {
+    GecBertOrigin bert;
+    GecStore *init;          // model.init, if that is a model.h5
+    const GecFamily *family; // of model.init, if that is a pretrained model
+    GecTransformerShape shape;
+    GecWeightCounts counts;
+} GecRunOrigins;

@@ -1,0 +1,12 @@
+// The sentences that a run trains on, and those that it is measured on, to find what the two share.
+#pragma once
+
+#include "data/corpus/overlap.h"
+#include "pipeline/run.h"
+
+// The sources of the pairs that some stage trains on.
+bool gec_run_collect_trained(const GecRun *run, GecArena *arena, GecSentenceSet *set, GecError *err);
+bool gec_run_count_seen(const GecRun *run, const GecM2 *gold, size_t *n_seen, GecError *err); // among those
+
+// The sentences of the dev, test and calibration sets, and all their corrections.
+bool gec_run_collect_held_out(const GecRun *run, GecArena *arena, GecSentenceSet *set, GecError *err);

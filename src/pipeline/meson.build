@@ -1,0 +1,11 @@
+core_sources += files(
+  'alternative.c', 'cost.c', 'folder.c', 'gold_files.c', 'inputs/bert_origin.c', 'inputs/clean_text.c',
+  'inputs/corpora.c', 'inputs/dev_set.c', 'inputs/eval_sets.c', 'inputs/files.c', 'inputs/held_out.c',
+  'inputs/model_init.c', 'inputs/overlap.c', 'members.c', 'pipeline.c', 'plan.c', 'rank_sync.c', 'results.c',
+  'run.c', 'runner.c', 'stage.c', 'stage_cache.c', 'stage_settings.c', 'stage_state.c', 'stage_table.c',
+  'stages/analysis/analysis.c', 'stages/analysis/pca.c', 'stages/analysis/word_uses.c',
+  'stages/bert_tuning.c', 'stages/calibration.c', 'stages/common/decoding.c', 'stages/common/error_counts.c',
+  'stages/common/scoring.c', 'stages/common/starting_model.c', 'stages/common/trained_model.c',
+  'stages/common/training.c', 'stages/common/validation.c', 'stages/ensemble.c', 'stages/eval.c',
+  'stages/pseudo.c', 'stages/sweep.c', 'stages/train.c', 'stages/vocab.c',
+)

@@ -1,0 +1,172 @@
+#include "pipeline/pipeline.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "backend/device.h"
+#include "pipeline/folder.h"
+#include "pipeline/inputs/bert_origin.h"
+#include "pipeline/inputs/clean_text.h"
+#include "pipeline/inputs/corpora.h"
+#include "pipeline/inputs/eval_sets.h"
+#include "pipeline/inputs/model_init.h"
+#include "pipeline/members.h"
+#include "pipeline/plan.h"
+#include "pipeline/rank_sync.h"
+#include "pipeline/results.h"
+#include "pipeline/runner.h"
+#include "pipeline/stage_cache.h"
+#include "pipeline/stage_settings.h"
+
+static bool check_sections(const GecConfig *config, GecError *err)
+{
+    if (!config->train.enabled &&
+        (config->calibration.enabled || config->sweep.enabled || config->eval.enabled))
+        return gec_fail(err,
+                        "%s: [calibration], [sweep] and [eval] need a [train] section; gectrain sweep takes "
+                        "a finished model",
+                        config->path);
+    if (config->ensemble.enabled &&
+        (!config->train.enabled || config->model.direction == CONFIG_RIGHT_TO_LEFT))
+        return gec_fail(err, "%s: [ensemble] needs a [train] section, and sets model.direction itself",
+                        config->path);
+    if (!config->train.enabled && !config->vocab.enabled && !config->mlm.enabled && !config->ged.enabled &&
+        !config->pseudo.enabled && !config->pretrain.enabled)
+        return gec_fail(err, "%s has no stage to run; add [train], [ged], [mlm] or [vocab]", config->path);
+    return true;
+}
+
+// The stages depend on the arithmetic that is in use, however the config came by it. A GPU has no choice.
+static bool settle_precision(GecRun *run, GecError *err)
+{
+    GecConfigPrecision wanted = run->config->run.precision;
+    bool may_choose = wanted == CONFIG_BF16_IF_POSSIBLE && !run->env->device->is_gpu;
+    bool is_bf16 = (wanted == CONFIG_BF16 || may_choose) && gec_device_use_bf16(run->env->device, err);
+    if (wanted == CONFIG_BF16 && !is_bf16)
+        return gec_fail_within(err, "run.precision");
+    run->env->trains_in_bf16 = is_bf16 || run->env->device->is_gpu;
+    json_t *settled = json_pack("{ss sb}", "run.precision", is_bf16 ? "bf16" : "fp32", "decode.int8",
+                                gec_run_decodes_in_int8(run));
+    return json_object_update_new(run->settings, settled) == 0 || gec_fail(err, "out of memory");
+}
+
+static bool read_earlier_settings(GecRun *run, GecError *err)
+{
+    json_t *records = gec_stage_states_read(run->config->run.dir, err), *record;
+    const char *stage;
+    bool ok = records && (run->earlier_settings = gec_json_made(json_object(), err));
+    json_object_foreach (records, stage, record) {
+        json_t *inputs = json_object_get(record, "inputs");
+        ok = ok && (!json_is_object(inputs) || json_object_update(run->earlier_settings, inputs) == 0 ||
+                    gec_fail(err, "out of memory"));
+    }
+    json_decref(records);
+    return ok;
+}
+
+static bool prepare_stages(GecRun *run, GecError *err)
+{
+    for (const GecStage *const *row = gec_stages; *row; row++)
+        if ((*row)->prepare && !(*row)->prepare(run, err))
+            return false;
+    return true;
+}
+
+static bool open_run(GecRun *run, GecPipelineOptions options, GecError *err)
+{
+    const GecConfig *config = run->config;
+    bool may_download = !options.dry_run && gec_ranks_is_leader(run->env->ranks);
+    return check_sections(config, err) && (options.redo || read_earlier_settings(run, err)) &&
+           (run->settings = gec_settings_of_config(config, err)) &&
+           (run->env->device = gec_device_open(config->run.device, config->run.threads, err)) &&
+           settle_precision(run, err) && gec_run_read_corpora(run, err) && gec_run_read_eval_sets(run, err) &&
+           gec_run_find_shape(run, may_download, err) && gec_run_find_bert(run, may_download, err) &&
+           gec_run_find_clean_text(run, err) && gec_run_choose_fusion(run, err) &&
+           gec_run_count_weights(run, err) && prepare_stages(run, err) &&
+           gec_settings_settle_model(run, err) && gec_stage_cache_locate(run, err) &&
+           gec_members_make(run, err);
+}
+
+static void close_run(GecRun *run)
+{
+    gec_members_close(run);
+    gec_vocab_free(run->origins->bert.vocab);
+    gec_store_close(run->origins->init);
+    json_decref(run->settings);
+    json_decref(run->earlier_settings);
+    gec_ranks_disconnect(run->env->ranks);
+    gec_device_close(run->env->device);
+}
+
+static bool open_states(GecStageStates *states, const GecRun *run, bool may_replace, GecError *err)
+{
+    if (!gec_stage_states_open(states, run, err))
+        return false;
+    for (size_t i = 0; !may_replace && i < states->n_stages; i++)
+        if (states->stages[i].change)
+            return gec_fail(
+                err,
+                "%s holds other work of the %s stage: %s%s. Add --redo to replace it, or set another run.dir",
+                run->config->run.dir, states->stages[i].stage->name, states->stages[i].change,
+                strstr(states->stages[i].change, "update_freq")
+                    ? " (update_freq is multiplied by the number of ranks)"
+                    : "");
+    return true;
+}
+
+static bool plan_and_run(GecRun *run, GecPipelineOptions options, GecError *err)
+{
+    GecStageStates states = {0};
+    bool ok = options.dry_run || gec_members_recall(run, err);
+    for (size_t i = 0; ok && i < run->n_members; i++)
+        ok = open_states(&run->members[i].states, &run->members[i].run, options.redo, err);
+    ok = ok && open_states(&states, run, options.redo, err) &&
+         gec_plan_print(run, &states, options.dry_run, err) &&
+         (options.dry_run || (gec_run_stages(run, &states, err) && gec_members_set_aside(run, err) &&
+                              gec_results_write(run, &states, err)));
+    gec_stage_states_close(&states);
+    return ok;
+}
+
+static bool run_as_rank_0(GecRun *run, GecPipelineOptions options, GecError *err)
+{
+    if (options.dry_run)
+        return open_run(run, options, err) && plan_and_run(run, options, err);
+    int claim = -1;
+    bool ok = open_run(run, options, err) && (claim = gec_folder_claim(run->config->run.dir, err)) >= 0 &&
+              gec_rank_sync_inputs(run, err) && plan_and_run(run, options, err);
+    if (ok)
+        gec_rank_sync_stage(run, NULL);
+    if (claim >= 0)
+        close(claim);
+    return ok;
+}
+
+static bool run_as_other_rank(GecRun *run, GecPipelineOptions options, GecError *err)
+{
+    return open_run(run, options, err) && gec_rank_sync_inputs(run, err) && gec_rank_sync_follow(run, err);
+}
+
+bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecArena *arena, GecError *err)
+{
+    bool is_leader = gec_ranks_is_leader(options.ranks);
+    if (options.dry_run && !is_leader)
+        return true;
+    GecEnvironment env = {.arena = arena, .ranks = options.ranks, .out = options.out ? options.out : stdout};
+    GecRunData data = {0};
+    GecRunOrigins origins = {0};
+    GecRun run = {.config = config, .env = &env, .data = &data, .origins = &origins};
+    FILE *log = options.dry_run ? env.out : stderr;
+    if (config->stands_in_for)
+        fprintf(log,
+                "There is no GPU, so %s runs in place of %s. Set run.device=cpu to run that one at its own "
+                "sizes.\n",
+                config->path, config->stands_in_for);
+    bool ok = gec_rank_sync_config(&run, err) &&
+              (is_leader ? run_as_rank_0(&run, options, err) : run_as_other_rank(&run, options, err));
+    close_run(&run);
+    if (ok && config->stands_in_for)
+        fprintf(log, "For lack of a GPU, this is %s, in %s, and not %s.\n", config->path, config->run.dir,
+                config->stands_in_for);
+    return ok;
+}

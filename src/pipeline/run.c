@@ -1,0 +1,68 @@
+#include "pipeline/run.h"
+
+bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err)
+{
+    return json_object_set_new(run->settings, key, json_pack("{ss}", "sha256", digest.hex)) == 0 ||
+           gec_fail(err, "out of memory");
+}
+
+const char *gec_run_path(const GecRun *run, const char *name, const char *suffix, GecError *err)
+{
+    return gec_arena_printf(run->env->arena, err, "%s/%s%s", run->config->run.dir, name, suffix);
+}
+
+uint64_t gec_run_key(const GecRun *run, const char *stage, GecDraw draw)
+{
+    uint64_t key = gec_random_key(run->config->run.seed, draw);
+    for (const char *letter = stage; *letter; letter++)
+        key = gec_random_key(key, (uint8_t)*letter);
+    return key;
+}
+
+GecScorerOptions gec_run_dev_scoring(const GecRun *run)
+{
+    return (GecScorerOptions){.metric = gec_metrics[run->config->sweep.metric],
+                              .language = gec_language_of_text(&run->data->dev_gold, false)};
+}
+
+bool gec_run_decodes_in_int8(const GecRun *run)
+{
+    return run->config->decode.int8 && !run->env->device->is_gpu;
+}
+
+GecDecodeSettings gec_run_decode_settings(const GecRun *run)
+{
+    const GecDecodeSection *decode = &run->config->decode;
+    return (GecDecodeSettings){.beam = decode->beam,
+                               .apd_max_gram = decode->apd_max_gram,
+                               .length_penalty = decode->length_penalty,
+                               .max_length_a = decode->max_length_a,
+                               .max_length_b = decode->max_length_b,
+                               .int8 = gec_run_decodes_in_int8(run)};
+}
+
+bool gec_run_pretrains(const GecRun *run)
+{
+    return run->data->clean && run->config->pretrain.enabled;
+}
+
+int gec_run_last_round(const GecRun *run)
+{
+    int n_later = 0;
+    while (n_later < GEC_MAX_LATER_ROUNDS && run->config->later[n_later].enabled)
+        n_later++;
+    return 1 + n_later;
+}
+
+// A model that has its BERT already cannot do without.
+bool gec_run_fuses_in(const GecRun *run, int round)
+{
+    int first =
+        run->origins->bert.store ? 1 : GEC_MIN(run->config->bert.first_round, gec_run_last_round(run));
+    return run->origins->shape.bert_width && round >= first;
+}
+
+GecName gec_round_name(int round)
+{
+    return round > 1 ? gec_name("train.%d", round) : gec_name("train");
+}

@@ -1,0 +1,225 @@
+// Tunes BERT: as a masked language model, and to detect errors.
+#include "pipeline/stage.h"
+
+#include <string.h>
+
+#include "bert/files.h"
+#include "bert/word_states.h"
+#include "pipeline/inputs/bert_origin.h"
+#include "pipeline/inputs/files.h"
+#include "pipeline/stages/common/scoring.h"
+#include "score/counts.h"
+#include "score/pair_edits.h"
+#include "tensor/weights_file.h"
+#include "train/tasks/bert_tuning.h"
+
+typedef struct {
+    const char *name, *unit;
+    GecBertHead head;
+    const GecTuningSection *section;
+    GecPairs pairs;
+} Tuning;
+
+static Tuning mlm_of(const GecRun *run)
+{
+    return (Tuning){"mlm", "masks", GEC_BERT_MLM_HEAD, &run->config->mlm, run->data->mlm};
+}
+
+static Tuning ged_of(const GecRun *run)
+{
+    return (Tuning){"ged", "words", GEC_BERT_GED_HEAD, &run->config->ged, run->data->ged};
+}
+
+// An edit labels the words that gec_labels_mark_edit marks.
+static bool label_types(const GecAnnotator *annotator, GecPair pair, GecArena *scratch, uint8_t *labels,
+                        GecError *err)
+{
+    GecPairEdits found;
+    gec_arena_reset(scratch);
+    if (!gec_pair_edits(annotator, pair, scratch, &found, err))
+        return false;
+    memset(labels, GEC_LABEL_WRONG, pair.n_words);
+    for (const GecTypedEdit *edit = found.edits.items; edit < found.edits.items + found.edits.count; edit++)
+        memset(labels + GEC_MIN(edit->start, (size_t)pair.n_words - 1),
+               GEC_LABEL_FIRST_TYPE + gec_error_type_number(edit->type), GEC_MAX(edit->end - edit->start, 1));
+    return true;
+}
+
+static bool add_types(GecPairs pairs, GecLabelledSentence *sentences, GecArena *arena, GecError *err)
+{
+    GecAnnotator *annotator = gec_annotator_for_pairs(pairs, err);
+    GecArena *scratch = annotator ? gec_arena_new(err) : NULL;
+    bool ok = scratch;
+    for (size_t i = 0; ok && i < pairs.count; i++) {
+        uint8_t *labels = GEC_NEW(arena, uint8_t, pairs.items[i].n_words, err);
+        ok = (sentences[i].labels = labels) && label_types(annotator, pairs.items[i], scratch, labels, err);
+    }
+    gec_arena_free(scratch);
+    gec_annotator_close(annotator);
+    return ok;
+}
+
+static bool label_sentences(const GecRun *run, const Tuning *tuning, GecPairs pairs, int max_pieces,
+                            GecArena *arena, GecLabelledSet *set, GecError *err)
+{
+    max_pieces = GEC_MIN(max_pieces, gec_bert_max_pieces(&run->origins->bert.shape));
+    GecLabelledSentence *items = GEC_NEW(arena, GecLabelledSentence, pairs.count, err);
+    bool ok = items;
+    for (size_t i = 0; ok && i < pairs.count; i++) {
+        items[i].is_wrong = pairs.items[i].is_wrong;
+        ok = gec_vocab_encode_words(run->origins->bert.vocab, pairs.items[i].source, max_pieces, arena,
+                                    &items[i].pieces, err);
+    }
+    *set = (GecLabelledSet){items, pairs.count};
+    bool has_types = tuning->head == GEC_BERT_GED_HEAD && run->origins->bert.shape.detects_types;
+    return ok && (!has_types || add_types(pairs, items, arena, err));
+}
+
+static GecTask *make_task(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecArena *arena,
+                          GecError *err)
+{
+    const GecTuningSection *section = tuning->section;
+    GecTuningSpec spec = {.head = tuning->head,
+                          .bert = bert,
+                          .bert_vocab = run->origins->bert.vocab,
+                          .batch_sentences = section->batch,
+                          .n_frozen_layers = section->frozen_layers,
+                          .dropout = section->dropout,
+                          .seed = gec_run_key(run, tuning->name, GEC_DRAW_BATCHES)};
+    bool ok = label_sentences(run, tuning, tuning->pairs, section->max_pieces, arena, &spec.train, err) &&
+              label_sentences(run, tuning, run->data->dev, INT_MAX, arena, &spec.dev, err);
+    return ok ? gec_tuning_task(&spec, arena, err) : NULL;
+}
+
+static bool train(GecStageContext *context, const Tuning *tuning, GecTask *task, GecLoopState *state,
+                  GecError *err)
+{
+    const GecTuningSection *section = tuning->section;
+    GecLoopSettings settings = {
+        .unit = tuning->unit,
+        .select = GEC_SELECT_LAST,
+        .trainer = {.beta1 = 0.9f,
+                    .beta2 = 0.999f,
+                    .clip_norm = section->clip_norm,
+                    .weight_decay = section->weight_decay},
+        .schedule = {.kind = GEC_SCHEDULE_POLYNOMIAL, .lr = section->lr, .warmup = section->warmup},
+        .max_epochs = section->epochs,
+        .max_updates = section->max_updates,
+        .batches_per_update = section->update_freq,
+    };
+    return gec_stage_train_loop(context, task, settings, state, err);
+}
+
+// With how the training text was cut, so that `detect` can cut raw text likewise.
+static bool save(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecError *err)
+{
+    const char *path = gec_run_path(run, tuning->name, ".h5", err);
+    GecTextStyle found =
+        gec_style_of_sources(&tuning->pairs.items->source, tuning->pairs.count, sizeof(GecPair));
+    if (!path ||
+        (run->origins->bert.store && !gec_run_text_style(run, tuning->pairs, &found, err))) // of model.init
+        return false;
+    json_t *style = gec_json_made(gec_text_style_json(found), err);
+    GecStoreWriter *writer = style ? gec_store_create(path, gec_bert_format, err) : NULL;
+    bool ok = writer && gec_bert_put(writer, bert, run->origins->bert.vocab, err) &&
+              gec_store_put_json(writer, "text_style", style, err);
+    json_decref(style);
+    return gec_store_finish(writer, ok, err);
+}
+
+static bool score_detection(const GecRun *run, const GecBert *bert, GecArena *arena, GecMeasurement *result,
+                            GecError *err)
+{
+    GecWords sentences = {GEC_NEW(arena, const char *, run->data->dev.count, err), run->data->dev.count};
+    if (!sentences.items)
+        return false;
+    for (size_t i = 0; i < sentences.count; i++)
+        sentences.items[i] = run->data->dev.items[i].source;
+    GecBertReader reader = {bert, run->origins->bert.vocab, gec_tape_new(run->env->device, err)};
+    const float *chance = reader.tape ? gec_words_detect(&reader, sentences, arena, err) : NULL;
+    gec_tape_free(reader.tape);
+    if (!chance)
+        return false;
+    GecCounts counts = {0};
+    for (const GecPair *pair = run->data->dev.items; pair < run->data->dev.items + run->data->dev.count;
+         pair++)
+        for (int word = 0; word < pair->n_words; word++) {
+            bool is_found = *chance++ > GEC_WRONG_ABOVE, is_wrong = pair->is_wrong[word];
+            counts = gec_counts_add(
+                counts, (GecCounts){is_found && is_wrong, is_found && !is_wrong, !is_found && is_wrong});
+        }
+    result->score = gec_score_of_counts(counts);
+    gec_print_score("ged", "dev", &gec_metric_ged, &result->score);
+    return gec_run_dev_method(run, run->data->dev.count, &result->method, err);
+}
+
+static bool tune(GecStageContext *context, Tuning tuning, GecMeasurement *result, GecError *err)
+{
+    const GecRun *run = context->run;
+    GecLoopState state = {0};
+    GecBert *bert = gec_run_open_bert(run, tuning.name, tuning.head, err);
+    GecTask *task = bert ? make_task(run, &tuning, bert, context->arena, err) : NULL;
+    bool ok = task && train(context, &tuning, task, &state, err);
+    if (ok && gec_ranks_is_leader(run->env->ranks))
+        ok = save(run, &tuning, bert, err) &&
+             (tuning.head != GEC_BERT_GED_HEAD || score_detection(run, bert, context->arena, result, err));
+    result->training.updates = state.n_updates;
+    result->training.dev_loss = state.kept_dev_loss;
+    gec_bert_free(bert);
+    return ok;
+}
+
+static bool has_mlm(const GecStageContext *context)
+{
+    return context->run->config->mlm.enabled;
+}
+
+static GecCost estimate_mlm(const GecStageContext *context)
+{
+    const GecRun *run = context->run;
+    return gec_tuning_cost(run, &run->config->mlm, run->data->mlm, GEC_BERT_MLM_HEAD);
+}
+
+static bool run_mlm(GecStageContext *context, void *result, GecError *err)
+{
+    return tune(context, mlm_of(context->run), result, err);
+}
+
+static bool has_ged(const GecStageContext *context)
+{
+    return context->run->config->ged.enabled;
+}
+
+static GecCost estimate_ged(const GecStageContext *context)
+{
+    const GecRun *run = context->run;
+    return gec_tuning_cost(run, &run->config->ged, run->data->ged, GEC_BERT_GED_HEAD);
+}
+
+static bool run_ged(GecStageContext *context, void *result, GecError *err)
+{
+    return tune(context, ged_of(context->run), result, err);
+}
+
+const GecStage gec_stage_mlm = {
+    .name = "mlm",
+    .output = "mlm.h5",
+    .keys = GEC_NAMES("run.seed", "run.precision", "data.dev", "bert.model", "mlm."),
+    .trains = true,
+    .is_enabled = has_mlm,
+    .estimate = estimate_mlm,
+    GEC_RESULT(GecMeasurement, gec_measurement_fields),
+    .run = run_mlm,
+};
+
+const GecStage gec_stage_ged = {
+    .name = "ged",
+    .output = "ged.h5",
+    .reads = GEC_NAMES("mlm"),
+    .keys = GEC_NAMES("run.seed", "run.precision", "data.dev", "bert.model", "ged."),
+    .trains = true,
+    .is_enabled = has_ged,
+    .estimate = estimate_ged,
+    GEC_RESULT(GecMeasurement, gec_measurement_fields),
+    .run = run_ged,
+};

@@ -1,0 +1,16 @@
+// Corrects a stage's sentences in blocks, and saves its progress at the run's checkpoint interval.
+#pragma once
+
+#include "infer/proposal.h"
+#include "pipeline/stage.h"
+
+typedef struct {
+    GecStageContext *context; // its stage names the checkpoint, which keeps each of its lists of sentences
+    GecCorrector *corrector;
+} GecStageDecoding;
+
+GecProposer gec_stage_propose; // its context is a GecStageDecoding
+
+// At the λ of each of the GEC_N_SETTINGS points. Returns [n_lines, GEC_N_SETTINGS].
+GecProposal *gec_stage_propose_at(GecStageDecoding *stage, const GecOperatingPoint *points, GecWords lines,
+                                  GecError *err);

@@ -1,0 +1,56 @@
+#include "pipeline/stages/common/trained_model.h"
+
+#include "pipeline/members.h"
+
+bool gec_run_model_paths(const GecRun *run, GecTextList *paths, GecError *err)
+{
+    *paths = (GecTextList){0};
+    for (size_t i = 0; i <= run->n_members; i++)
+        if (!gec_text_list_add(paths,
+                               gec_run_path(i ? &run->members[i - 1].run : run, GEC_MODEL_FILE, "", err),
+                               run->env->arena, err))
+            return false;
+    return true;
+}
+
+bool gec_run_open_models(const GecRun *run, GecEnsemble *models, GecError *err)
+{
+    GecDevice *device = run->env->device;
+    GecArithmetic arithmetic = gec_run_decodes_in_int8(run) ? GEC_ARITHMETIC_INT8
+                               : device->is_gpu             ? GEC_ARITHMETIC_STORED
+                                                            : GEC_ARITHMETIC_EXACT;
+    GecTextList paths;
+    *models = (GecEnsemble){0};
+    if (!gec_run_model_paths(run, &paths, err) ||
+        !gec_ensemble_open(models, &(GecEnsembleSpec){paths.items, paths.count, .arithmetic = arithmetic},
+                           device, err))
+        return false;
+    models->members[0]->seq2seq.decode = gec_run_decode_settings(run);
+    return true;
+}
+
+bool gec_run_save_policy(const GecRun *run, const GecEnsemble *models, GecError *err)
+{
+    const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
+    return path && gec_model_file_amend(path, gec_run_decode_settings(run), &models->corrector->policy,
+                                        models->digest, run->env->device, err);
+}
+
+static bool decodes_alike(GecDecodeSettings a, GecDecodeSettings b)
+{
+    return a.beam == b.beam && a.apd_max_gram == b.apd_max_gram && a.length_penalty == b.length_penalty &&
+           a.max_length_a == b.max_length_a && a.max_length_b == b.max_length_b && a.int8 == b.int8;
+}
+
+bool gec_run_finish_model(const GecRun *run, GecDigest *digest, GecError *err)
+{
+    const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
+    GecModel *model = path ? gec_model_file_open(path, run->env->device, err) : NULL;
+    bool ok = model && gec_seq2seq_digest(&model->seq2seq, digest, err);
+    if (ok && !decodes_alike(model->seq2seq.decode, gec_run_decode_settings(run))) {
+        model->seq2seq.decode = gec_run_decode_settings(run);
+        ok = gec_model_file_save(model, path, err);
+    }
+    gec_model_free(model);
+    return ok;
+}

@@ -1,0 +1,67 @@
+#include "pipeline/stages/common/validation.h"
+
+#include "base/even_sample.h"
+#include "infer/seq2seq_corrector.h"
+#include "proofread/proposals.h"
+
+enum { PAIRS_PER_SENTENCE = 20 };
+
+size_t gec_dev_sample_size(const GecRun *run, const GecTrainSection *section, size_t n_pairs)
+{
+    size_t most = GEC_MIN((size_t)section->validation_sentences, run->data->dev_gold.blocks.count);
+    return GEC_MIN(most, 1 + n_pairs / PAIRS_PER_SENTENCE);
+}
+
+bool gec_dev_sample_open(GecDevSample *sample, const GecRun *run, const GecTrainSection *section,
+                         size_t n_pairs, GecArena *arena, GecError *err)
+{
+    const GecM2 *dev = &run->data->dev_gold;
+    GecM2 *gold = &sample->gold;
+    size_t n_wanted = gec_dev_sample_size(run, section, n_pairs);
+    sample->batch = run->config->decode.batch;
+    gold->name = dev->name;
+    if (!(gold->blocks.items = GEC_NEW(arena, GecM2Block, n_wanted, err)) ||
+        !(sample->sources = GEC_NEW(arena, const char *, n_wanted, err)))
+        return false;
+    gold->blocks.count =
+        gec_sample(gold->blocks.items, dev->blocks.items, dev->blocks.count, sizeof(GecM2Block), n_wanted);
+    for (size_t i = 0; i < n_wanted; i++)
+        if (!(sample->sources[i] = gec_words_join(gold->blocks.items[i].source, arena, err)))
+            return false;
+    GecScorerOptions scoring = gec_run_dev_scoring(run);
+    // The scorer finds the edits again from the text, so their types do not matter here.
+    GecLanguage language =
+        sample->model->text_style.by_character ? GEC_LANGUAGE_CHARACTERS : GEC_LANGUAGE_NEUTRAL;
+    return (sample->annotator = gec_annotator_open(language, err)) &&
+           (sample->scorer = gec_scorer_open(gold, &scoring, err));
+}
+
+void gec_dev_sample_close(GecDevSample *sample)
+{
+    gec_scorer_close(sample->scorer);
+    gec_annotator_close(sample->annotator);
+}
+
+// The predictor is made anew, so that training has its memory in between.
+bool gec_dev_sample_score(void *context, GecCounts *counts, GecError *err)
+{
+    const GecDevSample *sample = context;
+    size_t count = sample->gold.blocks.count;
+    const GecSeq2Seq *seq2seq = &sample->model->seq2seq;
+    GecArena *arena = gec_arena_new(err);
+    GecPredictor *predictor = arena ? gec_predictor_new(&seq2seq, 1, err) : NULL;
+    GecTextDecoder decoder = {predictor, gec_text_codec(&seq2seq, 1), sample->model->text_style};
+    GecSeq2SeqCorrector corrector = gec_seq2seq_corrector(decoder, &seq2seq->decode, sample->annotator);
+    GecProposalJob job = {&corrector.base, .beam = 1, .batch = sample->batch};
+    const GecProposal *all = predictor ? gec_propose(&job, (GecLambdas){&(double){1}, 1},
+                                                     (GecWords){sample->sources, count}, arena, err)
+                                       : NULL;
+    const char **lines = all ? GEC_NEW(arena, const char *, count, err) : NULL;
+    for (size_t i = 0; lines && i < count; i++)
+        if (!(lines[i] = gec_proposal_apply(&all[i], 0, sample->sources[i], arena, err)))
+            lines = NULL;
+    bool ok = lines && gec_scorer_count(sample->scorer, lines, count, GEC_STANDARD_BETA, counts, err);
+    gec_predictor_free(predictor);
+    gec_arena_free(arena);
+    return ok;
+}

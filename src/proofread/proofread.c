@@ -1,0 +1,151 @@
+#include "proofread/proofread.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "infer/correct.h"
+
+// A line at one λ.
+typedef struct {
+    const GecLineContext *context;
+    GecCandidates *const *results; // of its sentences, as gec_correct gives them
+    size_t n_sentences;
+    int lambda;
+} Line;
+
+// The one sentence that takes a candidate other than its best; rank 0 if none does.
+typedef struct {
+    size_t sentence;
+    int rank;
+} Choice;
+
+static const GecCandidates *candidates_of(Line line, size_t sentence)
+{
+    return &line.results[sentence][line.lambda];
+}
+
+static void drop_context(const GecLineContext *context, GecEditedLine *edited)
+{
+    edited->tokens.items += context->n_context_tokens;
+    edited->tokens.count -= context->n_context_tokens;
+    for (size_t i = 0; i < edited->edits.count; i++) {
+        GecEdit *edit = &edited->edits.items[i];
+        edit->first_token -= context->n_context_tokens;
+        edit->end_token -= context->n_context_tokens;
+        edit->start -= context->n_context_bytes;
+        edit->end -= context->n_context_bytes;
+    }
+}
+
+static bool edit_line(Line line, Choice choice, GecArena *arena, GecEditedLine *edited, GecError *err)
+{
+    const GecWrittenLine *written = &line.context->written;
+    *edited = (GecEditedLine){written->tokens, .score = line.n_sentences ? 0 : NAN};
+    for (size_t s = 0; s < line.n_sentences; s++) {
+        const GecCandidate *candidate =
+            &candidates_of(line, s)->items[s == choice.sentence ? choice.rank : 0];
+        edited->score += candidate->score / (double)line.n_sentences;
+        for (size_t i = 0; i < candidate->edits.count; i++) {
+            GecEdit *edit = GEC_PUSH(arena, &edited->edits, err);
+            if (!edit)
+                return false;
+            *edit = candidate->edits.items[i];
+        }
+    }
+    if (!gec_edits_place(&edited->edits, written, arena, err))
+        return false;
+    drop_context(line.context, edited);
+    return (edited->text =
+                gec_edits_apply(edited->edits, written->text + line.context->n_context_bytes, arena, err));
+}
+
+// Of the candidates not yet taken, the one that scores least below its sentence's best.
+static Choice take_runner_up(Line line, int *n_taken)
+{
+    Choice best = {0};
+    double least_loss = INFINITY;
+    for (size_t s = 0; s < line.n_sentences; s++) {
+        int rank = n_taken[s] + 1;
+        const GecCandidates *candidates = candidates_of(line, s);
+        double loss =
+            rank < candidates->count ? candidates->items->score - candidates->items[rank].score : INFINITY;
+        if (loss < least_loss) {
+            least_loss = loss;
+            best = (Choice){s, rank};
+        }
+    }
+    if (best.rank)
+        n_taken[best.sentence]++;
+    return best;
+}
+
+static bool assemble(Line line, int n_best, GecArena *arena, GecLineResult *result, GecError *err)
+{
+    for (size_t s = 0; s < line.n_sentences; s++) {
+        result->was_split |= candidates_of(line, s)->n_cuts > 0;
+        result->was_abandoned |= candidates_of(line, s)->was_abandoned;
+    }
+    int *n_taken = GEC_NEW(arena, int, line.n_sentences, err);
+    if (!n_taken || !(result->items = GEC_NEW(arena, GecEditedLine, n_best, err)))
+        return false;
+    Choice choice = {0};
+    for (int i = 0; i < n_best && (!i || (choice = take_runner_up(line, n_taken)).rank); i++) {
+        GecEditedLine *edited = &result->items[result->count];
+        if (!edit_line(line, choice, arena, edited, err))
+            return false;
+        const GecEditedLine *same = result->items;
+        while (strcmp(same->text, edited->text) != 0)
+            same++;
+        result->count += same == edited;
+    }
+    return true;
+}
+
+static bool repeats_last_lambda(Line line)
+{
+    for (size_t s = 0; line.lambda && s < line.n_sentences; s++)
+        if (candidates_of(line, s)->items != candidates_of(line, s)[-1].items)
+            return false;
+    return line.lambda > 0;
+}
+
+typedef GEC_LIST(GecRequest) Requests;
+
+static bool add_requests(Requests *requests, const GecLineContext *context,
+                         const GecCorrectorSettings *settings, GecArena *arena, GecError *err)
+{
+    for (size_t s = 0; s < context->sentences.count; s++) {
+        GecTokens sentence = context->sentences.items[s];
+        size_t first = sentence.items - context->guarded.tokens.items;
+        GecRequest *request = GEC_PUSH(arena, requests, err);
+        if (!request)
+            return false;
+        *request = (GecRequest){&context->guarded, first, first + sentence.count, settings,
+                                context->written.is_tokenized};
+    }
+    return true;
+}
+
+GecLineResult *gec_proofread(GecProofreader *proofreader, const char *const *lines, size_t n_lines,
+                             GecArena *arena, GecError *err)
+{
+    const GecCorrectorSettings *settings = &proofreader->settings;
+    GecLineContext *contexts = GEC_NEW(arena, GecLineContext, n_lines, err);
+    GecLineResult *results = GEC_NEW(arena, GecLineResult, n_lines * settings->lambdas.count, err),
+                  *next = results;
+    Requests requests = {0};
+    bool ok = contexts && results;
+    for (size_t i = 0; ok && i < n_lines; i++)
+        ok = gec_line_context_read(&proofreader->reader, lines[i], arena, &contexts[i], err) &&
+             add_requests(&requests, &contexts[i], settings, arena, err);
+    GecCandidates **found =
+        ok ? gec_correct(proofreader->reader.corrector, requests.items, requests.count, arena, err) : NULL;
+    for (size_t i = 0; found && i < n_lines; found += contexts[i++].sentences.count)
+        for (Line line = {&contexts[i], found, contexts[i].sentences.count, 0};
+             line.lambda < settings->lambdas.count; line.lambda++, next++)
+            if (repeats_last_lambda(line))
+                *next = next[-1];
+            else if (!assemble(line, GEC_MAX(settings->n_best, 1), arena, next, err))
+                return NULL;
+    return found ? results : NULL;
+}

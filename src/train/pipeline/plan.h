@@ -1,7 +1,0 @@
-// Says what a run is about to do, and how much time and memory that will take.
-#pragma once
-
-#include "train/pipeline/ledger.h"
-
-// Fails if a stage that is still to run cannot fit in the device's memory.
-bool gec_plan_print(const GecRun *run, const GecLedger *ledger, bool is_dry, GecError *err);

@@ -1,0 +1,152 @@
+// Every file in configs/ plans on the real corpora, and runs to its end when shrunk.
+#include "support/runs.h"
+
+#include <glob.h>
+
+#include "base/files.h"
+#include "config/config.h"
+#include "support/pretrained.h"
+
+static void for_each_config(void (*check)(const GecConfig *config))
+{
+    glob_t paths;
+    assert_int_equal(glob("configs/*.ini", 0, NULL, &paths), 0);
+    assert_int_equal(glob("configs/study/*.ini", GLOB_APPEND, NULL, &paths), 0);
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        GecError err;
+        const GecConfig *config = gec_config_read(paths.gl_pathv[i], NULL, 0, test_arena(), &err);
+        assert_ok(config);
+        check(config);
+    }
+    globfree(&paths);
+}
+
+static Outcome run_config(const GecConfig *config, const char *overrides)
+{
+    Outcome outcome =
+        run("HF_HUB_CACHE=%s $GECTRAIN %s run.dir=%s/%s --device cpu --threads 1 %s", scratch_path("no-hub"),
+            config->path, scratch_path("runs"), config->name, overrides);
+    if (outcome.status != 0)
+        fail_msg("%s: %s", config->path, outcome.err);
+    return outcome;
+}
+
+// A config's name says what it is made of. Those for a CPU, and their studies, also pretrain.
+static void check_plan(const GecConfig *config)
+{
+    if (strcmp(config->data.root, "sample") == 0)
+        return;
+    const char *plan = run_config(config, format("data.root=%s --dry-run", corpus_path(""))).out;
+    bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_cpu");
+    const char *name =
+        strstr(config->name, "no_pseudo") ? "" : format("%s%s", config->name, is_cpu_fusion ? "_pseudo" : "");
+    const struct {
+        const char *in_name, *in_plan;
+    } parts[] = {{"mask", "\n  mlm "},
+                 {"ged", "\n  ged "},
+                 {"fuse", "fused with BERT"},
+                 {"pseudo", "\n  pretrain "},
+                 {"ensemble", "\n  r2l-4/train "}};
+    for (size_t i = 0; i < GEC_COUNT(parts); i++)
+        if (!strstr(name, parts[i].in_name) != !strstr(plan, parts[i].in_plan))
+            fail_msg("%s, as to %s:\n%s", config->path, parts[i].in_name, plan);
+    assert_true(!config->run.cpu_alternative == !strstr(plan, "is sized for a CPU"));
+}
+
+static void every_config_plans_on_the_real_corpora(void **state)
+{
+    (void)state;
+    corpus_path("fce/m2/fce.train.gold.bea19.m2");
+    corpus_path("wi+locness/m2/ABC.train.gold.bea19.m2");
+    corpus_path("clean-en");
+    corpus_path("cged");
+    for_each_config(check_plan);
+}
+
+static void check_paper(const GecConfig *config)
+{
+    if (strncmp(config->name, "apd_", 4) != 0)
+        return;
+    assert_false(config->data.drop_unchanged);
+    assert_int_equal(config->eval.unscored.count, !strstr(config->name, "chinese")); // BEA-test
+}
+
+static void the_systems_of_sun_and_wang_keep_all_pairs_and_write_a_submission(void **state)
+{
+    (void)state;
+    for_each_config(check_paper);
+}
+
+static struct {
+    const char *pairs, *gold, *bert, *bart;
+} toy;
+
+// To name a section switches it on, so only those that the config has are named.
+static const char *shrinking(const GecConfig *config)
+{
+    const char *init = config->model.init;
+    const struct {
+        bool applies;
+        const char *overrides;
+    } parts[] = {
+        {true, format("data.train=%s data.dev=%s decode.beam=2 decode.max_length_a=0 decode.max_length_b=4",
+                      toy.pairs, toy.gold)},
+        {config->bert.enabled, format("bert.model=%s", toy.bert)},
+        {config->mlm.enabled, "mlm.max_updates=1"},
+        {config->ged.enabled, "ged.max_updates=1 ged.frozen_layers=0"},
+        {init, format("model.init=%s", init && strstr(init, "bart") ? toy.bart : toy.bert)},
+        {!init && config->train.enabled, "vocab.size=320 model.width=8 model.heads=1 model.ffn=8 "
+                                         "model.encoder_layers=1 model.decoder_layers=1"},
+        {config->pretrain.enabled,
+         format("%s pretrain.max_updates=1 pretrain.update_freq=1", toy_pretraining())},
+        {config->pseudo.noise.shares[GEC_NOISE_BACK_TRANSLATION] > 0, "reverse.max_updates=1"},
+        {config->train.enabled, "train.max_updates=2 train.warmup=0"},
+        {config->later[0].enabled, format("train.2.train=%s", toy.pairs)},
+        {config->eval.enabled,
+         format("eval.test=%s eval.m2= eval.errant= eval.gleu= eval.unscored= eval.timed_sentences=0",
+                toy.gold)},
+    };
+    const char *overrides = "";
+    for (size_t i = 0; i < GEC_COUNT(parts); i++)
+        if (parts[i].applies)
+            overrides = format("%s %s", overrides, parts[i].overrides);
+    return overrides;
+}
+
+static void check_run(const GecConfig *config)
+{
+    run_config(config, shrinking(config));
+    const char *folder = format("%s/%s", scratch_path("runs"), config->name);
+    json_t *results = parse_json(read_file(format("%s/results.json", folder)));
+    const struct {
+        bool is_expected;
+        const char *key;
+    } parts[] = {{config->mlm.enabled, "mlm"},           {config->ged.enabled, "ged"},
+                 {config->pretrain.enabled, "pretrain"}, {config->train.enabled, "weights_digest"},
+                 {config->later[0].enabled, "train.2"},  {config->ensemble.enabled, "ensemble"},
+                 {config->sweep.enabled, "sweep"},       {config->eval.enabled, "test"}};
+    for (size_t i = 0; i < GEC_COUNT(parts); i++)
+        if (parts[i].is_expected != (json_object_get(results, parts[i].key) != NULL))
+            fail_msg("%s, as to %s", config->path, parts[i].key);
+    assert_true(gec_file_exists(format("%s/report.html", folder)));
+}
+
+static void every_config_runs_at_toy_size(void **state)
+{
+    (void)state;
+    toy.pairs = scratch_file("pairs.tsv", run("head -n 20 sample/train.tsv").out);
+    toy.gold = scratch_file("gold.m2", run("awk 'NR <= 2' RS= ORS='\\n\\n' sample/dev.m2").out);
+    toy.bert = tiny_bert_folder("bert");
+    toy.bart = tiny_bart_folder("bart");
+    for_each_config(check_run);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_config_plans_on_the_real_corpora),
+        cmocka_unit_test(the_systems_of_sun_and_wang_keep_all_pairs_and_write_a_submission),
+        cmocka_unit_test(every_config_runs_at_toy_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
