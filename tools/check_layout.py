@@ -37,7 +37,9 @@ def circles(sources: Sources) -> Iterator[str]:
     uses: dict[str, set[str]] = {}
     for path in sources:
         module = str(path.with_suffix(""))
-        headers = {str(h.with_suffix("")) for h in included(path, sources) if not is_private(h, path, sources)}
+        headers = {
+            str(h.with_suffix("")) for h in included(path, sources) if not is_private(h, path, sources)
+        }
         uses.setdefault(module, set()).update(headers - {module})
     try:
         TopologicalSorter(uses).prepare()

@@ -103,7 +103,7 @@ static bool correct(GectrainModel *model, const char *text, const GectrainOption
               gec_proofread_all(model, &proofreader, gec_lines_of_text(&unread), "the text",
                                 (GecResultSink){&job, collect}, err);
     result->shown = (GectrainResult){result->corrected.items, result->edits.items, result->edits.count,
-                                     result->shown.n_abandoned_lines, proofreader.reader.code.fence.line};
+                                     result->shown.n_abandoned_lines, proofreader.parser.code.fence.line};
     gec_proofreader_end(&proofreader);
     return ok;
 }

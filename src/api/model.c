@@ -71,7 +71,7 @@ bool gec_proofreader_begin(GecProofreader *proofreader, const GectrainModel *mod
                      options->min_confidence ? options->min_confidence : model->balance.min_confidence,
                      .beam = options->beam,
                      .wants_confidence = true},
-        .reader = {model->models.corrector, .is_tokenized = options->tokenized,
+        .parser = {model->models.corrector, .is_tokenized = options->tokenized,
                    .edits_all = options->edit_all}};
     if (!(options->lambda >= 0 && options->lambda <= GEC_MAX_LAMBDA))
         return gec_fail(err, "lambda must be above 0 and up to %d, not %g", GEC_MAX_LAMBDA, options->lambda);
@@ -80,13 +80,13 @@ bool gec_proofreader_begin(GecProofreader *proofreader, const GectrainModel *mod
         return gec_fail(err, "min_confidence must be from 0 to 1, not %g", options->min_confidence);
     if (options->beam < 0 || options->beam > GEC_MAX_BEAM)
         return gec_fail(err, "beam must be from 1 to %d, not %d", GEC_MAX_BEAM, options->beam);
-    return (proofreader->reader.keep_list =
+    return (proofreader->parser.keep_list =
                 gec_keep_list_new(options->keep_words, options->keep_patterns, err));
 }
 
 void gec_proofreader_end(GecProofreader *proofreader)
 {
-    gec_keep_list_free(proofreader->reader.keep_list);
+    gec_keep_list_free(proofreader->parser.keep_list);
 }
 
 static const GecLineResult *proofread_batch(GectrainModel *model, GecProofreader *proofreader,

@@ -1,4 +1,4 @@
-// The library's model as the command sees it, which streams, and shows more than the public results hold.
+// The library's internals, shared with `gectrain correct`, which needs streaming and fuller results.
 #pragma once
 
 #include <pthread.h>

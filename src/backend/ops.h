@@ -15,14 +15,14 @@ enum {
     GEC_OPS_VERSION = 4, // raise it with any change here: modules are checked against it
     GEC_MAX_HEAD_WIDTH = 128,
     GEC_MAX_TOP = 160, // of GecTopPieces
-    GEC_MAX_PACKED_COLS = 1 << 14,
+    GEC_MAX_PREPACKED_COLS = 1 << 14,
     GEC_INT8_BLOCK = 128, // elements of a row of activations that share a scale
 };
 
 typedef struct GecDevice GecDevice;
 
 // The packed types are weights in a device's own layout (see GecOptionalOps).
-typedef enum { GEC_F32, GEC_BF16, GEC_PACKED_F32, GEC_PACKED_INT8 } GecDtype;
+typedef enum { GEC_F32, GEC_BF16, GEC_PREPACKED_F32, GEC_PREPACKED_INT8 } GecDtype;
 
 // A row-major view. With `data` NULL it stands for an optional argument that is absent.
 typedef struct {
@@ -247,7 +247,7 @@ typedef struct {
     float *scales;
 } GecInt8Rows;
 
-// `out` has the type GEC_PACKED_INT8, and gec_packed_int8_bytes of memory.
+// `out` has the type GEC_PREPACKED_INT8, and gec_packed_int8_bytes of memory.
 typedef struct {
     GecMatrix in;          // f32; if it is absent...
     GecInt8Rows quantised; // ...these are taken
@@ -268,10 +268,10 @@ typedef struct {
     // As `clear`, but the memory costs nothing until it is used.
     void (*discard)(GecDevice *, void *memory, size_t size_bytes);
 
-    // A packed matrix has at most GEC_MAX_PACKED_COLS columns and cannot be cut. It serves as the pieces of
-    // `embed`, and as the transposed b of a `matmul` that neither transposes a nor accumulates.
-    // In f32 the results are the plain matrix's. In int8 each GEC_INT8_BLOCK of a row of a is quantised too:
-    // out = bias + b's scale * the sum over blocks of (the block's scale * its exact integer product).
+    // A packed matrix has at most GEC_MAX_PREPACKED_COLS columns and cannot be cut. It serves as the pieces
+    // of `embed`, and as the transposed b of a `matmul` that neither transposes a nor accumulates. In f32 the
+    // results are the plain matrix's. In int8 each GEC_INT8_BLOCK of a row of a is quantised too: out = bias
+    // + b's scale * the sum over blocks of (the block's scale * its exact integer product).
     GecMatrix (*pack_f32)(GecDevice *, GecMatrix dense); // in place
     // A device has all of these or none.
     void (*pack_int8)(GecDevice *, const GecPackInt8 *);
@@ -299,9 +299,9 @@ GEC_PORTABLE size_t gec_dtype_bytes(GecDtype dtype)
     return dtype == GEC_F32 ? 4 : 2;
 }
 
-GEC_PORTABLE bool gec_is_packed(GecMatrix matrix)
+GEC_PORTABLE bool gec_is_prepacked(GecMatrix matrix)
 {
-    return matrix.dtype == GEC_PACKED_F32 || matrix.dtype == GEC_PACKED_INT8;
+    return matrix.dtype == GEC_PREPACKED_F32 || matrix.dtype == GEC_PREPACKED_INT8;
 }
 
 // Rows come in multiples of 64, each with its scale and whole words of four values.

@@ -14,7 +14,7 @@ const GecBertShape gec_bert_base_cased = {.n_layers = 12,
                                           .n_heads = 12,
                                           .ffn_width = 3072,
                                           .n_positions = 512,
-                                          .n_pieces = 28996,
+                                          .vocab_size = 28996,
                                           .n_types = 2,
                                           .epsilon = 1e-12};
 
@@ -36,7 +36,7 @@ bool gec_bert_shape_check(const GecBertShape *shape, GecError *err)
         return gec_fail(err, "BERT cannot have %d positions, %d token types and a norm epsilon of %g",
                         shape->n_positions, shape->n_types, shape->epsilon);
     return gec_stack_check(
-        (GecStackSizes){shape->n_layers, shape->width, shape->n_heads, shape->ffn_width, shape->n_pieces},
+        (GecStackSizes){shape->n_layers, shape->width, shape->n_heads, shape->ffn_width, shape->vocab_size},
         err);
 }
 
@@ -53,9 +53,9 @@ static void declare_embeddings(GecBert *bert)
     GecEmbedding *embedding = &bert->embedding;
     embedding->scale = 1;
     GecParam *pieces =
-        gec_weights_declare(bert->weights, scope, "pieces", shape->n_pieces, shape->width, init);
+        gec_weights_declare(bert->weights, scope, "pieces", shape->vocab_size, shape->width, init);
     if (pieces)
-        pieces->is_packable = true;
+        pieces->is_prepackable = true;
     embedding->pieces = pieces;
     embedding->position_table =
         gec_weights_declare(bert->weights, scope, GEC_POSITIONS_NAME, shape->n_positions, shape->width, init);
@@ -77,7 +77,7 @@ static void declare_head(GecBert *bert)
         bert->transform_norm = gec_norm_declare(weights, gec_name("mlm.norm"), width, bert->shape.epsilon);
         bert->output.weight = gec_weights_first(weights); // the piece embeddings
         bert->output.bias =
-            gec_weights_declare(weights, "mlm", "bias", 1, bert->shape.n_pieces, (GecInit){0});
+            gec_weights_declare(weights, "mlm", "bias", 1, bert->shape.vocab_size, (GecInit){0});
     }
 }
 

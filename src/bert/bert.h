@@ -8,7 +8,7 @@
 
 typedef struct {
     int n_layers, width, n_heads, ffn_width;
-    int n_positions, n_pieces, n_types;
+    int n_positions, vocab_size, n_types;
     double epsilon;
     int family;         // a row of bert/families.c, which has its tokeniser and its names in files; 0 is BERT
     bool detects_types; // its GED head has a label for each error type too

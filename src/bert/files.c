@@ -18,7 +18,7 @@ json_t *gec_bert_shape_json(const GecBertShape *shape)
     return json_pack("{ss si si si si si si si sf}", "model_type", family->model_type, "num_hidden_layers",
                      shape->n_layers, "hidden_size", shape->width, "num_attention_heads", shape->n_heads,
                      "intermediate_size", shape->ffn_width, "max_position_embeddings", n_rows, "vocab_size",
-                     shape->n_pieces, "type_vocab_size", shape->n_types, "layer_norm_eps", shape->epsilon);
+                     shape->vocab_size, "type_vocab_size", shape->n_types, "layer_norm_eps", shape->epsilon);
 }
 
 static bool shape_from_json(json_t *config, GecBertShape *shape, GecError *err)
@@ -35,7 +35,7 @@ static bool shape_from_json(json_t *config, GecBertShape *shape, GecError *err)
     if (!gec_json_unpack(config, err, "{si si si si si si s?i s?F}", "num_hidden_layers", &shape->n_layers,
                          "hidden_size", &shape->width, "num_attention_heads", &shape->n_heads,
                          "intermediate_size", &shape->ffn_width, "max_position_embeddings",
-                         &shape->n_positions, "vocab_size", &shape->n_pieces, "type_vocab_size",
+                         &shape->n_positions, "vocab_size", &shape->vocab_size, "type_vocab_size",
                          &shape->n_types, "layer_norm_eps", &shape->epsilon))
         return false;
     if (shape->n_positions > 0)
@@ -49,7 +49,7 @@ GecVocab *gec_bert_folder_describe(const char *folder, GecBertShape *shape, GecE
     bool ok =
         config && (shape_from_json(config, shape, err) || gec_fail_within(err, "%s/config.json", folder));
     json_decref(config);
-    return ok ? gec_bert_families[shape->family].read_vocab(folder, shape->n_pieces, err) : NULL;
+    return ok ? gec_bert_families[shape->family].read_vocab(folder, shape->vocab_size, err) : NULL;
 }
 
 bool gec_bert_is_stored(const GecStore *store)
@@ -71,7 +71,7 @@ GecVocab *gec_bert_store_describe(const GecStore *store, GecBertShape *shape, Ge
     }
     json_decref(config);
     gec_arena_free(arena);
-    return bert_vocab ? gec_vocab_if_it_fits(bert_vocab, shape->n_pieces, path, err) : NULL;
+    return bert_vocab ? gec_vocab_if_it_fits(bert_vocab, shape->vocab_size, path, err) : NULL;
 }
 
 GecBertHead gec_bert_stored_head(const GecStore *store)

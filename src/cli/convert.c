@@ -138,7 +138,7 @@ static bool write_model_file(const Options *options, const char *model, GecDevic
     if (gec_file_exists(options->output))
         return gec_fail(err, "%s is there already; remove it, or choose another --output", options->output);
     GecModel *corrector = gec_model_file_load(model, device, err);
-    bool ok = corrector && (!options->int8 || gec_seq2seq_pack(&corrector->seq2seq, true, err)) &&
+    bool ok = corrector && (!options->int8 || gec_seq2seq_prepack(&corrector->seq2seq, true, err)) &&
               gec_model_file_save(corrector, options->output, err);
     gec_model_free(corrector);
     return ok;

@@ -82,20 +82,20 @@ static bool parse_lambda(const char *text, double *lambda, GecError *err)
 }
 
 static bool look_up_setting(const char *name, const GectrainModel *model, const char *path,
-                            GectrainOptions *wishes, GecError *err)
+                            GectrainOptions *api_options, GecError *err)
 {
     const GecEnsemble *models = &model->models;
     const char *others = *models->digest.hex ? " ... (all the models)" : "";
     const char *whose = *others ? "another set of models" : "an ensemble";
-    wishes->lambda = gectrain_lambda(model, name);
-    if (!wishes->min_confidence)
-        wishes->min_confidence = gectrain_min_confidence(model, name);
-    if (models->has_other_picks && strcasecmp(name, "balance") == 0)
+    api_options->lambda = gectrain_lambda(model, name);
+    if (!api_options->min_confidence)
+        api_options->min_confidence = gectrain_min_confidence(model, name);
+    if (models->is_swept_for_other_models && strcasecmp(name, "balance") == 0)
         fprintf(stderr,
                 "gectrain: lambda is 1, since the stored settings were chosen for %s; to choose anew, run: "
                 "gectrain sweep %s%s --gold DEV.m2 --save\n",
                 whose, path, others);
-    return !isnan(wishes->lambda) ||
+    return !isnan(api_options->lambda) ||
            gec_fail(err,
                     "%s has no '%s' setting yet; give --lambda a number, or run: gectrain sweep %s%s "
                     "--gold DEV.m2 --save",
@@ -126,23 +126,23 @@ static bool add_keep_file(const char *path, GecTextList *words, GecArena *arena,
 }
 
 // Checks all that it can, so that a typo need not wait for the models.
-static bool read_options(const Options *options, GecArena *arena, GectrainOptions *wishes, GecError *err)
+static bool read_options(const Options *options, GecArena *arena, GectrainOptions *api_options, GecError *err)
 {
     GecTextList words = options->keep_words, patterns = options->keep_patterns;
     if ((options->keep_file && !add_keep_file(options->keep_file, &words, arena, err)) ||
         !add_word(&words, NULL, arena, err) || !add_word(&patterns, NULL, arena, err))
         return false;
-    *wishes = (GectrainOptions){0,
-                                isnan(options->min_confidence) ? 0
-                                : options->min_confidence      ? options->min_confidence
-                                                               : GECTRAIN_NO_FLOOR,
-                                words.items,
-                                patterns.items,
-                                options->beam,
-                                options->tokenized,
-                                options->edit_all};
+    *api_options = (GectrainOptions){0,
+                                     isnan(options->min_confidence) ? 0
+                                     : options->min_confidence      ? options->min_confidence
+                                                                    : GECTRAIN_NO_FLOOR,
+                                     words.items,
+                                     patterns.items,
+                                     options->beam,
+                                     options->tokenized,
+                                     options->edit_all};
     GecKeepList *list = gec_keep_list_new(NULL, patterns.items, err);
-    bool ok = list && parse_lambda(options->lambda, &wishes->lambda, err);
+    bool ok = list && parse_lambda(options->lambda, &api_options->lambda, err);
     gec_keep_list_free(list);
     return ok;
 }
@@ -190,7 +190,7 @@ static bool correct_stream(Job *job, GectrainModel *model, GecError *err)
     report(job, job->split, "were too long for the model, and were corrected in parts");
     report(job, job->abandoned,
            "were left uncorrected, wholly or partly, since decoding looped, lost text or hit its length cap");
-    size_t fence_line = job->proofreader.reader.code.fence.line;
+    size_t fence_line = job->proofreader.parser.code.fence.line;
     if (ok && fence_line)
         fprintf(stderr,
                 "gectrain: %s:%zu opens a code fence that never closes, so the rest was left uncorrected\n",
@@ -220,15 +220,17 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
         job.path = operands.items[--operands.count];
     GectrainSettings settings = {options->device, options->language < 0 ? NULL : LANGUAGES[options->language],
                                  options->threads, options->int8, options->exact};
-    GectrainOptions wishes;
+    GectrainOptions api_options;
     GectrainModel *model = NULL;
-    bool ok = read_options(options, arena, &wishes, err) &&
+    bool ok = read_options(options, arena, &api_options, err) &&
               (job.reader = gec_line_reader_open_as(job.path, options->encoding, err)) &&
               (model = gec_library_open(operands.items, operands.count, settings, true, err));
     if (ok)
         gec_announce_device(options->device, model->device);
-    ok = ok && (wishes.lambda || look_up_setting(options->lambda, model, operands.items[0], &wishes, err)) &&
-         gec_proofreader_begin(&job.proofreader, model, &wishes, err) &&
+    ok = ok &&
+         (api_options.lambda ||
+          look_up_setting(options->lambda, model, operands.items[0], &api_options, err)) &&
+         gec_proofreader_begin(&job.proofreader, model, &api_options, err) &&
          correct_with(&job, model, options, err);
     gec_proofreader_end(&job.proofreader);
     gectrain_close(model);

@@ -121,14 +121,14 @@ static bool print_for_people(const GecModel *model, json_t *about, GecError *err
     printf("layers      %s, %s positions; writes %s\n", shape->uses_gelu ? "GELU" : "ReLU",
            shape->learns_positions ? "learned" : "sinusoidal",
            model->seq2seq.is_right_to_left ? "right to left" : "left to right");
-    printf("vocabulary  %d pieces, %s\n", shape->n_pieces, gec_vocab_kind_name(model->seq2seq.vocab));
+    printf("vocabulary  %d pieces, %s\n", shape->vocab_size, gec_vocab_kind_name(model->seq2seq.vocab));
     if (!print_value("text        ", json_object_get(about, "text_style"), err))
         return false;
     printf("\n");
     if (model->seq2seq.bert) {
         const GecBertShape *bert = gec_bert_shape(model->seq2seq.bert);
         printf("bert        %d layers, width %d, %d pieces; %lld weights%s\n", bert->n_layers, bert->width,
-               bert->n_pieces, json_integer_value(json_object_get(about, "bert_parameters")),
+               bert->vocab_size, json_integer_value(json_object_get(about, "bert_parameters")),
                json_is_true(json_object_get(about, "detects")) ? "; detects errors" : "");
     }
     printf("search      beam %d, in %s on a CPU\n", model->seq2seq.decode.beam,

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/model_flags.h"
 #include "infer/ensemble.h"
-#include "proofread/proposals.h"
+#include "proofread/line_edits.h"
 #include "report/results.h"
 #include "score/testset.h"
 
@@ -105,10 +105,10 @@ static GecDecodeSettings decode_settings(const GecEnsemble *models, const Option
 static const GecSweep *sweep_with(const GecEnsemble *models, const GecTestSet *set, const Options *options,
                                   GecArena *arena, GecError *err)
 {
-    GecProposalJob job = {models->corrector, options->beam, options->batch,
+    GecLineEditJob job = {models->corrector, options->beam, options->batch,
                           gec_progress_start("sweep", "sentences", 0)};
     GecSweepOptions settings = {
-        options->grid, {.metric = set->metric, .language = set->language}, gec_propose, &job};
+        options->grid, {.metric = set->metric, .language = set->language}, gec_find_line_edits, &job};
     const GecSweep *sweep = gec_sweep(&set->gold, &settings, arena, err);
     gec_progress_end(job.progress);
     if (!sweep || (options->json && !print_json(sweep, arena, err)))

@@ -27,7 +27,7 @@ static bool run_config(const Options *options, GecTextList words, GecArena *aren
             : gec_config_read_for_machine(gec_config_read, words.items[0], words.items + 1, words.count - 1,
                                           arena, err);
     if (config || !gec_ranks_is_leader(ranks))
-        gec_ranks_any(ranks, false); // so that a fault in the config is told once, by rank 0
+        gec_ranks_barrier(ranks); // so that a fault in the config is told once, by rank 0
     return config && gec_pipeline_run(config, options->pipeline, arena, err);
 }
 

@@ -3,8 +3,8 @@
 
 #include "base/ids.h"
 
-// Every corrector's vocabulary starts with these. BART's and BERT's put GEC_ID_START before each sentence;
-// the others never use it. No text is unknown to any of them, which leaves that id to noise, as its mask.
+// Every seq2seq vocabulary starts with these. BART's and BERT's put GEC_ID_START before each sentence; the
+// others never use it. No text encodes to GEC_ID_UNKNOWN, so noise uses that as its mask.
 enum { GEC_ID_START, GEC_ID_PAD, GEC_ID_END, GEC_ID_UNKNOWN, GEC_N_SPECIAL_IDS };
 enum { GEC_ID_MASK = GEC_ID_UNKNOWN };
 

@@ -37,7 +37,7 @@ static double detect(GecEditedSentence sentence, const GecEdit *edit, int label)
     return sum / (double)count;
 }
 
-bool gec_edits_describe(GecEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err)
+bool gec_edits_fill_features(GecEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err)
 {
     for (size_t i = 0; i < edits.count; i++) {
         GecEdit *edit = &edits.items[i];

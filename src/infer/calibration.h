@@ -13,7 +13,7 @@ typedef struct {
 } GecEditedSentence;
 
 // Fills the features of all of one sentence's edits, whose confidence is still the model's probability.
-bool gec_edits_describe(GecEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err);
+bool gec_edits_fill_features(GecEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err);
 
 double gec_calibrated_confidence(const GecCalibration *calibration, const GecEdit *edit);
 

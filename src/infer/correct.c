@@ -4,25 +4,25 @@
 
 #include "infer/calibration.h"
 
-enum { MAX_SHOWN_BYTES = 24 }; // of a kept token: a long URL would only lead the model astray
+enum { MAX_SHOWN_BYTES = 24 }; // of a protected token: a long URL would only lead the model astray
 
-// The model sees the start of each kept token, and nothing of a sentence that is kept whole.
+// The model sees the start of each protected token, and nothing of a sentence that is protected whole.
 static bool make_input(const GecRequest *request, GecArena *arena, GecCorrectorInput *input, GecError *err)
 {
-    size_t count = request->end - request->first, n_kept = 0;
+    size_t count = request->end - request->first, n_protected = 0;
     GecToken *shown = GEC_NEW(arena, GecToken, count, err);
     if (!shown)
         return false;
     for (size_t i = 0, at = request->first; i < count; i++, at++) {
         shown[i] = request->line->tokens.items[at];
-        if (!gec_touches_kept(request->line, at, at + 1))
+        if (!gec_touches_protected(request->line, at, at + 1))
             continue;
         if (!(shown[i].text = gec_word_start(shown[i].text, MAX_SHOWN_BYTES, arena, err)))
             return false;
-        n_kept++;
+        n_protected++;
     }
-    *input =
-        (GecCorrectorInput){{shown, n_kept < count ? count : 0, 0}, request->settings, request->is_tokenized};
+    *input = (GecCorrectorInput){
+        {shown, n_protected < count ? count : 0, 0}, request->settings, request->is_tokenized};
     return true;
 }
 
@@ -72,7 +72,7 @@ static bool calibrate(const Job *job, GecEdits edits, GecError *err)
     GecEditedSentence sentence = {request->first, request->end - request->first, job->labels,
                                   job->labels ? gec_bert_ged_labels(gec_bert_shape(corrector->detector.bert))
                                               : 0};
-    if (!gec_edits_describe(edits, sentence, job->arena, err))
+    if (!gec_edits_fill_features(edits, sentence, job->arena, err))
         return false;
     for (size_t i = 0; corrector->policy.calibration.n_edits && i < edits.count; i++)
         edits.items[i].confidence =
@@ -86,7 +86,7 @@ static bool decide(const Job *job, const GecCandidates *candidates, GecEdits *ed
     (void)candidates;
     const GecCorrectorSettings *settings = job->request->settings;
     if ((needs_features(job->corrector, settings) && !calibrate(job, *edits, err)) ||
-        !gec_edits_tie(edits, job->request->line->tokens.items, job->arena, err))
+        !gec_edits_link_adjacent(edits, job->request->line->tokens.items, job->arena, err))
         return false;
     size_t n_kept = 0;
     for (size_t i = 0; i < edits->count; i++) {

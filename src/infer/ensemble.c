@@ -30,7 +30,7 @@ static bool load_members(GecEnsemble *ensemble, const GecEnsembleSpec *spec, Gec
                                 : spec->arithmetic == GEC_ARITHMETIC_INT8;
         if ((spec->n_paths > 1 && !gec_seq2seq_digest(&member->seq2seq, &digests[m], err)) ||
             (spec->arithmetic == GEC_ARITHMETIC_EXACT && !gec_seq2seq_unpack(&member->seq2seq, err)) ||
-            !gec_seq2seq_pack(&member->seq2seq, ensemble->is_int8, err))
+            !gec_seq2seq_prepack(&member->seq2seq, ensemble->is_int8, err))
             return false;
     }
     return true;
@@ -68,12 +68,12 @@ static void find_policy(GecEnsemble *ensemble)
             ensemble->corrector->policy = member->policy;
         else if (by_hex(&member->ensemble.members, &ensemble->digest) == 0)
             ensemble->corrector->policy = member->ensemble.policy;
-        ensemble->has_other_picks |= member->policy.is_swept || member->ensemble.policy.is_swept;
+        ensemble->is_swept_for_other_models |= member->policy.is_swept || member->ensemble.policy.is_swept;
     }
-    ensemble->has_other_picks &= !ensemble->corrector->policy.is_swept;
+    ensemble->is_swept_for_other_models &= !ensemble->corrector->policy.is_swept;
 }
 
-// A calibration knows only the types of the model's own language, so another can but hide their categories.
+// A calibration needs the types of the model's own language, so asking for neutral only hides the categories.
 static bool open_annotator(GecEnsemble *ensemble, const char *name, GecError *err)
 {
     GecTextStyle style = ensemble->corrector->style;

@@ -9,8 +9,8 @@ typedef struct {
     GecCorrector *corrector; // its policy is the one that was chosen for just these models, or else zeroed
     GecModel **members;      // the first one's settings stand for all
     int n_members;
-    GecDigest digest;     // as GecEnsemblePolicy has it; empty for one model, however often it is named
-    bool has_other_picks; // which were chosen for another set of models
+    GecDigest digest; // as GecEnsemblePolicy has it; empty for one model, however often it is named
+    bool is_swept_for_other_models; // so those settings do not apply
     bool is_int8;
 
     const GecSeq2Seq **networks; // the members'
@@ -24,7 +24,7 @@ typedef enum {
     GEC_ARITHMETIC_EXACT,
 } GecArithmetic;
 
-// From a caller's two wishes, which exclude each other.
+// From the two flags, which exclude each other.
 bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, GecError *err);
 
 typedef struct {

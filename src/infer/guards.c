@@ -14,13 +14,14 @@ typedef struct {
     bool starts_at_cut, ends_at_cut; // the sentence goes on there, but the model did not see it whole
 } Change;
 
-bool gec_touches_kept(const GecGuardedLine *line, size_t start, size_t end)
+bool gec_touches_protected(const GecGuardedLine *line, size_t start, size_t end)
 {
     const GecToken *tokens = line->tokens.items;
     if (start < end)
-        return memchr(line->is_kept + tokens[start].start, true, tokens[end - 1].end - tokens[start].start);
+        return memchr(line->is_protected + tokens[start].start, true,
+                      tokens[end - 1].end - tokens[start].start);
     return start > 0 && start < line->tokens.count &&
-           !memchr(line->is_kept + tokens[start - 1].end - 1, false,
+           !memchr(line->is_protected + tokens[start - 1].end - 1, false,
                    tokens[start].start - tokens[start - 1].end + 2);
 }
 
@@ -133,7 +134,7 @@ static bool is_allowed(const GecGuardedLine *line, Change change)
 {
     const GecToken *tokens = line->tokens.items;
     if (change.start < line->first_editable || completes_at_cut(tokens, change) ||
-        gec_touches_kept(line, change.start, change.end))
+        gec_touches_protected(line, change.start, change.end))
         return false;
     return !line->is_unreadable ||
            !(alters_numbers(tokens, change) || is_inside_number(line->tokens, change) ||

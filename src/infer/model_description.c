@@ -14,7 +14,7 @@ static json_t *describe_shape(const GecTransformerShape *shape)
 {
     json_t *sizes = json_pack("{si si si si si si si ss}", "encoder_layers", shape->n_encoder_layers,
                               "decoder_layers", shape->n_decoder_layers, "width", shape->width, "heads",
-                              shape->n_heads, "ffn", shape->ffn_width, "vocab_size", shape->n_pieces,
+                              shape->n_heads, "ffn", shape->ffn_width, "vocab_size", shape->vocab_size,
                               "bert_width", shape->bert_width, "tie", TYINGS[shape->tying]);
     sizes =
         gec_json_merged(sizes, json_pack("{ss ss sb sb}", "activation", ACTIVATIONS[shape->uses_gelu],
@@ -65,7 +65,7 @@ bool gec_description_shape(json_t *description, GecTransformerShape *shape, GecE
     if (!gec_json_unpack(architecture, err, "{si si si si si si si s?b s?b s?F}", "encoder_layers",
                          &shape->n_encoder_layers, "decoder_layers", &shape->n_decoder_layers, "width",
                          &shape->width, "heads", &shape->n_heads, "ffn", &shape->ffn_width, "vocab_size",
-                         &shape->n_pieces, "bert_width", &shape->bert_width, "scale_embeddings", &is_scaled,
+                         &shape->vocab_size, "bert_width", &shape->bert_width, "scale_embeddings", &is_scaled,
                          "output_bias", &has_bias, "norm_epsilon", &shape->epsilon))
         return false;
     if (!read_choice(architecture, "tie", TYINGS, &tying, err) ||

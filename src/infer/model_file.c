@@ -72,7 +72,7 @@ static bool load_parts(const GecStore *store, GecModel *model, GecError *err)
     if (!ok || !(model->seq2seq.vocab = gec_stored_vocab(store, err)) ||
         (shape.bert_width && !(model->seq2seq.bert_vocab = gec_bert_store_describe(store, &bert_shape, err))))
         return false;
-    if (gec_vocab_size(model->seq2seq.vocab) != shape.n_pieces || bert_shape.width != shape.bert_width)
+    if (gec_vocab_size(model->seq2seq.vocab) != shape.vocab_size || bert_shape.width != shape.bert_width)
         return gec_fail(err, "%s is damaged: its parts are from different models", path);
 
     GecDevice *device = model->seq2seq.device;
@@ -149,7 +149,7 @@ static bool load_pretrained(const char *name, bool may_download, GecModel *model
     const char *folder = found.folder.text;
     GecSeq2Seq *seq2seq = &model->seq2seq;
     GecTransformerShape shape;
-    return family->describe(folder, seq2seq->device, &shape, err) && read_settings(folder, model, err) &&
+    return family->read_shape(folder, seq2seq->device, &shape, err) && read_settings(folder, model, err) &&
            (seq2seq->vocab = family->make_vocab(folder, &shape, (GecWords){0}, err)) &&
            (seq2seq->transformer = gec_transformer_new(seq2seq->device, &shape, err)) &&
            family->load(folder, seq2seq, &(GecKeptLayers){0}, &(int){0}, err);

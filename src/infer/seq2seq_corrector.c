@@ -8,9 +8,10 @@
 
 enum { MAX_COMPARED_BYTES = 64 }; // of a word, since aligning compares each character with each
 
-// The model's probability of the new words and of the start of the next, or on to where a deletion shows.
-// `old` and `new` run from the edit to the end; `log_probs` are the latter's. A model that drops the first
-// word of "is is" or "an antibiotic" has yet to choose when it starts the next.
+// The probability of the new words and of the start of the next. While the hypothesis still matches the
+// source, as after dropping one word of "is is", it goes on to the first word that differs. All of that word
+// counts if it starts as the source's does. `old` and `new` run from the edit to the end; `log_probs` are the
+// latter's.
 static double confidence(GecWords old, GecWords new, const GecWordLogProbs *log_probs, size_t n_new)
 {
     size_t n_same = 0, n_both = GEC_MIN(old.count, new.count);

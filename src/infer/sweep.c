@@ -12,8 +12,8 @@ static const GecResampling RESAMPLING = {1000, 1};
 typedef struct {
     GecSweep *sweep;
     GecScorer *scorer;
-    const GecProposal *proposals; // [n_lines, n_points]
-    int plain;                    // the point of λ = 1
+    const GecLineEdits *proposals; // [n_lines, n_points]
+    int plain;                     // the point of λ = 1
 } Job;
 
 static double floor_at(int floor)
@@ -66,8 +66,8 @@ static bool decode_points(Job *job, const GecSweepOptions *options, GecArena *ar
     sweep->n_points = gec_lambda_grid_fill(options->grid, lambdas);
     if (!(sweep->points = GEC_NEW(arena, GecSweepPoint, sweep->n_points, err)))
         return false;
-    job->proposals = options->propose(options->context, (GecLambdas){lambdas, sweep->n_points},
-                                      (GecWords){sweep->sources, sweep->n_lines}, arena, err);
+    job->proposals = options->find_edits(options->context, (GecLambdas){lambdas, sweep->n_points},
+                                         (GecWords){sweep->sources, sweep->n_lines}, arena, err);
     for (int l = 0; job->proposals && l < sweep->n_points; l++) {
         sweep->points[l].lambda = lambdas[l];
         job->plain = lambdas[l] == 1 ? l : job->plain;
@@ -82,8 +82,8 @@ static const char **lines_at(const Job *job, GecSweepCell cell, GecArena *arena,
     const GecSweep *sweep = job->sweep;
     const char **lines = GEC_NEW(arena, const char *, sweep->n_lines, err);
     for (size_t i = 0; lines && i < sweep->n_lines; i++)
-        if (!(lines[i] = gec_proposal_apply(&job->proposals[i * sweep->n_points + cell.point],
-                                            floor_at(cell.floor), sweep->sources[i], arena, err)))
+        if (!(lines[i] = gec_line_edits_apply(&job->proposals[i * sweep->n_points + cell.point],
+                                              floor_at(cell.floor), sweep->sources[i], arena, err)))
             return NULL;
     return lines;
 }

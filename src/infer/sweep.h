@@ -1,7 +1,7 @@
 // Corrects and scores a dev set at each λ of a grid and each floor of confidence, and picks three settings.
 #pragma once
 
-#include "infer/proposal.h"
+#include "infer/line_edits.h"
 #include "score/resample.h"
 #include "score/scorer.h"
 
@@ -18,7 +18,7 @@ int gec_lambda_grid_fill(GecLambdaGrid grid, double lambdas[GEC_MAX_GRID_POINTS]
 typedef struct {
     GecLambdaGrid grid;
     GecScorerOptions scoring;
-    GecProposer *propose;
+    GecLineEditFinder *find_edits;
     void *context;
 } GecSweepOptions;
 

@@ -55,9 +55,9 @@ static void attend_backward(GecTape *tape, GecTensor *out, const void *context)
 {
     const AttentionStep *step = context;
     int width = out->value.n_cols;
-    bool holds_some; // never: nothing else reads a projection
-    GecMatrix d_queries = gec_tensor_gradient(tape, step->queries, &holds_some);
-    GecMatrix d_keys_values = gec_tensor_gradient(tape, step->keys_values, &holds_some);
+    bool accumulate; // never: nothing else reads a projection
+    GecMatrix d_queries = gec_tensor_gradient(tape, step->queries, &accumulate);
+    GecMatrix d_keys_values = gec_tensor_gradient(tape, step->keys_values, &accumulate);
     if (d_queries.data && d_keys_values.data)
         GEC_RUN(tape, attention_backward,
                 &(GecAttentionBackward){.forward = step->forward,
@@ -91,7 +91,8 @@ static GecTensor *attend(GecTape *tape, AttentionStep step, int width, GecLayout
     return out;
 }
 
-GecTensor *gec_self_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecSelfView view)
+GecTensor *gec_self_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x,
+                           GecSelfAttentionInput view)
 {
     GecTensor *projected = gec_linear(tape, layer->query_key_value, x);
     AttentionStep step = {
@@ -112,7 +113,7 @@ GecTensor *gec_cross_attend(GecTape *tape, const GecCrossAttention *layer, GecTe
     return gec_linear(tape, layer->out, attend(tape, step, width, layout, memory.layout));
 }
 
-GecTensor *gec_prefix_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecPrefixView view)
+GecTensor *gec_prefix_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecKvCacheView view)
 {
     GecTensor *projected = gec_linear(tape, layer->query_key_value, x);
     if (!projected)

@@ -24,9 +24,10 @@ typedef struct {
     GecLayout layout;
     bool causal;
     float dropout; // of the attention weights
-} GecSelfView;
+} GecSelfAttentionInput;
 
-GecTensor *gec_self_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecSelfView view);
+GecTensor *gec_self_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x,
+                           GecSelfAttentionInput view);
 
 // Where each row of a decoding step finds its prefix. All of it is on the device.
 typedef struct {
@@ -34,10 +35,10 @@ typedef struct {
     const int32_t *new_slots, *slots;
     const GecSpan *paths;
     int max_length;
-} GecPrefixView;
+} GecKvCacheView;
 
 // Stores each row's key and value in its new slot, then attends along its path. It has no backward.
-GecTensor *gec_prefix_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecPrefixView view);
+GecTensor *gec_prefix_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x, GecKvCacheView view);
 
 // What is attended to. A decoder projects the states once and gives `keys_values` in their place.
 typedef struct {

@@ -63,7 +63,7 @@ GecTensor *gec_encoder_block(GecTape *tape, const GecBlock *block, GecTensor *x,
 {
     Choice choice = choose_attentions(tape, block, pass->dropouts);
     GecBranches branches = {.dropout = pass->dropouts.dropout, .second_weight = choice.bert_weight};
-    GecSelfView view = {.layout = pass->layout, .dropout = pass->dropouts.attention};
+    GecSelfAttentionInput view = {.layout = pass->layout, .dropout = pass->dropouts.attention};
     if (choice.own)
         branches.first = gec_self_attend(tape, &block->self, x, view);
     if (choice.bert)

@@ -32,7 +32,7 @@ GecParam *gec_param_after_block(const GecBlock *block); // or NULL
 // These act only in a training pass.
 typedef struct {
     float dropout;   // of embeddings and sublayers
-    float drop_net;  // the chance that a block uses its own attention alone and, if it averages, BERT's alone
+    float drop_net;  // of the attention over BERT; if a block averages, of its own attention too
     float attention; // dropout of an encoder's self-attention weights
 } GecDropouts;
 

@@ -17,7 +17,7 @@ GecLinear gec_linear_declare(GecWeights *weights, GecName scope, int n_in, int n
     linear.weight = gec_weights_declare(weights, scope.text, "weight", n_out, n_in, init);
     linear.bias = gec_weights_declare(weights, scope.text, "bias", 1, n_out, (GecInit){0});
     if (linear.weight)
-        linear.weight->is_packable = true;
+        linear.weight->is_prepackable = true;
     return linear;
 }
 
@@ -39,11 +39,11 @@ static void linear_backward(GecTape *tape, GecTensor *out, const void *context)
                              .out = weight->gradient,
                              .accumulate = true});
 
-    bool holds_some;
-    GecMatrix d_x = gec_tensor_gradient(tape, step->x, &holds_some);
+    bool accumulate;
+    GecMatrix d_x = gec_tensor_gradient(tape, step->x, &accumulate);
     if (d_x.data)
         GEC_RUN(tape, matmul,
-                &(GecMatmul){.a = d_out, .b = weight->value, .out = d_x, .accumulate = holds_some});
+                &(GecMatmul){.a = d_out, .b = weight->value, .out = d_x, .accumulate = accumulate});
 }
 
 static GecTensor *multiply(GecTape *tape, GecLinear linear, GecTensor *x, bool relu)

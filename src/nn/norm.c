@@ -24,9 +24,9 @@ static void add_norm_backward(GecTape *tape, GecTensor *out, const void *context
                              .d_gain = step->norm.gain->gradient,
                              .d_bias = step->norm.bias->gradient};
     for (int i = 0; i < 2 && step->branches[i]; i++) {
-        bool holds_some;
+        bool accumulate;
         op.d_branches[i] = step->forward.branches[i];
-        op.d_branches[i].x = gec_tensor_gradient(tape, step->branches[i], &holds_some);
+        op.d_branches[i].x = gec_tensor_gradient(tape, step->branches[i], &accumulate);
     }
     step->x->needs_gradient = true; // the op always writes one, even above frozen layers
     op.d_residual = gec_tensor_gradient(tape, step->x, &op.accumulate);

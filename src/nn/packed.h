@@ -17,5 +17,5 @@ typedef struct {
     GecLayout words; // the same rows by word, for a caller that needs that
 } GecPacked;
 
-// `sentences` may be NULL on a spoiled tape.
+// `sentences` may be NULL on a tape that has failed.
 GecPacked gec_pack(GecTape *tape, const GecIds *sentences, int n_sentences);

@@ -14,7 +14,7 @@ bool gec_stack_check(GecStackSizes sizes, GecError *err)
         !check_range("the width", sizes.width, 4, GEC_MAX_WIDTH, err) ||
         !check_range("the number of heads", sizes.n_heads, 1, sizes.width, err) ||
         !check_range("the feed-forward width", sizes.ffn_width, 1, GEC_MAX_WIDTH, err) ||
-        !check_range("the vocabulary's size", sizes.n_pieces, 5, GEC_MAX_VOCABULARY, err))
+        !check_range("the vocabulary's size", sizes.vocab_size, 5, GEC_MAX_VOCABULARY, err))
         return false;
     if (sizes.width % 2 || sizes.width % sizes.n_heads)
         return gec_fail(err, "the width, %d, must be even and a multiple of the %d heads", sizes.width,

@@ -6,7 +6,7 @@
 enum { GEC_MAX_LAYERS = 96, GEC_MAX_WIDTH = 1 << 15, GEC_MAX_VOCABULARY = 1 << 20 };
 
 typedef struct {
-    int n_layers, width, n_heads, ffn_width, n_pieces;
+    int n_layers, width, n_heads, ffn_width, vocab_size;
 } GecStackSizes;
 
 bool gec_stack_check(GecStackSizes sizes, GecError *err);

@@ -92,7 +92,7 @@ GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, GecP
     double n_updates = fmin(section->max_updates, section->epochs * updates_per_epoch);
     double n_epochs = n_updates / updates_per_epoch;
     double batch_pieces = pieces_of(pairs) / n_batches;
-    double logits_per_piece = head == GEC_BERT_MLM_HEAD ? 0.15 * shape->n_pieces : 0;
+    double logits_per_piece = head == GEC_BERT_MLM_HEAD ? 0.15 * shape->vocab_size : 0;
     double forward = 2 * (bert_layers_weights(run, shape->n_layers) + logits_per_piece * shape->width);
     double backward = 4 * (bert_layers_weights(run, n_trained_layers) + logits_per_piece * shape->width);
     double kept_per_piece = n_trained_layers * (8.0 * shape->width + 2 * shape->ffn_width) + logits_per_piece;
@@ -102,7 +102,7 @@ GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, GecP
                  (ceil(n_epochs) + (head == GEC_BERT_GED_HEAD)) * pieces_of(run->data->dev) * forward,
         .weight_updates = n_updates * n_trained,
         .bytes = other_bytes(run, 2 * pieces_of(pairs), (double)pairs.count,
-                             (double)shape->width * shape->n_pieces) +
+                             (double)shape->width * shape->vocab_size) +
                  weight_bytes(run, (double)run->origins->bert.n_weights, n_trained) +
                  largest_batch * kept_per_piece * gec_dtype_bytes(run->env->device->compute_type),
         .n_updates = n_updates,
@@ -134,7 +134,7 @@ static double values_per_piece(const GecTransformerShape *shape, int n_frozen_la
     int n_layers = shape->n_encoder_layers - n_frozen_layers + shape->n_decoder_layers;
     int n_further_attentions = shape->n_decoder_layers + (shape->bert_width ? n_layers : 0);
     return n_layers * (8.0 * shape->width + (1 + shape->uses_gelu) * shape->ffn_width) +
-           n_further_attentions * 5.0 * shape->width + shape->n_pieces + shape->bert_width;
+           n_further_attentions * 5.0 * shape->width + shape->vocab_size + shape->bert_width;
 }
 
 static const char *keys_to_lower(const GecRun *run, const char *stage)
@@ -154,15 +154,15 @@ static double validation_bytes(const GecRun *run, const GecTransformerShape *sha
                                longest_of(run->data->dev, GEC_MAX_SEQUENCE));
     double per_piece = shape->ffn_width + shape->width * (4.0 + 6 * shape->n_decoder_layers);
     return (run->env->device->is_gpu ? 0 : WORD_LIST_BYTES) +
-           4 * (batch_pieces * per_piece + fmin(batch_pieces, 256) * shape->n_pieces);
+           4 * (batch_pieces * per_piece + fmin(batch_pieces, 256) * shape->vocab_size);
 }
 
 GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
-                           GecAmount amount, bool is_plain)
+                           GecAmount amount, bool is_unfused)
 {
     const GecConfig *config = run->config;
     GecTransformerShape own = run->origins->shape;
-    own.bert_width = is_plain ? 0 : own.bert_width;
+    own.bert_width = is_unfused ? 0 : own.bert_width;
     const GecTransformerShape *shape = &own;
     const GecBertShape *bert = own.bert_width ? &run->origins->bert.shape : &(GecBertShape){0};
     CorrectorWeights n = corrector_weights(run, shape->bert_width);
@@ -247,7 +247,7 @@ GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
                   rows_per_piece * (n.decoder + n.output)),
         .bytes = other_bytes(run, n_lambdas * n_pieces, n_lambdas * (double)gold->blocks.count, n.output) +
                  (n_models + 1) * weight_bytes(run, n.all + n.bert, 0) + // one to store the picks in
-                 4 * n_step_rows * shape->n_pieces,
+                 4 * n_step_rows * shape->vocab_size,
         .cache_bytes = fmin(is_gpu ? 8e9 : 1e9, batch_pieces * rows_per_piece * state_bytes),
         .lower = run->n_members ? "the number of models in [ensemble]" : "model.arch",
     };

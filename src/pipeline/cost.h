@@ -27,7 +27,7 @@ bool gec_drops_unchanged(const GecRun *run, const GecTrainSection *section);
 GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, GecPairs pairs);
 // Of gec_stage_train_corrector, with `amount` of text in each epoch.
 GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
-                           GecAmount amount, bool is_plain);
+                           GecAmount amount, bool is_unfused);
 
 GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas);
 

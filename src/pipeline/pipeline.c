@@ -30,14 +30,11 @@ static bool check_sections(const GecConfig *config, GecError *err)
         (!config->train.enabled || config->model.direction == CONFIG_RIGHT_TO_LEFT))
         return gec_fail(err, "%s: [ensemble] needs a [train] section, and sets model.direction itself",
                         config->path);
-    if (!config->train.enabled && !config->vocab.enabled && !config->mlm.enabled && !config->ged.enabled &&
-        !config->pseudo.enabled && !config->pretrain.enabled)
-        return gec_fail(err, "%s has no stage to run; add [train], [ged], [mlm] or [vocab]", config->path);
     return true;
 }
 
 // The stages depend on the arithmetic that is in use, however the config came by it. A GPU has no choice.
-static bool settle_precision(GecRun *run, GecError *err)
+static bool resolve_precision(GecRun *run, GecError *err)
 {
     GecConfigPrecision wanted = run->config->run.precision;
     bool may_choose = wanted == CONFIG_BF16_IF_POSSIBLE && !run->env->device->is_gpu;
@@ -79,10 +76,10 @@ static bool open_run(GecRun *run, GecPipelineOptions options, GecError *err)
     return check_sections(config, err) && (options.redo || read_earlier_settings(run, err)) &&
            (run->settings = gec_settings_of_config(config, err)) &&
            (run->env->device = gec_device_open(config->run.device, config->run.threads, err)) &&
-           settle_precision(run, err) && gec_run_read_corpora(run, err) && gec_run_read_eval_sets(run, err) &&
-           gec_run_find_shape(run, may_download, err) && gec_run_find_bert(run, may_download, err) &&
-           gec_run_find_clean_text(run, err) && gec_run_choose_fusion(run, err) &&
-           gec_run_count_weights(run, err) && prepare_stages(run, err) &&
+           resolve_precision(run, err) && gec_run_read_corpora(run, err) &&
+           gec_run_read_eval_sets(run, err) && gec_run_find_shape(run, may_download, err) &&
+           gec_run_find_bert(run, may_download, err) && gec_run_find_clean_text(run, err) &&
+           gec_run_choose_fusion(run, err) && gec_run_count_weights(run, err) && prepare_stages(run, err) &&
            gec_settings_settle_model(run, err) && gec_stage_cache_locate(run, err) &&
            gec_members_make(run, err);
 }
@@ -121,6 +118,8 @@ static bool plan_and_run(GecRun *run, GecPipelineOptions options, GecError *err)
     for (size_t i = 0; ok && i < run->n_members; i++)
         ok = open_states(&run->members[i].states, &run->members[i].run, options.redo, err);
     ok = ok && open_states(&states, run, options.redo, err) &&
+         (states.n_stages ||
+          gec_fail(err, "%s has no stage to run; add [train], [ged], [mlm] or [vocab]", run->config->path)) &&
          gec_plan_print(run, &states, options.dry_run, err) &&
          (options.dry_run || (gec_run_stages(run, &states, err) && gec_members_set_aside(run, err) &&
                               gec_results_write(run, &states, err)));

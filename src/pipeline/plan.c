@@ -51,7 +51,7 @@ static void print_models(FILE *stream, const GecRun *run)
                 bert->shape.width);
     if (config->train.enabled)
         fprintf(stream, "  %-9s%d+%d layers, width %d, %d pieces%s%s%s\n", "model", shape->n_encoder_layers,
-                shape->n_decoder_layers, shape->width, shape->n_pieces,
+                shape->n_decoder_layers, shape->width, shape->vocab_size,
                 shape->bert_width ? ", fused with BERT" : "",
                 config->model.init ? "; weights and vocabulary from " : "",
                 config->model.init ? config->model.init : "");

@@ -79,7 +79,7 @@ bool gec_rank_sync_inputs(const GecRun *run, GecError *err)
             err,
             "its settings, corpora or models are not those of rank 0; all must be in folders "
             "that the machines share, the hub's cache too, and unlike processors need run.precision=fp32");
-    gec_ranks_any(run->env->ranks, false); // rank 0 starts no work before all have agreed
+    gec_ranks_barrier(run->env->ranks); // rank 0 starts no work before all have agreed
     return gec_ranks_connect(run->env->ranks, run->env->device, err);
 }
 

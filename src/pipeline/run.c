@@ -11,7 +11,7 @@ const char *gec_run_path(const GecRun *run, const char *name, const char *suffix
     return gec_arena_printf(run->env->arena, err, "%s/%s%s", run->config->run.dir, name, suffix);
 }
 
-uint64_t gec_run_key(const GecRun *run, const char *stage, GecDraw draw)
+uint64_t gec_run_key(const GecRun *run, const char *stage, GecRandomUse draw)
 {
     uint64_t key = gec_random_key(run->config->run.seed, draw);
     for (const char *letter = stage; *letter; letter++)

@@ -40,8 +40,8 @@ bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError
 const char *gec_run_path(const GecRun *run, const char *name, const char *suffix, GecError *err);
 
 // A key for one stage's one use of randomness.
-typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT, GEC_DRAW_ERRORS } GecDraw;
-uint64_t gec_run_key(const GecRun *run, const char *stage, GecDraw draw);
+typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT, GEC_DRAW_ERRORS } GecRandomUse;
+uint64_t gec_run_key(const GecRun *run, const char *stage, GecRandomUse draw);
 
 GecScorerOptions gec_run_dev_scoring(const GecRun *run); // as sweep.metric asks
 bool gec_run_decodes_in_int8(const GecRun *run);

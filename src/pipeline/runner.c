@@ -8,8 +8,8 @@
 #include "pipeline/stage_cache.h"
 
 // Returns the record: {seconds, summary}.
-static json_t *work(const GecRun *run, const GecStageStates *states, const GecStageState *state,
-                    GecError *err)
+static json_t *run_and_time(const GecRun *run, const GecStageStates *states, const GecStageState *state,
+                            GecError *err)
 {
     double started_at = gec_clock_seconds();
     GecResults earlier;
@@ -37,7 +37,8 @@ static bool run_stage(const GecRun *run, GecStageStates *states, const GecStageS
     if (record)
         fprintf(stderr, "%s: reused from %s\n", state->stage->name, entry.folder.text);
     else if (ok)
-        ok = (record = work(run, states, state, err)) && gec_stage_cache_put(&entry, run, state, record, err);
+        ok = (record = run_and_time(run, states, state, err)) &&
+             gec_stage_cache_put(&entry, run, state, record, err);
     gec_stage_cache_close(&entry);
     ok = ok && gec_stage_states_finish(states, run, state, record, err);
     json_decref(record);

@@ -20,9 +20,10 @@ typedef struct {
 struct GecStage {
     const char *name;
     const char *output; // the file in the run's folder that it makes, or NULL
-    // The stages whose work it reads if they are enabled, and so whose settings it depends on; then its own
-    // settings, each a key, a whole "section.", or a "!key" to leave out of a section that follows.
-    const char *const *reads, *const *keys;
+    const char *const
+        *reads; // earlier stages that it uses, if they are enabled; it depends on their keys too
+    // Each is "a.key" or a whole "section."; a "!a.key" before the section leaves that key out.
+    const char *const *keys;
     int round;           // of training on real pairs, from 1; or 0
     bool trains;         // so every rank runs it, though only rank 0 may write
     bool trains_members; // of an ensemble, which run the stages before this one
@@ -38,9 +39,9 @@ struct GecStage {
     bool (*run)(GecStageContext *, void *result, GecError *err);
 
     // Each of these may be NULL.
-    bool (*prepare)(GecRun *, GecError *err);                    // checks its inputs before any work
-    bool (*skips)(const GecStageContext *, const char *read);    // one of `reads`, in this run
-    bool (*add_inputs)(const GecStageContext *, json_t *inputs); // that it has only in some runs
+    bool (*prepare)(GecRun *, GecError *err);                 // checks its inputs before any work
+    bool (*skips)(const GecStageContext *, const char *read); // whether this run ignores that one of `reads`
+    bool (*add_inputs)(const GecStageContext *, json_t *inputs); // keys that matter only in some runs
     bool (*is_intact)(const GecStageContext *); // false makes a finished stage without an output run again
 };
 

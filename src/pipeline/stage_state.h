@@ -17,7 +17,7 @@ typedef struct {
     json_t *inputs;
     GecDigest address;  // of its inputs
     const char *change; // why it would replace a file: "train.lr was 0.001 and is now 0.002"; or NULL
-    bool made_model;    // as the last round, which it no longer is, so its output is still in model.h5
+    bool made_model;    // it was the last round until another was added, so its output is model.h5
 } GecStageState;
 
 typedef struct {

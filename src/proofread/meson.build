@@ -1,3 +1,3 @@
 core_sources += files(
-  'formats.c', 'line_context.c', 'proofread.c', 'proposals.c', 'spacing.c',
+  'formats.c', 'line_edits.c', 'parse_line.c', 'proofread.c', 'spacing.c',
 )

@@ -7,10 +7,10 @@
 
 // A line at one λ.
 typedef struct {
-    const GecLineContext *context;
+    const GecParsedLine *parsed;
     GecCandidates *const *results; // of its sentences, as gec_correct gives them
     size_t n_sentences;
-    int lambda;
+    int lambda_index;
 } Line;
 
 // The one sentence that takes a candidate other than its best; rank 0 if none does.
@@ -21,25 +21,25 @@ typedef struct {
 
 static const GecCandidates *candidates_of(Line line, size_t sentence)
 {
-    return &line.results[sentence][line.lambda];
+    return &line.results[sentence][line.lambda_index];
 }
 
-static void drop_context(const GecLineContext *context, GecEditedLine *edited)
+static void drop_carried(const GecParsedLine *parsed, GecEditedLine *edited)
 {
-    edited->tokens.items += context->n_context_tokens;
-    edited->tokens.count -= context->n_context_tokens;
+    edited->tokens.items += parsed->n_carried_tokens;
+    edited->tokens.count -= parsed->n_carried_tokens;
     for (size_t i = 0; i < edited->edits.count; i++) {
         GecEdit *edit = &edited->edits.items[i];
-        edit->first_token -= context->n_context_tokens;
-        edit->end_token -= context->n_context_tokens;
-        edit->start -= context->n_context_bytes;
-        edit->end -= context->n_context_bytes;
+        edit->first_token -= parsed->n_carried_tokens;
+        edit->end_token -= parsed->n_carried_tokens;
+        edit->start -= parsed->n_carried_bytes;
+        edit->end -= parsed->n_carried_bytes;
     }
 }
 
 static bool edit_line(Line line, Choice choice, GecArena *arena, GecEditedLine *edited, GecError *err)
 {
-    const GecWrittenLine *written = &line.context->written;
+    const GecWrittenLine *written = &line.parsed->written;
     *edited = (GecEditedLine){written->tokens, .score = line.n_sentences ? 0 : NAN};
     for (size_t s = 0; s < line.n_sentences; s++) {
         const GecCandidate *candidate =
@@ -54,9 +54,9 @@ static bool edit_line(Line line, Choice choice, GecArena *arena, GecEditedLine *
     }
     if (!gec_edits_place(&edited->edits, written, arena, err))
         return false;
-    drop_context(line.context, edited);
+    drop_carried(line.parsed, edited);
     return (edited->text =
-                gec_edits_apply(edited->edits, written->text + line.context->n_context_bytes, arena, err));
+                gec_edits_apply(edited->edits, written->text + line.parsed->n_carried_bytes, arena, err));
 }
 
 // Of the candidates not yet taken, the one that scores least below its sentence's best.
@@ -103,25 +103,25 @@ static bool assemble(Line line, int n_best, GecArena *arena, GecLineResult *resu
 
 static bool repeats_last_lambda(Line line)
 {
-    for (size_t s = 0; line.lambda && s < line.n_sentences; s++)
+    for (size_t s = 0; line.lambda_index && s < line.n_sentences; s++)
         if (candidates_of(line, s)->items != candidates_of(line, s)[-1].items)
             return false;
-    return line.lambda > 0;
+    return line.lambda_index > 0;
 }
 
 typedef GEC_LIST(GecRequest) Requests;
 
-static bool add_requests(Requests *requests, const GecLineContext *context,
+static bool add_requests(Requests *requests, const GecParsedLine *parsed,
                          const GecCorrectorSettings *settings, GecArena *arena, GecError *err)
 {
-    for (size_t s = 0; s < context->sentences.count; s++) {
-        GecTokens sentence = context->sentences.items[s];
-        size_t first = sentence.items - context->guarded.tokens.items;
+    for (size_t s = 0; s < parsed->sentences.count; s++) {
+        GecTokens sentence = parsed->sentences.items[s];
+        size_t first = sentence.items - parsed->guarded.tokens.items;
         GecRequest *request = GEC_PUSH(arena, requests, err);
         if (!request)
             return false;
-        *request = (GecRequest){&context->guarded, first, first + sentence.count, settings,
-                                context->written.is_tokenized};
+        *request = (GecRequest){&parsed->guarded, first, first + sentence.count, settings,
+                                parsed->written.is_tokenized};
     }
     return true;
 }
@@ -130,19 +130,19 @@ GecLineResult *gec_proofread(GecProofreader *proofreader, const char *const *lin
                              GecArena *arena, GecError *err)
 {
     const GecCorrectorSettings *settings = &proofreader->settings;
-    GecLineContext *contexts = GEC_NEW(arena, GecLineContext, n_lines, err);
+    GecParsedLine *parsed = GEC_NEW(arena, GecParsedLine, n_lines, err);
     GecLineResult *results = GEC_NEW(arena, GecLineResult, n_lines * settings->lambdas.count, err),
                   *next = results;
     Requests requests = {0};
-    bool ok = contexts && results;
+    bool ok = parsed && results;
     for (size_t i = 0; ok && i < n_lines; i++)
-        ok = gec_line_context_read(&proofreader->reader, lines[i], arena, &contexts[i], err) &&
-             add_requests(&requests, &contexts[i], settings, arena, err);
+        ok = gec_parse_line(&proofreader->parser, lines[i], arena, &parsed[i], err) &&
+             add_requests(&requests, &parsed[i], settings, arena, err);
     GecCandidates **found =
-        ok ? gec_correct(proofreader->reader.corrector, requests.items, requests.count, arena, err) : NULL;
-    for (size_t i = 0; found && i < n_lines; found += contexts[i++].sentences.count)
-        for (Line line = {&contexts[i], found, contexts[i].sentences.count, 0};
-             line.lambda < settings->lambdas.count; line.lambda++, next++)
+        ok ? gec_correct(proofreader->parser.corrector, requests.items, requests.count, arena, err) : NULL;
+    for (size_t i = 0; found && i < n_lines; found += parsed[i++].sentences.count)
+        for (Line line = {&parsed[i], found, parsed[i].sentences.count, 0};
+             line.lambda_index < settings->lambdas.count; line.lambda_index++, next++)
             if (repeats_last_lambda(line))
                 *next = next[-1];
             else if (!assemble(line, GEC_MAX(settings->n_best, 1), arena, next, err))

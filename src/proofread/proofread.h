@@ -1,16 +1,16 @@
 // Proofreads lines of text: finds their sentences, corrects those, and places the edits in the lines' bytes.
 #pragma once
 
-#include "proofread/line_context.h"
+#include "proofread/parse_line.h"
 
 // Serves one text, whose lines it must be given in order.
 typedef struct {
     GecCorrectorSettings settings;
-    GecContextReader reader;
+    GecLineParser parser;
 } GecProofreader;
 
 typedef struct {
-    GecTokens tokens; // of the line, which the edits count; not their offsets
+    GecTokens tokens; // that the edits index; their byte offsets still count any carried-over text
     GecEdits edits;
     const char *text; // the line with them applied
     double score;     // the mean of its sentences' hypotheses; NaN unless all were decoded

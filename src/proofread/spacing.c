@@ -208,8 +208,8 @@ static bool add_word(Placing *placing, const Item *item, GecError *err)
     return true;
 }
 
-// Gives back the white space that the edit would only write again. The end goes first, so that a word comes
-// and goes with the space before it.
+// Trims unchanged spaces from both ends of the edit. The end goes first, so that an inserted or deleted word
+// takes the space before it.
 static bool finish(Placing *placing, GecEdit *edit, Gap before, Gap after, GecError *err)
 {
     const char *text = placing->line->text, *bytes = placing->bytes.count ? placing->bytes.items : "";
@@ -230,12 +230,12 @@ static bool finish(Placing *placing, GecEdit *edit, Gap before, Gap after, GecEr
 
 // An edit owns the space before each of its tokens, and that before the next token if that one stays.
 // *i is the edit's first item, and becomes the one after its last.
-static bool place(Placing *placing, GecEdit *edit, bool is_before_kept_token, size_t *i, GecError *err)
+static bool place(Placing *placing, GecEdit *edit, bool is_before_unedited_token, size_t *i, GecError *err)
 {
     const GecToken *tokens = placing->line->tokens.items;
     size_t first = edit->first_token, end = edit->end_token, first_item = *i;
     edit->start = first ? tokens[first - 1].end : tokens[0].start;
-    edit->end = is_before_kept_token ? tokens[end].start : end ? tokens[end - 1].end : tokens[0].start;
+    edit->end = is_before_unedited_token ? tokens[end].start : end ? tokens[end - 1].end : tokens[0].start;
     placing->bytes.count = 0;
     Gap before = {"", 0}, after = before;
     for (; *i < placing->items.count && placing->items.items[*i].edit == edit; ++*i) {
@@ -245,7 +245,7 @@ static bool place(Placing *placing, GecEdit *edit, bool is_before_kept_token, si
             !add_word(placing, &placing->items.items[*i], err))
             return false;
     }
-    if (is_before_kept_token) {
+    if (is_before_unedited_token) {
         bool is_deletion = *i == first_item;
         after = choose_gap(placing, *i, end);
         if (is_deletion && *i && placing->line->style.by_character && !after.length)

@@ -164,7 +164,7 @@ static bool reserve_slots(GecDecoder *decoder, GecMatrix *slots, int n_slots, Ge
 // A step's arrays, moved to the device.
 typedef struct {
     GecPacked input;
-    GecPrefixView prefixes;
+    GecKvCacheView prefixes;
     int n_slots_needed;
 } StepInput;
 

@@ -4,7 +4,7 @@
 
 #include "seq2seq/seq2seq.h"
 
-// The sinusoids start at 2, as the papers' do, but sequences still have this many positions.
+// The most pieces in a source or a hypothesis. fairseq's position offset of 2 does not reduce it.
 enum { GEC_MAX_PIECES = GEC_MAX_SEQUENCE };
 
 typedef struct GecDecoder GecDecoder;

@@ -12,7 +12,7 @@ void gec_seq2seq_release(GecSeq2Seq *seq2seq)
 
 int gec_seq2seq_vocab_size(const GecSeq2Seq *seq2seq)
 {
-    return gec_transformer_shape(seq2seq->transformer)->n_pieces;
+    return gec_transformer_shape(seq2seq->transformer)->vocab_size;
 }
 
 // The start and end marks are words too, where both sides have them. Words that BERT had no room for go with
@@ -67,7 +67,7 @@ bool gec_seq2seq_digest(const GecSeq2Seq *seq2seq, GecDigest *digest, GecError *
     return ok;
 }
 
-bool gec_seq2seq_pack(GecSeq2Seq *seq2seq, bool as_int8, GecError *err)
+bool gec_seq2seq_prepack(GecSeq2Seq *seq2seq, bool as_int8, GecError *err)
 {
     return gec_weights_pack(gec_transformer_weights(seq2seq->transformer), as_int8, err) &&
            (!seq2seq->bert || gec_weights_pack(gec_bert_weights(seq2seq->bert), as_int8, err));

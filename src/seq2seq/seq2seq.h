@@ -1,4 +1,4 @@
-// A whole sequence-to-sequence model: the Transformer, its vocabulary and, if it is fused, BERT and BERT's.
+// A whole sequence-to-sequence model: the Transformer, any BERT that is fused in, and their vocabularies.
 #pragma once
 
 #include "base/digest.h"
@@ -11,7 +11,7 @@ typedef struct {
     int beam, apd_max_gram;
     double length_penalty, max_length_a;
     int max_length_b;
-    bool int8; // it was tuned and scored so, and so a CPU runs it
+    bool int8; // it was tuned and scored in int8, so a CPU uses int8 by default
 } GecDecodeSettings;
 
 // Owns everything but the device.
@@ -36,5 +36,5 @@ bool gec_seq2seq_encode(const GecSeq2Seq *seq2seq, const char *text, GecArena *a
 bool gec_seq2seq_digest(const GecSeq2Seq *seq2seq, GecDigest *digest, GecError *err);
 
 // Packing readies it for inference, after which it cannot be trained. Unpacking gives plain fp32.
-bool gec_seq2seq_pack(GecSeq2Seq *seq2seq, bool as_int8, GecError *err);
+bool gec_seq2seq_prepack(GecSeq2Seq *seq2seq, bool as_int8, GecError *err);
 bool gec_seq2seq_unpack(GecSeq2Seq *seq2seq, GecError *err);

@@ -27,7 +27,7 @@ bool gec_transformer_shape_check(const GecTransformerShape *shape, GecError *err
     if (!(shape->epsilon >= 0 && shape->epsilon < 1))
         return gec_fail(err, "the norms' epsilon cannot be %g", shape->epsilon);
     GecStackSizes encoder = {shape->n_encoder_layers, shape->width, shape->n_heads, shape->ffn_width,
-                             shape->n_pieces};
+                             shape->vocab_size};
     GecStackSizes decoder = encoder;
     decoder.n_layers = shape->n_decoder_layers;
     return gec_stack_check(encoder, err) && gec_stack_check(decoder, err);
@@ -41,10 +41,10 @@ static float epsilon_of(const GecTransformerShape *shape)
 static GecParam *declare_table(GecTransformer *model, const char *name)
 {
     GecInit init = {GEC_INIT_NORMAL, 1 / sqrtf((float)model->shape.width)};
-    GecParam *table = gec_weights_declare(model->weights, "embedding", name, model->shape.n_pieces,
+    GecParam *table = gec_weights_declare(model->weights, "embedding", name, model->shape.vocab_size,
                                           model->shape.width, init);
     if (table)
-        table->is_packable = true;
+        table->is_prepackable = true;
     return table;
 }
 
@@ -85,7 +85,7 @@ static void declare_weights(GecTransformer *model)
         model->decoder[n] = gec_block_declare(model->weights, gec_name("decoder.%d", n), &spec);
     if (shape->has_output_bias)
         model->output.bias =
-            gec_weights_declare(model->weights, "output", "bias", 1, shape->n_pieces, (GecInit){0});
+            gec_weights_declare(model->weights, "output", "bias", 1, shape->vocab_size, (GecInit){0});
 }
 
 // Sines fill the first half of a row and cosines the second.
@@ -198,7 +198,7 @@ GecWeights *gec_transformer_weights(const GecTransformer *model)
 GecWeightCounts gec_transformer_count(const GecTransformer *model)
 {
     const GecTransformerShape *shape = &model->shape;
-    GecWeightCounts counts = {.output = (size_t)shape->n_pieces * shape->width,
+    GecWeightCounts counts = {.output = (size_t)shape->vocab_size * shape->width,
                               .all = gec_weights_count(model->weights)};
     for (int n = 0; n < shape->n_encoder_layers + shape->n_decoder_layers; n++) {
         const GecBlock *block = &model->encoder[n];
@@ -213,8 +213,8 @@ GecMemory gec_transformer_encode(GecTape *tape, const GecTransformer *model, con
                                  GecMemory bert, GecDropouts dropouts)
 {
     GecBlockPass pass = {source->layout, .bert = bert, source->layout, dropouts, gec_tape_mark(tape)};
-    if (model->shape
-            .adds_bert) { // a short run could not learn which of BERT's pieces goes with which of ours
+    // Attend to BERT only within each word, since a short run cannot learn that alignment.
+    if (model->shape.adds_bert) {
         pass.bert_queries = source->words;
         pass.bert.layout = bert.words;
     }
@@ -233,7 +233,7 @@ GecTensor *gec_transformer_logits(GecTape *tape, const GecTransformer *model, co
     for (int n = 0; n < model->shape.n_decoder_layers; n++) {
         const GecBlock *block = &model->decoder[n];
         GecTensor *attended =
-            gec_self_attend(tape, &block->self, x, (GecSelfView){.layout = layout, .causal = true});
+            gec_self_attend(tape, &block->self, x, (GecSelfAttentionInput){.layout = layout, .causal = true});
         x = gec_decoder_block(tape, block, x, attended, &pass);
     }
     return gec_linear(tape, model->output, x);

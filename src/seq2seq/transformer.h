@@ -10,7 +10,7 @@ typedef enum { GEC_TIE_NONE, GEC_TIE_DECODER, GEC_TIE_ALL } GecTying;
 
 typedef struct {
     int n_encoder_layers, n_decoder_layers, width, n_heads, ffn_width;
-    int n_pieces;
+    int vocab_size;
     int bert_width; // 0 without fusion
     // For a model that was trained without BERT. Its attention over BERT starts at zero and is added to its
     // own, rather than averaged with it; and in the encoder a piece attends only to BERT's pieces of its

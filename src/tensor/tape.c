@@ -24,7 +24,7 @@ struct GecTape {
     uint32_t n_sites;
     Node *last;
     const float *gradients_end; // of the weights' gradients that the steps so far add to
-    bool is_spoiled;
+    bool has_failed;
     GecError failure;
 };
 
@@ -59,15 +59,15 @@ void gec_tape_begin(GecTape *tape, GecPass pass)
     tape->n_sites = 0;
     tape->last = NULL;
     tape->gradients_end = NULL;
-    tape->is_spoiled = false;
+    tape->has_failed = false;
     tape->device_key = pass.is_training ? gec_tape_upload(tape, &pass.key, 1, sizeof pass.key) : NULL;
 }
 
 bool gec_tape_check(const GecTape *tape, GecError *err)
 {
-    if (tape->is_spoiled)
+    if (tape->has_failed)
         *err = tape->failure;
-    return !tape->is_spoiled;
+    return !tape->has_failed;
 }
 
 GecPass gec_tape_pass(const GecTape *tape)
@@ -82,15 +82,15 @@ GecDevice *gec_tape_device(const GecTape *tape)
 
 void *gec_tape_scratch(GecTape *tape, size_t count, size_t item_bytes)
 {
-    void *memory = tape->is_spoiled ? NULL : gec_arena_alloc(tape->arena, count, item_bytes, &tape->failure);
-    tape->is_spoiled = !memory;
+    void *memory = tape->has_failed ? NULL : gec_arena_alloc(tape->arena, count, item_bytes, &tape->failure);
+    tape->has_failed = !memory;
     return memory;
 }
 
 static void *take(GecTape *tape, size_t size_bytes)
 {
-    void *memory = tape->is_spoiled ? NULL : gec_pool_take(tape->pool, size_bytes, &tape->failure);
-    tape->is_spoiled = !memory;
+    void *memory = tape->has_failed ? NULL : gec_pool_take(tape->pool, size_bytes, &tape->failure);
+    tape->has_failed = !memory;
     return memory;
 }
 
@@ -168,9 +168,9 @@ void gec_tape_will_add_to(GecTape *tape, GecMatrix gradient)
         tape->gradients_end = end;
 }
 
-GecMatrix gec_tensor_gradient(GecTape *tape, GecTensor *tensor, bool *holds_some)
+GecMatrix gec_tensor_gradient(GecTape *tape, GecTensor *tensor, bool *accumulate)
 {
-    *holds_some = tensor->gradient.data;
+    *accumulate = tensor->gradient.data;
     if (tensor->needs_gradient && !tensor->gradient.data) {
         tensor->gradient = tensor->value;
         tensor->gradient.data = take(tape, gec_matrix_bytes(tensor->value));
@@ -200,7 +200,7 @@ GecTensor *gec_tape_free_since(GecTape *tape, size_t mark, GecTensor *result)
 
 bool gec_tape_backward(GecTape *tape, GecError *err)
 {
-    for (Node *node = tape->last; node && !tape->is_spoiled; node = node->previous) {
+    for (Node *node = tape->last; node && !tape->has_failed; node = node->previous) {
         if (node->backward && node->tensor.gradient.data)
             node->backward(tape, &node->tensor, node->context);
         release(tape, &node->tensor.value);

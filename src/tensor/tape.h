@@ -1,6 +1,6 @@
 // Tensors, and the tape that remembers how they were made so that gradients can flow back.
 //
-// Running out of memory spoils the tape until its next begin: whatever would allocate returns NULL, every
+// Running out of memory makes the tape fail until its next begin: whatever would allocate returns NULL, every
 // layer passes NULL on, and gec_tape_check tells why. So model code reads as the formulas do.
 #pragma once
 
@@ -19,8 +19,8 @@ typedef struct {
     bool records;     // for gec_tape_backward
     bool is_training; // dropout and drop-net are on
     uint64_t key;     // of this pass's random numbers
-    // If set, backward calls it after each step: it will add no more to the weights' gradients at or after
-    // `from`, nor to any if that is NULL.
+    // If set, backward calls it after each step: weight gradients from `from` on are final, or all if it is
+    // NULL. Ranks use it to start the all-reduce early.
     void (*on_final)(void *listener, const float *from);
     void *listener;
 } GecPass;
@@ -62,8 +62,8 @@ void gec_tape_record(GecTape *tape, GecTensor *out, GecBackward *backward, const
 void gec_tape_will_add_to(GecTape *tape, GecMatrix gradient);
 
 // Where a backward step writes the gradient of its input: absent if none is needed, or memory ran out.
-// *holds_some says whether to add to it or overwrite it.
-GecMatrix gec_tensor_gradient(GecTape *tape, GecTensor *tensor, bool *holds_some);
+// *accumulate says whether to add to it or overwrite it.
+GecMatrix gec_tensor_gradient(GecTape *tape, GecTensor *tensor, bool *accumulate);
 
 // Frees the values made since the mark, except `result` and what backward will read.
 size_t gec_tape_mark(const GecTape *tape);

@@ -112,7 +112,7 @@ size_t gec_weights_count(const GecWeights *weights)
 void gec_param_write_rows(GecDevice *device, const GecParam *param, int first_row, int n_rows,
                           const float *values)
 {
-    if (gec_is_packed(param->master)) {
+    if (gec_is_prepacked(param->master)) {
         for (int i = 0; i < n_rows; i++)
             device->optional.write_packed_row(device, param->master, first_row + i,
                                               values + (size_t)i * param->master.n_cols);
@@ -127,7 +127,7 @@ void gec_param_write_rows(GecDevice *device, const GecParam *param, int first_ro
 
 void gec_param_read(GecDevice *device, const GecParam *param, float *values)
 {
-    if (!gec_is_packed(param->master)) {
+    if (!gec_is_prepacked(param->master)) {
         device->ops.download(device, values, param->master.data, gec_param_count(param) * sizeof(float));
         return;
     }
@@ -165,7 +165,7 @@ bool gec_weights_randomise(GecWeights *weights, const GecParam *first, uint64_t 
 
 static bool can_pack(const GecParam *param)
 {
-    return param->is_packable && param->master.n_cols <= GEC_MAX_PACKED_COLS;
+    return param->is_prepackable && param->master.n_cols <= GEC_MAX_PREPACKED_COLS;
 }
 
 static size_t stored_bytes(const GecParam *param, bool as_int8)
@@ -190,8 +190,8 @@ static bool move_weights(GecWeights *weights, bool as_int8, bool keeps_values, G
         return false;
     for (GecParam *param = weights->first; param; param = param->next) {
         GecMatrix moved = gec_matrix(place, param->master.n_rows, param->master.n_cols,
-                                     as_int8 && can_pack(param) ? GEC_PACKED_INT8 : GEC_F32);
-        if (keeps_values && gec_is_packed(moved))
+                                     as_int8 && can_pack(param) ? GEC_PREPACKED_INT8 : GEC_F32);
+        if (keeps_values && gec_is_prepacked(moved))
             device->optional.pack_int8(device, &(GecPackInt8){.in = param->master, .out = moved});
         else if (keeps_values)
             gec_param_read(device, param, moved.data);
@@ -200,7 +200,7 @@ static bool move_weights(GecWeights *weights, bool as_int8, bool keeps_values, G
     }
     device->ops.release(device, weights->master);
     weights->master = (float *)block;
-    weights->dtype = as_int8 ? GEC_PACKED_INT8 : GEC_F32;
+    weights->dtype = as_int8 ? GEC_PREPACKED_INT8 : GEC_F32;
     return true;
 }
 
@@ -216,23 +216,23 @@ bool gec_weights_pack(GecWeights *weights, bool as_int8, GecError *err)
         return gec_fail(err, "%s cannot run int8; use the CPU, or leave int8 out", device->description);
     if (weights->gradients)
         return gec_fail(err, "weights that are being trained cannot be packed");
-    if (weights->dtype == GEC_PACKED_INT8)
+    if (weights->dtype == GEC_PREPACKED_INT8)
         return true;
     if (as_int8)
         return gec_weights_unpack(weights, err) && move_weights(weights, true, true, err);
-    if (!device->optional.pack_f32 || weights->dtype == GEC_PACKED_F32)
+    if (!device->optional.pack_f32 || weights->dtype == GEC_PREPACKED_F32)
         return true;
     for (GecParam *param = weights->first; param; param = param->next)
         if (can_pack(param))
             param->master = param->value = device->optional.pack_f32(device, param->master);
-    weights->dtype = GEC_PACKED_F32;
+    weights->dtype = GEC_PREPACKED_F32;
     return true;
 }
 
 bool gec_weights_expect(GecWeights *weights, bool int8, GecError *err)
 {
     int8 = int8 && weights->device->optional.pack_int8 && !weights->gradients;
-    return weights->dtype == (int8 ? GEC_PACKED_INT8 : GEC_F32) || move_weights(weights, int8, false, err);
+    return weights->dtype == (int8 ? GEC_PREPACKED_INT8 : GEC_F32) || move_weights(weights, int8, false, err);
 }
 
 bool gec_weights_train_from(GecWeights *weights, GecParam *first, GecTrainable *trainable, GecError *err)

@@ -12,11 +12,11 @@ typedef struct GecParam {
     struct GecParam *next; // in the order declared
     const char *name;
     GecInit init;
-    bool is_packable;   // read only whole, by products and as a table of pieces
-    size_t offset;      // in the flat block
-    GecMatrix master;   // f32
-    GecMatrix value;    // in the compute type: the master itself, where that is f32
-    GecMatrix gradient; // f32; absent while frozen
+    bool is_prepackable; // read only whole, by products and as a table of pieces
+    size_t offset;       // in the flat block
+    GecMatrix master;    // f32
+    GecMatrix value;     // in the compute type: the master itself, where that is f32
+    GecMatrix gradient;  // f32; absent while frozen
 } GecParam;
 
 typedef struct GecWeights GecWeights;

@@ -66,7 +66,7 @@ static bool put_int8(GecStoreWriter *writer, GecDevice *device, const GecParam *
 bool gec_weights_put(GecStoreWriter *writer, const GecWeights *weights, GecError *err)
 {
     for (const GecParam *param = gec_weights_first(weights); param; param = param->next)
-        if (!(param->master.dtype == GEC_PACKED_INT8 ? put_int8 : put_f32)(
+        if (!(param->master.dtype == GEC_PREPACKED_INT8 ? put_int8 : put_f32)(
                 writer, gec_weights_device(weights), param, err))
             return false;
     return true;
@@ -97,7 +97,7 @@ bool gec_param_stored_shape(const GecStore *store, const GecParam *param, size_t
 static bool get_f32(const GecStore *store, GecDevice *device, const GecParam *param, GecError *err)
 {
     GecMatrix master = param->master;
-    bool is_direct = !device->is_gpu && !gec_is_packed(master) && master.data == param->value.data;
+    bool is_direct = !device->is_gpu && !gec_is_prepacked(master) && master.data == param->value.data;
     float *copy = is_direct ? NULL : new_values(param, err);
     bool ok = (is_direct || copy) &&
               gec_store_get_matrix(store, entry_name("weights", param).text, is_direct ? master.data : copy,
@@ -140,7 +140,7 @@ static bool get_int8(const GecStore *store, GecDevice *device, const GecParam *p
     GecArena *arena = gec_arena_new(err);
     GecInt8Rows rows;
     bool ok = arena && read_int8(store, param, arena, &rows, err);
-    if (ok && param->master.dtype == GEC_PACKED_INT8)
+    if (ok && param->master.dtype == GEC_PREPACKED_INT8)
         device->optional.pack_int8(device, &(GecPackInt8){.quantised = rows, .out = param->master});
     else
         ok = ok && write_as_floats(device, param, rows, err);

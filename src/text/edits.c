@@ -17,18 +17,18 @@ static bool are_halves(const GecEdit *left, const GecEdit *right, const GecToken
            (gec_is_letter(gec_first_character(second->text)) || gec_is_clitic(second->text));
 }
 
-static void share_doubt(GecEdit *left, GecEdit *right)
+static void share_min_confidence(GecEdit *left, GecEdit *right)
 {
     if (left->end_token == right->first_token)
         left->confidence = right->confidence = fmin(left->confidence, right->confidence);
 }
 
-bool gec_edits_tie(GecEdits *edits, const GecToken *tokens, GecArena *arena, GecError *err)
+bool gec_edits_link_adjacent(GecEdits *edits, const GecToken *tokens, GecArena *arena, GecError *err)
 {
     for (size_t i = 1; i < edits->count; i++)
-        share_doubt(&edits->items[i - 1], &edits->items[i]);
+        share_min_confidence(&edits->items[i - 1], &edits->items[i]);
     for (size_t i = edits->count; i-- > 1;)
-        share_doubt(&edits->items[i - 1], &edits->items[i]);
+        share_min_confidence(&edits->items[i - 1], &edits->items[i]);
     size_t count = 0;
     for (const GecEdit *edit = edits->items; edit < edits->items + edits->count; edit++) {
         if (!count || !are_halves(&edits->items[count - 1], edit, tokens)) {

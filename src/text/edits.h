@@ -18,6 +18,6 @@ typedef GEC_LIST(GecEdit) GecEdits; // left to right, never overlapping
 
 // Edits that touch stand or fall together, so they share their lowest confidence. Those to the halves of one
 // written word, as "wo|n't", become one.
-bool gec_edits_tie(GecEdits *edits, const GecToken *tokens, GecArena *arena, GecError *err);
+bool gec_edits_link_adjacent(GecEdits *edits, const GecToken *tokens, GecArena *arena, GecError *err);
 
 char *gec_edits_apply(GecEdits edits, const char *line, GecArena *arena, GecError *err);

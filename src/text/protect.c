@@ -17,13 +17,13 @@
 
 enum { MATCH_STEPS = 5000 }; // of ICU's, in one search: about a second
 
-static void keep(const char *text, const char *start, const char *end, bool *is_kept)
+static void keep(const char *text, const char *start, const char *end, bool *is_protected)
 {
-    memset(is_kept + (start - text), true, end - start);
+    memset(is_protected + (start - text), true, end - start);
 }
 
 // An apostrophe typed as a backtick opens nothing.
-static void protect_spans(const char *text, bool *is_kept)
+static void protect_spans(const char *text, bool *is_protected)
 {
     size_t unmatched = 4; // the shortest run that is known to have no partner
     for (const char *open = text; (open = strchr(open, '`'));) {
@@ -34,7 +34,7 @@ static void protect_spans(const char *text, bool *is_kept)
             !gec_is_space(gec_first_character(end))) {
             const char *close = strstr(end, &"```"[3 - length]);
             if (close)
-                keep(text, open, end = close + length, is_kept);
+                keep(text, open, end = close + length, is_protected);
             else
                 unmatched = length;
         }
@@ -82,7 +82,7 @@ static const char *end_of_url(const char *cursor)
     }
 }
 
-static void protect_addresses(const char *text, bool *is_kept)
+static void protect_addresses(const char *text, bool *is_protected)
 {
     for (const char *start = text, *end; *start; start = end + (end == start)) {
         for (end = start; *end > ' ' && (unsigned char)*end < 0x7F;)
@@ -94,16 +94,16 @@ static void protect_addresses(const char *text, bool *is_kept)
         const char *first = start + strspn(start, "(['\""), *last = end;
         while (last > first && strchr(".,;:!?'\"", last[-1]))
             last--;
-        keep(text, GEC_MIN(first, last), last, is_kept);
+        keep(text, GEC_MIN(first, last), last, is_protected);
     }
 }
 
-void gec_protect_code(const char *text, bool *is_kept)
+void gec_protect_code(const char *text, bool *is_protected)
 {
-    protect_spans(text, is_kept);
-    protect_addresses(text, is_kept);
+    protect_spans(text, is_protected);
+    protect_addresses(text, is_protected);
     for (const char *mark = text; (mark = strpbrk(mark, "#*<=>@\\^_{|}~")); mark++)
-        is_kept[mark - text] = true;
+        is_protected[mark - text] = true;
 }
 
 struct GecKeepList {
@@ -153,13 +153,13 @@ static bool is_inside_word(const char *text, const char *place)
            !gec_is_unspaced(after);
 }
 
-bool gec_protect_listed(GecKeepList *list, const char *text, bool *is_kept, GecError *err)
+bool gec_protect_listed(GecKeepList *list, const char *text, bool *is_protected, GecError *err)
 {
     for (const char *const *word = list->words; word && *word; word++) {
         size_t length = strlen(*word);
         for (const char *found = text; length && (found = strstr(found, *word)); found++)
             if (!is_inside_word(text, found) && !is_inside_word(text, found + length))
-                keep(text, found, found + length, is_kept);
+                keep(text, found, found + length, is_protected);
     }
     for (size_t i = 0; i < list->n_patterns; i++) {
         UErrorCode status = U_ZERO_ERROR;
@@ -168,7 +168,7 @@ bool gec_protect_listed(GecKeepList *list, const char *text, bool *is_kept, GecE
         uregex_setUText(pattern, subject, &status);
         while (uregex_findNext(pattern, &status) && U_SUCCESS(status))
             keep(text, text + uregex_start64(pattern, 0, &status), text + uregex_end64(pattern, 0, &status),
-                 is_kept);
+                 is_protected);
         utext_close(subject);
         if (U_FAILURE(status))
             return gec_fail(err, "cannot match the pattern '%s': ICU says %s; simplify it", list->sources[i],

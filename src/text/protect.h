@@ -3,10 +3,10 @@
 
 #include "base/arena.h"
 
-// `is_kept` has a flag for each byte of `text`. These only ever set flags.
+// `is_protected` has a flag for each byte of `text`. These only ever set flags.
 
 // URLs, e-mail addresses, file names, `code spans`, and the characters of markup and identifiers.
-void gec_protect_code(const char *text, bool *is_kept);
+void gec_protect_code(const char *text, bool *is_protected);
 
 // A user's words and patterns. It serves one thread at a time.
 typedef struct GecKeepList GecKeepList;
@@ -15,4 +15,4 @@ typedef struct GecKeepList GecKeepList;
 // case; patterns are ICU regular expressions.
 GecKeepList *gec_keep_list_new(const char *const *words, const char *const *patterns, GecError *err);
 void gec_keep_list_free(GecKeepList *list);
-bool gec_protect_listed(GecKeepList *list, const char *text, bool *is_kept, GecError *err);
+bool gec_protect_listed(GecKeepList *list, const char *text, bool *is_protected, GecError *err);

@@ -10,7 +10,7 @@
 #include "train/log.h"
 
 // Logging waits for the device, which costs a GPU far more of its time.
-enum { CPU_UPDATES_PER_READING = 10, GPU_UPDATES_PER_READING = 50 };
+enum { CPU_UPDATES_PER_LOG = 10, GPU_UPDATES_PER_LOG = 50 };
 
 typedef struct {
     const GecLoopSettings *settings;
@@ -20,8 +20,8 @@ typedef struct {
     const GecRanks *ranks;
     bool is_leader;
     GecProgress *progress;
-    int n_total_updates; // of a stream, an estimate
-    int n_most_updates, n_read_updates;
+    int n_planned_updates; // of a stream, an estimate
+    int max_updates, n_logged_updates;
     double lr, started_at, checkpointed_at, logged_at;
     char note[96];
 } Loop;
@@ -32,11 +32,11 @@ static bool save_checkpoint(Loop *loop, GecError *err)
     json_t *position = json_pack(
         "{si si si sb sf si si sf sf}", "updates", state->n_updates, "epochs", state->n_epochs, "batches",
         state->n_batches, "has_best", state->plateau.has_best, "best_loss", state->plateau.best_loss, "cuts",
-        state->plateau.n_cuts, "kept_epoch", state->kept_epoch, "kept_dev_loss", state->kept_dev_loss,
+        state->plateau.n_cuts, "kept_epoch", state->selected_epoch, "kept_dev_loss", state->selected_dev_loss,
         "seconds", state->earlier_seconds + gec_clock_seconds() - loop->started_at);
     position =
         gec_json_merged(position, json_pack("{si si sf}", "validations", state->n_validations, "kept_update",
-                                            state->kept_update, "kept_f", state->kept_f));
+                                            state->selected_update, "kept_f", state->selected_f));
     const GecStream *stream = loop->task->stream;
     if (stream)
         position = gec_json_merged(position, json_pack("{so}", "stream", stream->position(stream)));
@@ -60,13 +60,13 @@ static bool load_checkpoint(Loop *loop, GecError *err)
     GecStream *stream = loop->task->stream;
     int has_best = false;
     bool is_whole =
-        position &&
-        gec_json_unpack(position, err, "{si si si sb sF si si sF sF s?i s?i s?F}", "updates",
-                        &state->n_updates, "epochs", &state->n_epochs, "batches", &state->n_batches,
-                        "has_best", &has_best, "best_loss", &state->plateau.best_loss, "cuts",
-                        &state->plateau.n_cuts, "kept_epoch", &state->kept_epoch, "kept_dev_loss",
-                        &state->kept_dev_loss, "seconds", &state->earlier_seconds, "validations",
-                        &state->n_validations, "kept_update", &state->kept_update, "kept_f", &state->kept_f);
+        position && gec_json_unpack(position, err, "{si si si sb sF si si sF sF s?i s?i s?F}", "updates",
+                                    &state->n_updates, "epochs", &state->n_epochs, "batches",
+                                    &state->n_batches, "has_best", &has_best, "best_loss",
+                                    &state->plateau.best_loss, "cuts", &state->plateau.n_cuts, "kept_epoch",
+                                    &state->selected_epoch, "kept_dev_loss", &state->selected_dev_loss,
+                                    "seconds", &state->earlier_seconds, "validations", &state->n_validations,
+                                    "kept_update", &state->selected_update, "kept_f", &state->selected_f);
     bool ok = is_whole || (position && !gec_is_out_of_memory(err));
     if (ok && (!is_whole || (!stream && (size_t)state->n_batches >= loop->task->n_train_batches)))
         ok = gec_fail(err, "%s is not a checkpoint of this run; delete it to start the stage again", path);
@@ -107,12 +107,12 @@ static bool fail_interrupted(const Loop *loop, GecError *err)
 static bool log_metrics(Loop *loop, GecError *err)
 {
     const GecLoopState *state = loop->state;
-    if (loop->n_read_updates == state->n_updates)
+    if (loop->n_logged_updates == state->n_updates)
         return true;
     GecTrainerMetrics metrics;
     if (!gec_trainer_metrics(loop->trainer, &metrics, err))
         return false;
-    loop->n_read_updates = state->n_updates;
+    loop->n_logged_updates = state->n_updates;
     if (!loop->is_leader)
         return true;
     if (!metrics.is_finite)
@@ -142,13 +142,13 @@ static bool end_epoch(Loop *loop, GecError *err)
     state->n_batches = 0;
     gec_plateau_observe(&state->plateau, dev_loss);
     bool selects = settings->select == GEC_SELECT_LOSS;
-    if (!selects || !state->kept_epoch || dev_loss < state->kept_dev_loss) {
-        state->kept_epoch = state->n_epochs;
-        state->kept_dev_loss = dev_loss;
+    if (!selects || !state->selected_epoch || dev_loss < state->selected_dev_loss) {
+        state->selected_epoch = state->n_epochs;
+        state->selected_dev_loss = dev_loss;
     }
     if (!loop->is_leader)
         return true;
-    if (selects && state->kept_epoch == state->n_epochs &&
+    if (selects && state->selected_epoch == state->n_epochs &&
         !gec_snapshot_save(settings->snapshot_stem, 0, loop->task->weights, err))
         return false;
     gec_progress_clear(loop->progress);
@@ -168,10 +168,10 @@ static bool snapshot_if_selected(Loop *loop, double f, GecError *err)
     if (settings->select == GEC_SELECT_AVERAGE)
         return gec_snapshot_save(settings->snapshot_stem, (state->n_validations - 1) % settings->n_averaged,
                                  loop->task->weights, err);
-    if (settings->select != GEC_SELECT_F || (state->kept_update && f < state->kept_f))
+    if (settings->select != GEC_SELECT_F || (state->selected_update && f < state->selected_f))
         return true;
-    state->kept_update = state->n_updates;
-    state->kept_f = f;
+    state->selected_update = state->n_updates;
+    state->selected_f = f;
     return gec_snapshot_save(settings->snapshot_stem, 0, loop->task->weights, err);
 }
 
@@ -213,8 +213,8 @@ static bool update_once(Loop *loop, GecError *err)
     if (loop->task->prepare_epoch && !loop->task->prepare_epoch(loop->task, state->n_epochs, err))
         return false;
     size_t n_left = loop->task->stream ? SIZE_MAX : loop->task->n_train_batches - state->n_batches;
-    loop->lr =
-        gec_learning_rate(&loop->settings->schedule, state->plateau, state->n_updates, loop->n_total_updates);
+    loop->lr = gec_learning_rate(&loop->settings->schedule, state->plateau, state->n_updates,
+                                 loop->n_planned_updates);
     GecUpdate update = {.number = state->n_updates + 1,
                         .lr = loop->lr,
                         .epoch = state->n_epochs,
@@ -225,7 +225,7 @@ static bool update_once(Loop *loop, GecError *err)
     state->n_updates++;
     state->n_batches += (int)update.n_batches;
     bool is_gpu = gec_weights_device(loop->task->weights)->is_gpu;
-    if (state->n_updates % (is_gpu ? GPU_UPDATES_PER_READING : CPU_UPDATES_PER_READING) == 0 &&
+    if (state->n_updates % (is_gpu ? GPU_UPDATES_PER_LOG : CPU_UPDATES_PER_LOG) == 0 &&
         !log_metrics(loop, err))
         return false;
     gec_progress_update(loop->progress, state->n_updates, *loop->note ? loop->note : NULL);
@@ -253,14 +253,14 @@ static bool restore_selected(Loop *loop, GecError *err)
     GecLoopState *state = loop->state;
     GecWeights *weights = loop->task->weights;
     if (settings->select == GEC_SELECT_LOSS || settings->select == GEC_SELECT_LAST)
-        return !loop->is_leader || state->kept_epoch == state->n_epochs ||
+        return !loop->is_leader || state->selected_epoch == state->n_epochs ||
                gec_snapshots_load_mean(settings->snapshot_stem, 1, weights, err);
     // These weights have no dev loss yet, and every rank takes part in finding it.
     int count =
         settings->select == GEC_SELECT_AVERAGE ? GEC_MIN(state->n_validations, settings->n_averaged) : 1;
-    gec_ranks_any(loop->ranks, false);
+    gec_ranks_barrier(loop->ranks);
     return gec_snapshots_load_mean(settings->snapshot_stem, count, weights, err) &&
-           gec_trainer_dev_loss(loop->trainer, &state->kept_dev_loss, err);
+           gec_trainer_dev_loss(loop->trainer, &state->selected_dev_loss, err);
 }
 
 static bool run_updates(Loop *loop, GecError *err)
@@ -268,29 +268,29 @@ static bool run_updates(Loop *loop, GecError *err)
     const GecLoopSettings *settings = loop->settings;
     GecLoopState *state = loop->state;
     const GecTask *task = loop->task;
-    while (state->n_updates < loop->n_most_updates && state->n_epochs < settings->max_epochs &&
+    while (state->n_updates < loop->max_updates && state->n_epochs < settings->max_epochs &&
            !gec_schedule_has_ended(&settings->schedule, state->plateau)) {
         size_t n_validated = count_validations(loop, state->n_batches);
         if (!update_once(loop, err))
             return false;
         bool ends_epoch =
             (task->stream ? task->stream->ends_epoch : (size_t)state->n_batches == task->n_train_batches) ||
-            state->n_updates == loop->n_most_updates;
+            state->n_updates == loop->max_updates;
         bool validates = settings->validation.per_epoch &&
                          (ends_epoch || count_validations(loop, state->n_batches) > n_validated);
         if ((validates && !validate(loop, err)) || (ends_epoch && !end_epoch(loop, err)) ||
             !checkpoint_if_due(loop, ends_epoch, err))
             return false;
     }
-    if (!state->kept_epoch) // no update was asked for
-        return gec_trainer_dev_loss(loop->trainer, &state->kept_dev_loss, err);
+    if (!state->selected_epoch) // no update was asked for
+        return gec_trainer_dev_loss(loop->trainer, &state->selected_dev_loss, err);
     return restore_selected(loop, err);
 }
 
 static bool run_interruptibly(Loop *loop, GecError *err)
 {
     GecInterruptionWatch watch = gec_interruption_watch();
-    loop->progress = gec_progress_start(loop->settings->stage, "updates", loop->n_total_updates);
+    loop->progress = gec_progress_start(loop->settings->stage, "updates", loop->n_planned_updates);
     gec_progress_resume(loop->progress, loop->state->n_updates);
     bool ok = run_updates(loop, err);
     gec_progress_end(loop->progress);
@@ -308,15 +308,15 @@ bool gec_train_loop(GecTask *task, const GecLoopSettings *settings, GecLoopState
                  .trainer = gec_trainer_new(task, settings->trainer, err),
                  .ranks = settings->trainer.ranks,
                  .is_leader = gec_ranks_is_leader(settings->trainer.ranks),
-                 .n_total_updates =
+                 .n_planned_updates =
                      (int)fmin(settings->max_updates, settings->max_epochs * updates_per_epoch)};
     // A polynomial schedule has reached 0 at the estimated end.
-    loop.n_most_updates =
-        settings->schedule.kind == GEC_SCHEDULE_POLYNOMIAL ? loop.n_total_updates : settings->max_updates;
+    loop.max_updates =
+        settings->schedule.kind == GEC_SCHEDULE_POLYNOMIAL ? loop.n_planned_updates : settings->max_updates;
     bool ok = loop.trainer && (!gec_file_exists(settings->checkpoint_path) || load_checkpoint(&loop, err)) &&
               gec_trainer_check_ranks(loop.trainer, err) &&
               (!loop.is_leader || gec_log_rewind(settings->log_path, settings->stage, state->n_updates, err));
-    loop.n_read_updates = state->n_updates;
+    loop.n_logged_updates = state->n_updates;
     loop.started_at = loop.checkpointed_at = loop.logged_at = gec_clock_seconds();
     ok = ok && run_interruptibly(&loop, err);
     gec_trainer_free(loop.trainer);

@@ -33,15 +33,15 @@ typedef struct {
     int n_updates, n_epochs; // finished
     int n_batches;           // of the epoch under way
     GecPlateau plateau;
-    int kept_epoch; // 0 before the first
-    double kept_dev_loss;
+    int selected_epoch; // 0 before the first
+    double selected_dev_loss;
     int n_validations;
-    int kept_update; // under GEC_SELECT_F, with its F0.5
-    double kept_f;
+    int selected_update; // under GEC_SELECT_F, with its F0.5
+    double selected_f;
     double earlier_seconds; // spent before this call
 } GecLoopState;
 
-// An interruption makes it checkpoint and fail. Of several ranks, rank 0 alone writes, ends with the selected
-// weights, and fails for what all can see, such as a loss that is not finite; the others go on until
-// it ends the job.
+// On an interruption it saves a checkpoint and fails. Only rank 0 writes, and only it is sure to end with the
+// selected weights. It also reports the errors that all ranks share, such as a NaN loss, and then ends the
+// job.
 bool gec_train_loop(GecTask *task, const GecLoopSettings *settings, GecLoopState *state, GecError *err);

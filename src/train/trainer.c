@@ -84,7 +84,8 @@ void gec_trainer_free(GecTrainer *trainer)
 static bool run_batch(GecTrainer *trainer, GecUpdate update, size_t i, GecError *err)
 {
     const GecRanks *ranks = trainer->settings.ranks;
-    bool sends = ranks && i + gec_ranks_info(ranks).n_ranks >= update.n_batches; // being this rank's last
+    bool sends = ranks && i + gec_ranks_info(ranks).n_ranks >=
+                              update.n_batches; // the all-reduce starts in this rank's last batch
     uint64_t update_key = gec_random_key(trainer->settings.seed, update.number);
     gec_tape_begin(trainer->tape, (GecPass){.records = true,
                                             .is_training = true,
@@ -171,7 +172,7 @@ bool gec_trainer_is_finite(const GecTrainer *trainer, bool *is_finite, GecError 
 {
     GecDevice *device = trainer->device;
     const GecAdam *adam = &trainer->adam;
-    const float *const arrays[] = {adam->weights, adam->v}; // the first moment overflows after the second
+    const float *const arrays[] = {adam->weights, adam->v}; // v overflows before m, so m needs no check
     float values[CHUNK];
     size_t n_bad = 0;
     for (size_t n = 0; n < GEC_COUNT(arrays); n++)

@@ -26,7 +26,8 @@ static void shares_are_parts_of_the_whole(void **state)
     double sum = 0;
     json_object_foreach (json_object_get(json, "share_by_op"), op, share)
         sum += json_number_value(share);
-    assert_near(json_number_value(json_object_get(json_object_get(json, "share_by_op"), "matmul")), products, 0);
+    assert_near(json_number_value(json_object_get(json_object_get(json, "share_by_op"), "matmul")), products,
+                0);
     assert_true(json_object_get(json_object_get(json, "share_by_op"), "path_attention") && sum <= 1.01);
     assert_null(json_object_get(json_object_get(json, "share_by_op"), "adam"));
     json_decref(json);

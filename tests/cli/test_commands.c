@@ -1,5 +1,5 @@
-#include "support/runs.h"
 #include "base/utf8.h"
+#include "support/runs.h"
 
 static void test_every_command_has_help(void **state)
 {

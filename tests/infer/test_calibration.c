@@ -8,8 +8,8 @@ static double confidence_of(const GecCalibration *calibration, const char *type,
 {
     GecError err;
     GecEdit edit = {3, 4, "word", type, .confidence = probability};
-    assert_ok(
-        gec_edits_describe((GecEdits){&edit, 1, 1}, (GecEditedSentence){.n_tokens = 20}, test_arena(), &err));
+    assert_ok(gec_edits_fill_features((GecEdits){&edit, 1, 1}, (GecEditedSentence){.n_tokens = 20},
+                                      test_arena(), &err));
     return gec_calibrated_confidence(calibration, &edit);
 }
 
@@ -58,8 +58,8 @@ static void the_detector_is_read_at_the_words_that_it_learnt_to_mark(void **stat
     labels[2][GEC_LABEL_FIRST_TYPE + gec_error_type_number("M:PUNCT")] = 0.1f;
     GecEdit edits[] = {{10, 12, "", "U:OTHER", .confidence = 0.5},
                        {13, 13, ".", "M:PUNCT", .confidence = 0.5}};
-    assert_ok(gec_edits_describe((GecEdits){edits, 2, 2}, (GecEditedSentence){10, 3, *labels, N_LABELS},
-                                 test_arena(), &err));
+    assert_ok(gec_edits_fill_features((GecEdits){edits, 2, 2}, (GecEditedSentence){10, 3, *labels, N_LABELS},
+                                      test_arena(), &err));
     assert_near(edits[0].features[GEC_FEATURE_DETECTED], log(0.7 / 0.3), 1e-6);
     assert_near(edits[1].features[GEC_FEATURE_DETECTED], log(0.2 / 0.8), 1e-6);
     assert_near(edits[1].features[GEC_FEATURE_DETECTED_TYPE], log(0.1 / 0.9), 1e-6);

@@ -30,14 +30,14 @@ static const double ONE = 1;
 static GecGuardedLine line_of(const char *text)
 {
     GecError err;
-    bool *is_kept = GEC_NEW(test_arena(), bool, strlen(text), &err);
+    bool *is_protected = GEC_NEW(test_arena(), bool, strlen(text), &err);
     bool *is_unreadable = GEC_NEW(test_arena(), bool, strlen(text), &err);
-    GecGuardedLine line = {.is_kept = is_kept, .is_unreadable = is_unreadable};
+    GecGuardedLine line = {.is_protected = is_protected, .is_unreadable = is_unreadable};
     assert_ok(gec_tokens_at_spaces(text, test_arena(), &line.tokens, &err));
     for (const GecToken *token = line.tokens.items; token < line.tokens.items + line.tokens.count; token++)
         for (size_t at = token->start; at < token->end; at++) {
             is_unreadable[at] = strcmp(token->text, "UNREADABLE") == 0;
-            is_kept[at] = is_unreadable[at] || strcmp(token->text, "KEPT") == 0;
+            is_protected[at] = is_unreadable[at] || strcmp(token->text, "KEPT") == 0;
         }
     return line;
 }

@@ -123,8 +123,8 @@ static void sharing_work_changes_no_bit(void **state)
     for (int as_int8 = 0; as_int8 <= 1; as_int8++) {
         GecModel *alone = untrained_model(*state, (Recipe){4, 320, 70}),
                  *shared = untrained_model(threaded, (Recipe){4, 320, 70});
-        assert_ok(gec_seq2seq_pack(&shared->seq2seq, as_int8, &err) &&
-                  (!as_int8 || gec_seq2seq_pack(&alone->seq2seq, true, &err)));
+        assert_ok(gec_seq2seq_prepack(&shared->seq2seq, as_int8, &err) &&
+                  (!as_int8 || gec_seq2seq_prepack(&alone->seq2seq, true, &err)));
         for (GecDecodeSettings decode = alone->seq2seq.decode; decode.beam > 0; decode.beam -= 4) {
             GecSearch search = {decode, lambdas, GEC_COUNT(lambdas), .batch = 3};
             const GecHypotheses *all = search_with(&shared, 1, search);

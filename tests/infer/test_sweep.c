@@ -3,7 +3,7 @@
 #include "api/stub_model.h"
 #include "base/random.h"
 #include "infer/sweep.h"
-#include "proofread/proposals.h"
+#include "proofread/line_edits.h"
 #include "report/results.h"
 
 // Every "go" needs its fix, but only one "pear" in three.
@@ -30,8 +30,8 @@ static const GecSweep *swept(GectrainModel *model, const char *block, int n_copi
     assert_ok(gec_m2_read(scratch_file("gold.m2", text), test_arena(), &gold, &err));
     GecSweepOptions options = {GRID,
                                {.metric = metric, .language = GEC_LANGUAGE_NEUTRAL},
-                               gec_propose,
-                               &(GecProposalJob){.corrector = model->models.corrector}};
+                               gec_find_line_edits,
+                               &(GecLineEditJob){.corrector = model->models.corrector}};
     const GecSweep *sweep = gec_sweep(&gold, &options, test_arena(), &err);
     assert_ok(sweep);
     return sweep;
@@ -167,22 +167,22 @@ static void one_search_gives_what_correct_gives_at_each_lambda_and_floor(void **
     for (int i = 0; i < N_LINES; i++)
         lines[i] = format("%c went to see the old town by bus .", 'A' + i % N_DISTINCT);
     GectrainModel *model = stub_model(wayward_rule, (GecTextStyle){0});
-    const GecProposal *all = gec_propose(&(GecProposalJob){.corrector = model->models.corrector},
-                                         (GecLambdas){LAMBDAS, GEC_COUNT(LAMBDAS)},
-                                         (GecWords){lines, N_LINES}, test_arena(), &err);
+    const GecLineEdits *all = gec_find_line_edits(&(GecLineEditJob){.corrector = model->models.corrector},
+                                                  (GecLambdas){LAMBDAS, GEC_COUNT(LAMBDAS)},
+                                                  (GecWords){lines, N_LINES}, test_arena(), &err);
     assert_ok(all);
     size_t n_partly_kept = 0;
     for (size_t at = 0; at < N_DISTINCT * GEC_COUNT(LAMBDAS); at++)
         for (int floor = 1; floor < 50; floor += 6) {
             const char *line = lines[at / GEC_COUNT(LAMBDAS)];
-            const GecProposal *last = &all[(N_LINES - N_DISTINCT) * GEC_COUNT(LAMBDAS) + at];
+            const GecLineEdits *last = &all[(N_LINES - N_DISTINCT) * GEC_COUNT(LAMBDAS) + at];
             GectrainOptions options = {LAMBDAS[at % GEC_COUNT(LAMBDAS)], floor / 100.0, .tokenized = true};
             const char *expected = corrected(model, line, options);
             assert_string_equal(
-                gec_proposal_apply(&all[at], options.min_confidence, line, test_arena(), &err), expected);
-            assert_string_equal(gec_proposal_apply(last, options.min_confidence, line, test_arena(), &err),
+                gec_line_edits_apply(&all[at], options.min_confidence, line, test_arena(), &err), expected);
+            assert_string_equal(gec_line_edits_apply(last, options.min_confidence, line, test_arena(), &err),
                                 expected);
-            size_t n_kept = gec_proposal_count(last, options.min_confidence);
+            size_t n_kept = gec_line_edits_count(last, options.min_confidence);
             n_partly_kept += n_kept && n_kept < last->edits.count;
         }
     assert_true(n_partly_kept > 10);

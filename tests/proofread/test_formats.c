@@ -66,7 +66,7 @@ static void edits_that_touch_share_their_lowest_confidence(void **state)
                        {4, 4, ".", .confidence = 0.6}};
     GecEdits edits = {items, .count = GEC_COUNT(items)};
     assert_ok(gec_tokenize((GecTextStyle){0}, "We won't go", test_arena(), &tokens, &err) &&
-              gec_edits_tie(&edits, tokens.items, test_arena(), &err));
+              gec_edits_link_adjacent(&edits, tokens.items, test_arena(), &err));
     assert_int_equal(edits.count, 4);
     assert_string_equal(items[2].new_words, "will not");
     assert_true(items[0].confidence == 0.4 && items[2].confidence == 0.4 && items[3].confidence == 0.6);

@@ -1,4 +1,5 @@
-// The official tools' figures: for the made-up files in official/, and for real test sets where those are there.
+// The official tools' figures: for the made-up files in official/, and for real test sets where those are
+// there.
 #include "score/command.h"
 
 #include <stdio.h>

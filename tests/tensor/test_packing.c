@@ -113,7 +113,7 @@ static void packing_as_f32_changes_no_bit(void **state)
         Layer layer = cpu_layer(level, 3, 1);
         const float *expected = apply(layer, 0, N_ROWS), *values = read_matrix(layer);
         pack(layer, false);
-        assert_int_equal(layer.linear.weight->value.dtype, GEC_PACKED_F32);
+        assert_int_equal(layer.linear.weight->value.dtype, GEC_PREPACKED_F32);
         assert_rows_stand_alone(layer, expected);
         assert_memory_equal(read_matrix(layer), values, sizeof(float) * COUNT);
         free_layer(layer);

@@ -5,14 +5,14 @@
 static const char *kept_of(const char *text, GecKeepList *list)
 {
     GecError err;
-    bool *is_kept = GEC_NEW(test_arena(), bool, strlen(text) + 1, &err);
+    bool *is_protected = GEC_NEW(test_arena(), bool, strlen(text) + 1, &err);
     if (list)
-        assert_ok(gec_protect_listed(list, text, is_kept, &err));
+        assert_ok(gec_protect_listed(list, text, is_protected, &err));
     else
-        gec_protect_code(text, is_kept);
+        gec_protect_code(text, is_protected);
     char *kept = format("%s", text);
     for (size_t at = 0; text[at]; at++)
-        kept[at] = is_kept[at] ? text[at] : '.';
+        kept[at] = is_protected[at] ? text[at] : '.';
     return kept;
 }
 

@@ -74,7 +74,7 @@ static void test_buckets_leave_early_and_final(void **state)
     GecError err;
     GecDevice *device = gec_device_open("cpu", 1, &err);
     GecBertShape shape = gec_bert_base_cased;
-    shape.n_layers = 4, shape.width = 16, shape.n_heads = 2, shape.ffn_width = 32, shape.n_pieces = 16,
+    shape.n_layers = 4, shape.width = 16, shape.n_heads = 2, shape.ffn_width = 32, shape.vocab_size = 16,
     shape.n_positions = 8;
     for (GecBertHead head = GEC_BERT_NO_HEAD; head <= GEC_BERT_GED_HEAD; head++) {
         GecBert *bert;

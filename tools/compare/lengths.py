@@ -24,7 +24,9 @@ def changed_pairs(gectrain: Path, corpus: Path) -> list[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS")
-    parser.add_argument("--gectrain", type=Path, default=Path(__file__).resolve().parents[2] / "build/gectrain")
+    parser.add_argument(
+        "--gectrain", type=Path, default=Path(__file__).resolve().parents[2] / "build/gectrain"
+    )
     args = parser.parse_args()
     try:
         pairs = [pair for corpus in args.corpora for pair in changed_pairs(args.gectrain, corpus)]

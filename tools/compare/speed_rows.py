@@ -63,7 +63,9 @@ class Rig:
     @functools.cached_property
     def lengths(self) -> Path:
         script = Path(__file__).with_name("lengths.py")
-        return self.write("lengths.tsv", run(sys.executable, script, "--gectrain", self.gectrain, *self.train).out)
+        return self.write(
+            "lengths.tsv", run(sys.executable, script, "--gectrain", self.gectrain, *self.train).out
+        )
 
     @functools.cached_property
     def peer_model(self) -> Figures:

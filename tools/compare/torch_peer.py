@@ -185,7 +185,10 @@ def ged(args: argparse.Namespace) -> dict:
     shapes = [random.sample(pool, 32) for _ in range(args.steps)]
     batches = [(padded(shape, BERT_VOCAB),) for shape in shapes]
     took = seconds(trainer(model, loss, 1.0), batches, batches if GPU else batches[:1])
-    return {"tokens_per_s": round(sum(map(sum, shapes)) / took), "ms_per_step": round(1e3 * took / len(shapes), 2)}
+    return {
+        "tokens_per_s": round(sum(map(sum, shapes)) / took),
+        "ms_per_step": round(1e3 * took / len(shapes), 2),
+    }
 
 
 def decode(args: argparse.Namespace) -> dict:
@@ -193,7 +196,9 @@ def decode(args: argparse.Namespace) -> dict:
     width, heads, ffn, depth = ARCHS[args.arch]
     sizes = {"layers": depth, "attention_heads": heads, "ffn_dim": ffn}
     sides = {f"{side}_{key}": size for side in ("encoder", "decoder") for key, size in sizes.items()}
-    config = transformers.BartConfig(vocab_size=args.vocab, d_model=width, activation_function="relu", **sides)
+    config = transformers.BartConfig(
+        vocab_size=args.vocab, d_model=width, activation_function="relu", **sides
+    )
     model = transformers.BartForConditionalGeneration(config).eval()
     model.to(DEVICE, torch.bfloat16 if GPU else torch.float32)
     lengths = sorted(source for source, _ in random.sample(read_lengths(args.lengths), args.sentences))
@@ -201,7 +206,9 @@ def decode(args: argparse.Namespace) -> dict:
 
     def step(ids: Tensor) -> None:
         steps = ids.shape[1]
-        model.generate(ids, attention_mask=ids != PAD, num_beams=5, min_new_tokens=steps, max_new_tokens=steps)
+        model.generate(
+            ids, attention_mask=ids != PAD, num_beams=5, min_new_tokens=steps, max_new_tokens=steps
+        )
 
     return {"sentences_per_s": round(len(lengths) / seconds(step, batches, batches[:1]), 2)}
 

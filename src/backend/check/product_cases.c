@@ -90,7 +90,7 @@ static GecMatrix pack(GecTrial *trial, GecMatrix dense, GecDtype dtype)
         device->ops.allocate(device, GEC_MAX(f32_bytes, gec_packed_int8_bytes(dense.n_rows, dense.n_cols)));
     if (!packed.data) {
         trial->failed = !gec_fail(trial->err, "out of memory while checking %s", device->description);
-    } else if (dtype == GEC_PACKED_INT8) {
+    } else if (dtype == GEC_PREPACKED_INT8) {
         packed.dtype = dtype;
         device->optional.pack_int8(device, &(GecPackInt8){.in = dense, .out = packed});
     } else {
@@ -102,7 +102,7 @@ static GecMatrix pack(GecTrial *trial, GecMatrix dense, GecDtype dtype)
 
 static void round_to_int8(GecMatrix dense)
 {
-    int8_t values[GEC_MAX_PACKED_COLS];
+    int8_t values[GEC_MAX_PREPACKED_COLS];
     for (int i = 0; i < dense.n_rows; i++) {
         float scale = gec_reference_quantise(gec_matrix_rows(dense, i, 1).data, dense.n_cols, values);
         for (int j = 0; j < dense.n_cols; j++)
@@ -129,7 +129,7 @@ static void use_weights(GecTrial *trial, GecDtype dtype, bool can_pack)
         return;
     if (can_pack)
         op.b = pack(trial, op.b, dtype);
-    if (can_pack || dtype != GEC_PACKED_INT8) {
+    if (can_pack || dtype != GEC_PREPACKED_INT8) {
         GEC_TRY_OP(trial, matmul, &op);
     } else {
         gec_reference_int8_matmul(&op);
@@ -143,10 +143,10 @@ static void use_weights(GecTrial *trial, GecDtype dtype, bool can_pack)
 
 void gec_case_packed_f32(GecTrial *trial)
 {
-    use_weights(trial, GEC_PACKED_F32, trial->device->optional.pack_f32);
+    use_weights(trial, GEC_PREPACKED_F32, trial->device->optional.pack_f32);
 }
 
 void gec_case_packed_int8(GecTrial *trial)
 {
-    use_weights(trial, GEC_PACKED_INT8, trial->device->optional.pack_int8);
+    use_weights(trial, GEC_PREPACKED_INT8, trial->device->optional.pack_int8);
 }

@@ -10,7 +10,7 @@ typedef struct {
 
 static Words find_row(const GecCpu *cpu, GecMatrix packed, int row)
 {
-    bool is_int8 = packed.dtype == GEC_PACKED_INT8;
+    bool is_int8 = packed.dtype == GEC_PREPACKED_INT8;
     int panel_rows = is_int8 ? cpu->int8_panel_rows : cpu->f32_panel_rows, place = row % panel_rows;
     size_t n_words = is_int8 ? divide_up(packed.n_cols, GEC_WORD_BYTES) : packed.n_cols;
     if (!is_int8 && row - place + panel_rows > packed.n_rows)
@@ -38,7 +38,7 @@ void gec_cpu_read_packed_row(GecDevice *device, GecMatrix packed, int row, float
 {
     const GecCpu *cpu = (GecCpu *)device;
     Words words = find_row(cpu, packed, row);
-    if (packed.dtype == GEC_PACKED_F32) {
+    if (packed.dtype == GEC_PREPACKED_F32) {
         for (int j = 0; j < packed.n_cols; j++)
             values[j] = ((float *)words.first)[j * words.step];
         return;
@@ -52,7 +52,7 @@ void gec_cpu_write_packed_row(GecDevice *device, GecMatrix packed, int row, cons
 {
     const GecCpu *cpu = (GecCpu *)device;
     Words words = find_row(cpu, packed, row);
-    if (packed.dtype == GEC_PACKED_F32) {
+    if (packed.dtype == GEC_PREPACKED_F32) {
         for (int j = 0; j < packed.n_cols; j++)
             ((float *)words.first)[j * words.step] = values[j];
         return;

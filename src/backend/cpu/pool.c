@@ -115,7 +115,7 @@ void gec_cpu_split_product(GecDevice *device, GecBlockWorker *work, const GecMat
         depth = op->transpose_a ? op->a.n_rows : op->a.n_cols;
     if (!n_rows || !n_cols)
         return;
-    int n_steps = op->b.dtype == GEC_PACKED_INT8 ? depth / 4 : depth;
+    int n_steps = op->b.dtype == GEC_PREPACKED_INT8 ? depth / 4 : depth;
     size_t worthwhile = (size_t)(n_rows + FETCH_COST) * n_cols * n_steps / THREAD_COST + 1;
     int n_threads = GEC_MIN(worthwhile, (size_t)((GecCpu *)device)->n_threads);
     Shares best = {work, op, n_rows, n_cols};

@@ -28,9 +28,9 @@ typedef void GecProduct(GecDevice *, const GecMatmul *);
 
 typedef struct {
     GecDevice device;
-    GecProduct *products[GEC_PACKED_INT8 + 1]; // by the type of b
-    int f32_panel_rows, int8_panel_rows;       // see packed.h
-    uint8_t int8_offset;                       // added to each packed weight
+    GecProduct *products[GEC_PREPACKED_INT8 + 1]; // by the type of b
+    int f32_panel_rows, int8_panel_rows;          // see packed.h
+    uint8_t int8_offset;                          // added to each packed weight
     int n_threads;
     int cache_floats; // how much of a core's L2 cache a product may fill with one operand
     float *scratch;   // [n_threads, GEC_CPU_SCRATCH_FLOATS]

@@ -17,7 +17,7 @@ float gec_reference_quantise(const float *x, int count, int8_t *values)
 void gec_reference_int8_matmul(const GecMatmul *op)
 {
     int depth = op->a.n_cols;
-    int8_t a[GEC_INT8_BLOCK], b[GEC_MAX_PACKED_COLS];
+    int8_t a[GEC_INT8_BLOCK], b[GEC_MAX_PREPACKED_COLS];
     for (int j = 0; j < op->out.n_cols; j++) {
         float b_scale = gec_reference_quantise((float *)op->b.data + (size_t)j * op->b.row_stride, depth, b);
         for (int i = 0; i < op->out.n_rows; i++) {

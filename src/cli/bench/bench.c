@@ -26,7 +26,7 @@ static bool make_bert(GecBench *bench, GecBertHead head, GecError *err)
 bool gec_bench_make_corrector(GecBench *bench, GecError *err)
 {
     GecTransformerShape shape = gec_transformer_sized(bench->options.arch);
-    shape.n_pieces = bench->options.vocab;
+    shape.vocab_size = bench->options.vocab;
     shape.bert_width = bench->options.fuse ? gec_bert_base_cased.width : 0;
     return (!bench->options.fuse || make_bert(bench, GEC_BERT_NO_HEAD, err)) &&
            (bench->models.transformer = gec_transformer_new(bench->models.device, &shape, err)) &&

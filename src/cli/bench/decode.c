@@ -31,7 +31,7 @@ static bool warm_up(GecBench *bench, Job *job, GecError *err)
         return false;
     for (int i = 0; i < options->sentences; i++)
         job->lengths[i] = job->sources[i].source.count;
-    return gec_bench_make_corrector(bench, err) && gec_seq2seq_pack(&bench->models, options->int8, err) &&
+    return gec_bench_make_corrector(bench, err) && gec_seq2seq_prepack(&bench->models, options->int8, err) &&
            (job->predictor = gec_predictor_new(&seq2seq, 1, err)) &&
            search(bench, job, 1, GEC_MIN(options->batch, options->sentences), err);
 }

@@ -59,7 +59,7 @@ static bool random_example(GecRandom *random, GecPairLengths lengths, int vocab_
         !random_ids(random, lengths.target, vocab_size, arena, &example->target, err))
         return false;
     example->source.items[lengths.source - 1] = example->target.items[lengths.target - 1] = GEC_ID_END;
-    return random_ids(random, lengths.source + 1, gec_bert_base_cased.n_pieces, arena, &example->bert, err);
+    return random_ids(random, lengths.source + 1, gec_bert_base_cased.vocab_size, arena, &example->bert, err);
 }
 
 static int by_longer_side(const void *a, const void *b)
@@ -144,8 +144,8 @@ bool gec_workload_labelled(GecLengths lengths, int batch, int n_batches, GecAren
             GecLabelledSentence *sentence = &sentences[set->count++];
             *sentence =
                 (GecLabelledSentence){{.first_piece = every_piece, .n_words = length}, .is_wrong = is_wrong};
-            if (!sample ||
-                !random_ids(&random, length, gec_bert_base_cased.n_pieces, arena, &sentence->pieces.ids, err))
+            if (!sample || !random_ids(&random, length, gec_bert_base_cased.vocab_size, arena,
+                                       &sentence->pieces.ids, err))
                 return false;
         }
     }

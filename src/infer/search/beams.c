@@ -52,11 +52,11 @@ static void rank_candidates(const GecBeam *beam, const GecFrontier *frontier, co
             GecChoice choice = choices[i];
             if (!(choice.piece == GEC_ID_END ? may_end : may_go_on))
                 continue;
-            double weight = choice.piece == node->aligned ? search->lambdas[beam->lambda] : 1;
+            double weight = choice.piece == node->aligned ? search->lambdas[beam->lambda_index] : 1;
             Candidate candidate = {beam->live[h].score + weight * choice.log_prob, h, choice};
             if (is_noisy)
                 candidate.score += search->noise * gec_random_uniform(key, choice.piece);
-            if (!offer(ranking, candidate) && i >= node->n_special && !is_noisy)
+            if (!offer(ranking, candidate) && i >= node->n_unsorted && !is_noisy)
                 break;
         }
     }
@@ -103,7 +103,8 @@ bool gec_beam_advance(GecBeam *beam, GecFrontier *frontier, const GecSearch *sea
         Candidate next = ranking.items[i];
         if (next.choice.piece == GEC_ID_END)
             continue;
-        // Only the best one's fate can end the search: worse ones still count towards a full beam.
+        // Stop only if the best candidate is hopeless. Worse ones stay, since they may finish and fill the
+        // beam.
         if (!beam->n_live && is_hopeless(beam, search, next.score))
             break;
         int32_t node = gec_draft_follow(tree, parents[next.hypothesis].node, next.choice.piece,
@@ -147,7 +148,7 @@ static bool copy_out(const GecPrefix *nodes, GecFinished finished, bool is_right
 bool gec_beam_report(const GecBeam *beam, const GecPrefixTree *tree, int n_best, bool is_right_to_left,
                      GecArena *arena, GecError *err)
 {
-    GecHypotheses *result = &beam->sentence->results[beam->lambda];
+    GecHypotheses *result = &beam->sentence->results[beam->lambda_index];
     result->count = GEC_MIN(beam->n_finished, n_best);
     if (!(result->items = GEC_NEW(arena, GecHypothesis, result->count, err)))
         return false;

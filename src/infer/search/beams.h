@@ -11,7 +11,7 @@ typedef struct {
     GecHypotheses *results; // [n_lambdas]; each has no `items` until its beam ends
 } GecSearchSentence;
 
-// Both hold their nodes.
+// A live hypothesis, and a finished one. Each holds a reference to its node.
 typedef struct {
     int32_t node;
     double score;
@@ -26,7 +26,7 @@ typedef struct {
 // The two lists have room for the beam's width, and are best first. The search is over once none is live.
 typedef struct {
     const GecSearchSentence *sentence;
-    int lambda; // among the search's
+    int lambda_index;
     GecLive *live;
     GecFinished *finished;
     int n_live, n_finished;

@@ -142,14 +142,14 @@ static bool join_log_probs(const Job *job, const GecDecodedTexts *texts, GecDeco
 }
 
 static bool join_segments(const Job *job, const GecSegment *segments, size_t n_segments,
-                          const GecDecodedTexts *texts, GecDecodedTexts *line, GecError *err)
+                          const GecDecodedTexts *texts, GecDecodedTexts *sentence, GecError *err)
 {
     GecWords strings = {GEC_NEW(job->scratch, const char *, n_segments, err), n_segments};
     GecSegmentSize *sizes = GEC_NEW(job->results, GecSegmentSize, n_segments, err);
     GecDecodedText *joined = GEC_NEW(job->results, GecDecodedText, 1, err);
     if (!strings.items || !sizes || !joined)
         return false;
-    *line = (GecDecodedTexts){joined, .count = 1};
+    *sentence = (GecDecodedTexts){joined, .count = 1};
     *joined = (GecDecodedText){
         .score = n_segments ? 0 : NAN, .segments = n_segments ? sizes : NULL, .n_segments = n_segments};
     for (size_t p = 0; p < n_segments; p++) {
@@ -158,19 +158,19 @@ static bool join_segments(const Job *job, const GecSegment *segments, size_t n_s
         sizes[p] = (GecSegmentSize){segments[p].words.count, segment->items->n_words};
         joined->n_words += segment->items->n_words;
         joined->score += segment->items->score / (double)n_segments;
-        line->was_abandoned |= segment->was_abandoned;
+        sentence->was_abandoned |= segment->was_abandoned;
     }
     return (joined->text = gec_words_join(strings, job->results, err)) &&
            (!job->wants_log_probs || join_log_probs(job, texts, joined, err));
 }
 
-// Moves *hypotheses past those of the line's segments.
-static bool decode_line(const Job *job, const GecSegment *segments, size_t n_segments,
-                        const GecHypotheses **hypotheses, GecDecodedTexts *line, GecError *err)
+// Moves *hypotheses past those of the sentence's segments.
+static bool decode_sentence(const Job *job, const GecSegment *segments, size_t n_segments,
+                            const GecHypotheses **hypotheses, GecDecodedTexts *sentence, GecError *err)
 {
     size_t n_lambdas = job->search->n_lambdas;
     GecDecodedTexts *texts =
-        n_segments == 1 ? line : GEC_NEW(job->results, GecDecodedTexts, n_segments * n_lambdas, err);
+        n_segments == 1 ? sentence : GEC_NEW(job->results, GecDecodedTexts, n_segments * n_lambdas, err);
     if (!texts)
         return false;
     for (size_t p = 0; p < n_segments; p++) {
@@ -180,7 +180,7 @@ static bool decode_line(const Job *job, const GecSegment *segments, size_t n_seg
         *hypotheses += segments[p].source ? n_lambdas : 0;
     }
     for (size_t l = 0; n_segments != 1 && l < n_lambdas; l++)
-        if (!join_segments(job, segments, n_segments, texts + l, &line[l], err))
+        if (!join_segments(job, segments, n_segments, texts + l, &sentence[l], err))
             return false;
     return true;
 }
@@ -198,35 +198,36 @@ static const GecHypotheses *search_segments(const Job *job, GecSegments segments
     return gec_search(job->decoder->predictor, job->search, sources, n_sources, NULL, arena, err);
 }
 
-static bool decode_all(const Job *job, const GecTokens *lines, size_t n_lines, GecDecodedTexts *results,
-                       GecArena *arena, GecError *err)
+static bool decode_all(const Job *job, const GecTokens *sentences, size_t n_sentences,
+                       GecDecodedTexts *results, GecArena *arena, GecError *err)
 {
     GecSegments segments = {0};
     GecSplitter splitter = {&job->decoder->codec, &job->search->decode, job->decoder->style.is_untokenized};
-    size_t *starts = GEC_NEW(arena, size_t, n_lines + 1, err); // of each line's segments
+    size_t *starts = GEC_NEW(arena, size_t, n_sentences + 1, err); // of each sentence's segments
     if (!starts)
         return false;
-    for (size_t i = 0; i < n_lines; i++) {
-        if (!gec_split_long(&segments, lines[i], splitter, arena, err))
+    for (size_t i = 0; i < n_sentences; i++) {
+        if (!gec_split_long(&segments, sentences[i], splitter, arena, err))
             return false;
         starts[i + 1] = segments.count;
     }
     const GecHypotheses *hypotheses = search_segments(job, segments, arena, err);
     bool ok = hypotheses;
-    for (size_t i = 0; ok && i < n_lines; i++) {
-        ok = decode_line(job, segments.items + starts[i], starts[i + 1] - starts[i], &hypotheses,
-                         results + i * job->search->n_lambdas, err);
+    for (size_t i = 0; ok && i < n_sentences; i++) {
+        ok = decode_sentence(job, segments.items + starts[i], starts[i + 1] - starts[i], &hypotheses,
+                             results + i * job->search->n_lambdas, err);
     }
     return ok;
 }
 
 GecDecodedTexts *gec_decode_text(const GecTextDecoder *decoder, const GecSearch *search, bool wants_log_probs,
-                                 const GecTokens *lines, size_t n_lines, GecArena *arena, GecError *err)
+                                 const GecTokens *sentences, size_t n_sentences, GecArena *arena,
+                                 GecError *err)
 {
     Job job = {decoder, search, wants_log_probs, arena, gec_arena_new(err)};
     GecArena *work = gec_arena_new(err);
-    GecDecodedTexts *results = GEC_NEW(arena, GecDecodedTexts, n_lines * search->n_lambdas, err);
-    bool ok = job.scratch && work && results && decode_all(&job, lines, n_lines, results, work, err);
+    GecDecodedTexts *results = GEC_NEW(arena, GecDecodedTexts, n_sentences * search->n_lambdas, err);
+    bool ok = job.scratch && work && results && decode_all(&job, sentences, n_sentences, results, work, err);
     gec_arena_free(work);
     gec_arena_free(job.scratch);
     return ok ? results : NULL;

@@ -1,4 +1,5 @@
-// Beam search from text to text: encodes tokenised lines, searches, and decodes the hypotheses into words.
+// Beam search from text to text: encodes tokenised sentences, searches, and decodes the hypotheses into
+// words.
 #pragma once
 
 #include "infer/search/codec.h"
@@ -24,18 +25,20 @@ typedef struct {
 typedef struct {
     const char *text; // words with single spaces between them
     size_t n_words;
-    double score; // as a hypothesis has it, averaged over the line's segments; NaN unless all were decoded
+    double
+        score; // as a hypothesis has it, averaged over the sentence's segments; NaN unless all were decoded
     const GecWordLogProbs *log_probs; // if they were asked for: [n_words + 1], the last for the end
-    const GecSegmentSize *segments;   // of a line that was too long for the model; else NULL
+    const GecSegmentSize *segments;   // of a sentence that was too long for the model; else NULL
     size_t n_segments;
 } GecDecodedText;
 
 typedef struct {
-    GecDecodedText *items; // best first; a line corrected in segments has only one
+    GecDecodedText *items; // best first; a sentence corrected in segments has only one
     int count;             // at least 1
-    bool was_abandoned;    // the line, or a segment, stayed as it was, since decoding failed
+    bool was_abandoned;    // the sentence, or a segment, stayed as it was, since decoding failed
 } GecDecodedTexts;
 
-// Returns [n_lines, search->n_lambdas]. A line whose best hypothesis is not faithful stays as it is.
+// Returns [n_sentences, search->n_lambdas]. A sentence whose best hypothesis is not faithful stays as it is.
 GecDecodedTexts *gec_decode_text(const GecTextDecoder *decoder, const GecSearch *search, bool wants_log_probs,
-                                 const GecTokens *lines, size_t n_lines, GecArena *arena, GecError *err);
+                                 const GecTokens *sentences, size_t n_sentences, GecArena *arena,
+                                 GecError *err);

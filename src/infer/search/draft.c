@@ -37,7 +37,7 @@ int32_t gec_draft(GecFrontier *frontier, GecPassRow row, int length, GecError *e
     for (; position < end; position++) {
         int32_t parent = row.node;
         row.node = gec_draft_follow(tree, parent, row.source.items[position], row.source, err);
-        if (row.node == GEC_NO_NODE || !gec_frontier_ask(frontier, row, err))
+        if (row.node == GEC_NO_NODE || !gec_frontier_enqueue(frontier, row, err))
             return GEC_NO_NODE;
         gec_prefix_release(tree, parent);
     }

@@ -47,15 +47,15 @@ GecFrontier gec_frontier(const GecSearch *search, GecArena *arena)
                          .max_gram = is_plain ? 0 : search->decode.apd_max_gram};
 }
 
-bool gec_frontier_ask(GecFrontier *frontier, GecPassRow row, GecError *err)
+bool gec_frontier_enqueue(GecFrontier *frontier, GecPassRow row, GecError *err)
 {
     GecPrefix *node = &frontier->tree.nodes.items[row.node];
-    if (node->is_asked)
+    if (node->is_queued)
         return true;
     GecPassRow *added = GEC_PUSH(frontier->tree.arena, &frontier->rows, err);
     if (added)
         *added = row;
-    return node->is_asked = added;
+    return node->is_queued = added;
 }
 
 GecChoice *gec_frontier_choices(const GecFrontier *frontier, int32_t node)
@@ -84,11 +84,11 @@ static void take_answer(GecFrontier *frontier, int32_t node, const GecPrediction
     if (prefix->aligned >= GEC_N_SPECIAL_IDS)
         choices[count++] =
             (GecChoice){prefix->aligned, prediction->asked_log_probs[i * N_ASKED + ASK_ALIGNED]};
-    prefix->n_special = count;
+    prefix->n_unsorted = count;
 
     const int32_t *ids = prediction->top_ids + i * prediction->n_top;
     const float *log_probs = prediction->top_log_probs + i * prediction->n_top;
-    for (int rank = 0; rank < prediction->n_top && count < prefix->n_special + frontier->n_others; rank++)
+    for (int rank = 0; rank < prediction->n_top && count < prefix->n_unsorted + frontier->n_others; rank++)
         if (ids[rank] >= GEC_N_SPECIAL_IDS && ids[rank] != prefix->aligned)
             choices[count++] = (GecChoice){ids[rank], log_probs[rank]};
     prefix->n_choices = count;

@@ -1,4 +1,4 @@
-// The prefixes that the model's next pass reads, and what it lets follow each prefix that it has read.
+// The prefixes that wait for the model, and the candidate next pieces of those that it has run.
 #pragma once
 
 #include "infer/search/hypothesis.h"
@@ -27,7 +27,7 @@ typedef struct {
 } GecChoice;
 
 // λ weights the aligned piece alone, so at any λ a beam's picks lie among that piece, the end, and the
-// `beam` likeliest others. Those are a node's choices: its `n_special` first, then the others, best first.
+// `beam` likeliest others. Those are a node's choices: its `n_unsorted` first, then the others, best first.
 typedef struct {
     GecPrefixTree tree;
     GecPassRows rows;            // waiting for the model
@@ -39,7 +39,7 @@ typedef struct {
 GecFrontier gec_frontier(const GecSearch *search, GecArena *arena);
 
 // Does nothing if the row's node was asked for before.
-bool gec_frontier_ask(GecFrontier *frontier, GecPassRow row, GecError *err);
+bool gec_frontier_enqueue(GecFrontier *frontier, GecPassRow row, GecError *err);
 
 // Gives each waiting row's node its `aligned` and its choices. Resets `scratch`.
 bool gec_frontier_predict(GecFrontier *frontier, GecPredictor *predictor, GecArena *scratch, GecError *err);

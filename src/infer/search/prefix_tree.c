@@ -25,7 +25,7 @@ int32_t gec_prefix_child(GecPrefixTree *tree, int32_t parent, int32_t piece, Gec
     if (node == GEC_NO_NODE)
         return node;
     GecPrefix *nodes = tree->nodes.items;
-    nodes[node] = (GecPrefix){parent, GEC_NO_NODE, eldest, piece, .n_holders = 1};
+    nodes[node] = (GecPrefix){parent, GEC_NO_NODE, eldest, piece, .n_references = 1};
     if (parent != GEC_NO_NODE) {
         nodes[node].depth = nodes[parent].depth + 1;
         nodes[parent].first_child = node;
@@ -36,13 +36,13 @@ int32_t gec_prefix_child(GecPrefixTree *tree, int32_t parent, int32_t piece, Gec
 
 void gec_prefix_hold(GecPrefixTree *tree, int32_t node)
 {
-    tree->nodes.items[node].n_holders++;
+    tree->nodes.items[node].n_references++;
 }
 
 void gec_prefix_release(GecPrefixTree *tree, int32_t node)
 {
     GecPrefix *nodes = tree->nodes.items;
-    while (node != GEC_NO_NODE && --nodes[node].n_holders == 0) {
+    while (node != GEC_NO_NODE && --nodes[node].n_references == 0) {
         int32_t parent = nodes[node].parent;
         if (parent != GEC_NO_NODE) {
             int32_t *link = &nodes[parent].first_child;

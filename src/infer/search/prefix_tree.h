@@ -11,16 +11,17 @@ enum { GEC_NO_NODE = -1 };
 typedef struct {
     int32_t parent, first_child, next_sibling;
     int32_t piece;
-    int depth;     // a root's is 0
-    int n_holders; // its children among them
+    int depth;        // a root's is 0
+    int n_references; // each child counts as one
 
     // The rest starts zeroed, and is the tree's users' to fill.
     float log_prob;     // of `piece` after the parent
-    bool is_asked;      // it has had, or now has, a row in a pass of the model
+    bool is_queued;     // it has had, or now has, a row in a pass of the model
     bool is_off_source; // `piece` is not in the source, or not near, so `position` is a guess
     int position;       // in the source, of the piece that a copy would take next
     int32_t aligned;
-    int n_special, n_choices;
+    int n_choices;
+    int n_unsorted; // choices before the sorted ones: the end, and the aligned piece
 } GecPrefix;
 
 // Starts zeroed but for the arena.

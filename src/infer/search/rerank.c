@@ -39,7 +39,7 @@ static bool add_hypothesis(Block *block, GecIds pieces, GecError *err)
     reversed[pieces.count] = GEC_ID_END;
     GecPassRow row = {.node = block->root, .sentence = block->n_sources - 1};
     for (int i = 0; i <= pieces.count; i++)
-        if (!gec_frontier_ask(&block->frontier, row, err) ||
+        if (!gec_frontier_enqueue(&block->frontier, row, err) ||
             (row.node = gec_prefix_child(&block->frontier.tree, row.node, reversed[i], err)) == GEC_NO_NODE)
             return false;
     int32_t *end = GEC_PUSH(block->frontier.tree.arena, &block->ends, err);

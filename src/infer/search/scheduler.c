@@ -7,7 +7,7 @@
 
 enum { MAX_BATCH_PIECES = 4096 }; // bounds the encoders' memory
 enum { PIECES_PER_ROW = 5 };      // a usual sentence has 25, and a usual beam 5
-enum { SWEEP_BREADTH = 2 };       // many beams of a sentence have about so many times one's prefixes
+enum { SWEEP_BREADTH = 2 };       // all of a sentence's λ values need about this many times the rows of one
 enum { DRAFT_ROWS = 18 };         // drafts fill a pass up to this
 
 // A sentence in the batch.
@@ -108,8 +108,8 @@ static bool refill(Scheduler *scheduler, GecError *err)
     return scheduler->predictor->set_batch(scheduler->predictor, &next, err);
 }
 
-// Of each live hypothesis's draft. A greedy search nearly always takes the next piece of one. A wider beam
-// skips a pass only if all its hypotheses do, so it gains only where more rows cost little.
+// Pieces to draft for each live hypothesis. A greedy search nearly always accepts the next one. A wider beam
+// saves a pass only if all its hypotheses accept, so it drafts only if extra rows are cheap.
 static int draft_length(const Scheduler *scheduler, const Active *active)
 {
     const GecSearch *search = scheduler->search;
@@ -131,8 +131,10 @@ static bool queue_rows(Scheduler *scheduler, int s, GecError *err)
         for (int h = 0; h < beam->n_live; h++) {
             GecPassRow row = {beam->live[h].node, s, active->sentence->source};
             GecPassRow parent = {frontier->tree.nodes.items[row.node].parent, s, row.source};
-            if ((parent.node != GEC_NO_NODE && !gec_frontier_ask(frontier, parent, err)) || // of a start mark
-                !gec_frontier_ask(frontier, row, err))
+            if ((parent.node != GEC_NO_NODE &&
+                 !gec_frontier_enqueue(frontier, parent,
+                                       err)) || // beams begin after a start mark; the root needs a row too
+                !gec_frontier_enqueue(frontier, row, err))
                 return false;
             if (!length)
                 continue;
@@ -148,7 +150,7 @@ static bool can_advance(const Active *active, const GecPrefixTree *tree)
 {
     for (const GecBeam *beam = active->beams; beam < active->beams + active->n_beams; beam++)
         for (int h = 0; h < beam->n_live; h++)
-            if (!tree->nodes.items[beam->live[h].node].is_asked)
+            if (!tree->nodes.items[beam->live[h].node].is_queued)
                 return false;
     return active->n_beams > 0;
 }
@@ -161,8 +163,8 @@ static void drop_beam(Scheduler *scheduler, Active *active, int b)
     active->beams[active->n_beams] = dropped;
 }
 
-// Lets go of the drafts that the beams have passed. If none is left, the sentence leaves: for good, or to
-// wait again if some were dropped before their end.
+// Releases the drafts that the beams have passed. A sentence with no beam left leaves the batch. It is queued
+// again if a beam was evicted before it finished.
 static void release_finished(Scheduler *scheduler, Active *active)
 {
     GecPrefixTree *tree = &scheduler->frontier.tree;

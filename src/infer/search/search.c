@@ -13,9 +13,9 @@ int gec_length_cap(const GecDecodeSettings *decode, int n_source_pieces)
     return (int)GEC_MAX(1, GEC_MIN(cap, GEC_MAX_PIECES - 1));
 }
 
-static bool describe(GecSearchSentence *sentence, const GecPredictor *predictor,
-                     const GecDecodeSettings *decode, const int *forced_length, GecArena *arena,
-                     GecError *err)
+static bool prepare_sentence(GecSearchSentence *sentence, const GecPredictor *predictor,
+                             const GecDecodeSettings *decode, const int *forced_length, GecArena *arena,
+                             GecError *err)
 {
     GecIds source = sentence->source = sentence->examples->source;
     sentence->min_length = 1 + (source.items[0] == GEC_ID_START);
@@ -48,8 +48,8 @@ GecHypotheses *gec_search(GecPredictor *predictor, const GecSearch *search, cons
         sentences[i] = (GecSearchSentence){.examples = sources + i * predictor->n_members,
                                            .noise_key = search->noise > 0 ? search->noise_keys[i] : 0,
                                            .results = results + i * search->n_lambdas};
-        ok = describe(&sentences[i], predictor, &search->decode, forced_lengths ? &forced_lengths[i] : NULL,
-                      scratch, err);
+        ok = prepare_sentence(&sentences[i], predictor, &search->decode,
+                              forced_lengths ? &forced_lengths[i] : NULL, scratch, err);
     }
     GecSearch first = *search;
     first.n_best = predictor->reranker ? search->decode.beam : GEC_MAX(search->n_best, 1);

@@ -24,7 +24,7 @@ static bool describe_new_bert(GecRun *run, GecError *err)
     origin->shape.width = section->width;
     origin->shape.n_heads = section->heads;
     origin->shape.ffn_width = section->ffn;
-    origin->shape.n_pieces = gec_vocab_size(origin->vocab);
+    origin->shape.vocab_size = gec_vocab_size(origin->vocab);
     return gec_bert_shape_check(&origin->shape, err);
 }
 

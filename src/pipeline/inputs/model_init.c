@@ -43,7 +43,7 @@ static bool open_stored(GecRun *run, GecDigest *digest, GecError *err)
               (model = gec_transformer_declare(run->env->device, &run->origins->shape, err)) &&
               gec_store_holds(run->origins->init, gec_transformer_weights(model), err) &&
               (vocab = gec_stored_vocab(run->origins->init, err)) &&
-              (gec_vocab_size(vocab) == run->origins->shape.n_pieces ||
+              (gec_vocab_size(vocab) == run->origins->shape.vocab_size ||
                gec_fail(err, "%s is damaged: its parts are from different models", path)) &&
               gec_digest_file(path, digest, err);
     gec_transformer_free(model);
@@ -77,7 +77,7 @@ static bool describe_folder(GecRunOrigins *origins, const char *folder, GecDevic
     const GecFamily *family = origins->family;
     GecVocab *vocab = NULL;
     bool ok =
-        family->describe(folder, device, &origins->shape, err) &&
+        family->read_shape(folder, device, &origins->shape, err) &&
         (family->needs_training || (vocab = family->make_vocab(folder, &origins->shape, (GecWords){0}, err)));
     gec_vocab_free(vocab);
     return ok;
@@ -169,7 +169,7 @@ bool gec_run_find_shape(GecRun *run, bool may_download, GecError *err)
                                                 .width = model->width,
                                                 .n_heads = model->heads,
                                                 .ffn_width = model->ffn,
-                                                .n_pieces = config->vocab.size,
+                                                .vocab_size = config->vocab.size,
                                                 .tying = (GecTying)model->tie};
     return gec_transformer_shape_check(&run->origins->shape, err) ||
            gec_fail_within(err, "%s: [model]", config->path);

@@ -164,7 +164,7 @@ static bool tune(GecStageContext *context, Tuning tuning, GecMeasurement *result
         ok = save(run, &tuning, bert, err) &&
              (tuning.head != GEC_BERT_GED_HEAD || score_detection(run, bert, context->arena, result, err));
     result->training.updates = state.n_updates;
-    result->training.dev_loss = state.kept_dev_loss;
+    result->training.dev_loss = state.selected_dev_loss;
     gec_bert_free(bert);
     return ok;
 }

@@ -8,7 +8,7 @@
 #include "pipeline/stages/common/decoding.h"
 #include "pipeline/stages/common/scoring.h"
 #include "pipeline/stages/common/trained_model.h"
-#include "proofread/proposals.h"
+#include "proofread/line_edits.h"
 #include "score/evaluate.h"
 
 static const int TIMED_BATCHES[] = {1, 16, 64};
@@ -20,7 +20,7 @@ typedef struct {
     GecStageDecoding decoding;
     GecOperatingPoint points[GEC_N_SETTINGS]; // NaN for those that only a sweep gives
     const char **sources;                     // of every set
-    const GecProposal *proposals;             // [sources, settings]
+    const GecLineEdits *proposals;            // [sources, settings]
 } Job;
 
 // The run's own picks: those in model.h5 may be from an earlier sweep, or from the user's. A sweep of 0.3.0
@@ -44,7 +44,7 @@ static bool correct_sets(Job *job, GecError *err)
     bool ok = lines.items;
     for (size_t i = 0; ok && i < lines.count; i++)
         ok = (lines.items[i] = gec_words_join(sources->blocks.items[i].source, job->arena, err));
-    return ok && (job->proposals = gec_stage_propose_at(&job->decoding, job->points, lines, err));
+    return ok && (job->proposals = gec_stage_find_edits_at(&job->decoding, job->points, lines, err));
 }
 
 // What `gectrain score` gives for the file, with its defaults.
@@ -77,8 +77,8 @@ static const GecScore *score_setting(const Job *job, const GecEvalSet *set, size
     GecOperatingPoint point = job->points[setting];
     for (size_t i = 0; lines.items && i < n_lines; i++)
         if (!(lines.items[i] =
-                  gec_proposal_apply(&job->proposals[(first + i) * GEC_N_SETTINGS + setting],
-                                     point.min_confidence, job->sources[first + i], job->arena, err)))
+                  gec_line_edits_apply(&job->proposals[(first + i) * GEC_N_SETTINGS + setting],
+                                       point.min_confidence, job->sources[first + i], job->arena, err)))
             return NULL;
     const char *name = gec_setting_names[setting];
     const char *path = lines.items ? gec_run_write_output(job->run, set->name, name, lines, err) : NULL;
@@ -141,10 +141,10 @@ static size_t count_timed(const GecRun *run)
 
 static bool time_correcting(const Job *job, GecWords lines, GecTimingRow *row, GecError *err)
 {
-    GecProposalJob proposing = {job->decoding.corrector, .batch = (int)row->batch};
+    GecLineEditJob proposing = {job->decoding.corrector, .batch = (int)row->batch};
     GecArena *scratch = gec_arena_new(err);
     double started_at = gec_clock_seconds();
-    bool ok = scratch && gec_propose(&proposing, (GecLambdas){&row->lambda, 1}, lines, scratch, err);
+    bool ok = scratch && gec_find_line_edits(&proposing, (GecLambdas){&row->lambda, 1}, lines, scratch, err);
     row->seconds = gec_clock_seconds() - started_at;
     gec_arena_free(scratch);
     return ok;

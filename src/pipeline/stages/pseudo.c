@@ -52,7 +52,7 @@ static bool swap_sides(GecPairs pairs, GecArena *arena, GecPairs *swapped, GecEr
 static bool train_reverse(GecStageContext *context, void *result, GecError *err)
 {
     const GecRun *run = context->run;
-    GecTraining training = {.section = &run->config->reverse, .is_plain = true, .is_left_to_right = true};
+    GecTraining training = {.section = &run->config->reverse, .is_unfused = true, .is_left_to_right = true};
     return swap_sides(run->data->train, context->arena, &training.pairs, err) &&
            swap_sides(run->data->dev, context->arena, &training.dev, err) &&
            gec_stage_train_corrector(context, &training, result, err);
@@ -225,7 +225,7 @@ static void add_stream_summary(GecTrainingResult *result, GecStreamSummary strea
 static bool pretrain(GecStageContext *context, void *result, GecError *err)
 {
     const GecRun *run = context->run;
-    GecTraining training = {.section = &run->config->pretrain, .is_plain = true, .dev = run->data->dev};
+    GecTraining training = {.section = &run->config->pretrain, .is_unfused = true, .dev = run->data->dev};
     GecPseudoSpec spec;
     GecVocab *vocab =
         prepare(run, context->arena, &spec, &(GecWords){0}, err) ? gec_run_open_vocab(run, err) : NULL;

@@ -90,11 +90,11 @@ static bool add_false_alarms(GecSweepResult *result, GecStageDecoding *decoding,
         for (const char *at = lines.items[i] = run->data->dev.items[i].target; *at; at++)
             n_words += *at == ' ';
     const GecOperatingPoint *points = decoding->corrector->policy.points;
-    const GecProposal *all = lines.items ? gec_stage_propose_at(decoding, points, lines, err) : NULL;
+    const GecLineEdits *all = lines.items ? gec_stage_find_edits_at(decoding, points, lines, err) : NULL;
     for (int s = 0; all && s < GEC_N_SETTINGS; s++) {
         double n_edits = 0;
         for (size_t i = 0; i < lines.count; i++)
-            n_edits += (double)gec_proposal_count(&all[i * GEC_N_SETTINGS + s], points[s].min_confidence);
+            n_edits += (double)gec_line_edits_count(&all[i * GEC_N_SETTINGS + s], points[s].min_confidence);
         result->settings[s]->false_alarms_per_1000_words = 1000 * n_edits / n_words;
     }
     return all;
@@ -132,7 +132,7 @@ static bool sweep_models(GecStageContext *context, const GecEnsemble *models, Ge
 {
     const GecRun *run = context->run;
     GecStageDecoding decoding = {context, models->corrector};
-    GecSweepOptions options = {run->config->sweep.grid, gec_run_dev_scoring(run), gec_stage_propose,
+    GecSweepOptions options = {run->config->sweep.grid, gec_run_dev_scoring(run), gec_stage_find_edits,
                                &decoding};
     const GecSweep *sweep = gec_sweep(&run->data->dev_gold, &options, context->arena, err);
     if (!sweep)

@@ -19,7 +19,7 @@ static GecTraining training_of(const GecStageContext *context)
                                                       : NULL;
     return (GecTraining){.section = section_of(context),
                          .start = before ? before->output : NULL,
-                         .is_plain = !gec_run_fuses_in(run, round),
+                         .is_unfused = !gec_run_fuses_in(run, round),
                          .pairs = round > 1 ? run->data->later[round - 2] : run->data->train,
                          .dev = run->data->dev};
 }
@@ -54,7 +54,7 @@ static GecCost estimate(const GecStageContext *context)
     GecTraining training = training_of(context);
     GecAmount amount = gec_training_amount(context->run, training.section, training.pairs);
     return gec_corrector_cost(context->run, context->stage->name, training.section, amount,
-                              training.is_plain);
+                              training.is_unfused);
 }
 
 static bool train_round(GecStageContext *context, void *result, GecError *err)

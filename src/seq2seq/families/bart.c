@@ -24,7 +24,7 @@ static bool check_number(const json_t *config, const char *key, int supported, G
            gec_fail(err, "%s is %lld, but only %d is supported", key, json_integer_value(value), supported);
 }
 
-static bool read_shape(Bart *bart, GecError *err)
+static bool parse_config(Bart *bart, GecError *err)
 {
     json_t *config = bart->config;
     GecTransformerShape *shape = &bart->shape;
@@ -33,7 +33,7 @@ static bool read_shape(Bart *bart, GecError *err)
     if (!gec_json_unpack(config, err, "{si si si si si si si s?s s?b s?b}", "encoder_layers",
                          &shape->n_encoder_layers, "decoder_layers", &shape->n_decoder_layers, "d_model",
                          &shape->width, "encoder_attention_heads", &shape->n_heads, "encoder_ffn_dim",
-                         &shape->ffn_width, "vocab_size", &shape->n_pieces, "max_position_embeddings",
+                         &shape->ffn_width, "vocab_size", &shape->vocab_size, "max_position_embeddings",
                          &bart->n_positions, "activation_function", &activation, "scale_embedding",
                          &is_scaled, "tie_word_embeddings", &is_tied))
         return false;
@@ -58,7 +58,7 @@ static bool open_bart(const char *folder, Bart *bart, GecError *err)
 {
     *bart = (Bart){.config = gec_folder_read_json(folder, "config.json", false, err),
                    .list = gec_hf_tensors(NULL)};
-    if (!bart->config || !(read_shape(bart, err) || gec_fail_within(err, "%s/config.json", folder)) ||
+    if (!bart->config || !(parse_config(bart, err) || gec_fail_within(err, "%s/config.json", folder)) ||
         !gec_hf_tensors_open(&bart->list, folder, err))
         return false;
     bart->shape.has_output_bias = gec_safetensors_has(bart->list.file, "final_logits_bias");
@@ -109,7 +109,7 @@ static const GecHfTensors *list_tensors(Bart *bart, const GecTransformer *model,
     return list;
 }
 
-static bool describe(const char *folder, GecDevice *device, GecTransformerShape *shape, GecError *err)
+static bool read_shape(const char *folder, GecDevice *device, GecTransformerShape *shape, GecError *err)
 {
     Bart bart;
     GecTransformer *model =
@@ -125,7 +125,7 @@ static GecVocab *read_vocab(const char *folder, const GecTransformerShape *shape
                             GecError *err)
 {
     (void)training_text;
-    return gec_vocab_read_folder(folder, shape->n_pieces, err);
+    return gec_vocab_read_folder(folder, shape->vocab_size, err);
 }
 
 static bool load(const char *folder, GecSeq2Seq *seq2seq, const GecKeptLayers *kept, int *n_loaded,
@@ -158,7 +158,7 @@ static bool add_tensors(const GecSeq2Seq *seq2seq, json_t *settings, GecHfTensor
                         GecError *err)
 {
     const GecTransformer *model = seq2seq->transformer;
-    gec_bart_list_tables(list, model, model->shape.n_pieces, true);
+    gec_bart_list_tables(list, model, model->shape.vocab_size, true);
     GecHfTensor positions = {model->source_embedding.position_table,
                              {"model.encoder.embed_positions.weight"},
                              .first_row = FIRST_POSITION,
@@ -173,7 +173,7 @@ static bool add_tensors(const GecSeq2Seq *seq2seq, json_t *settings, GecHfTensor
     return gec_bart_write_configs(
         seq2seq, folder,
         json_pack("{ss s[s] si sb sO}", "model_type", "bart", "architectures", "BartForConditionalGeneration",
-                  "vocab_size", model->shape.n_pieces, "normalize_before",
+                  "vocab_size", model->shape.vocab_size, "normalize_before",
                   false, // CTranslate2's converter needs it
                   "gectrain", settings),
         json_pack("{si si si si}", "bos_token_id", GEC_ID_START, "forced_bos_token_id", GEC_ID_START,
@@ -195,7 +195,7 @@ const GecFamily gec_family_bart = {
     .model_type = "bart",
     .find_files = gec_pretrained_find_with_bpe,
     .base_shape = base_shape,
-    .describe = describe,
+    .read_shape = read_shape,
     .make_vocab = read_vocab,
     .load = load,
     .fits = fits,

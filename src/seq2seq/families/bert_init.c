@@ -14,7 +14,7 @@ static GecTransformerShape shape_of(const GecBertShape *bert)
                                  .width = bert->width,
                                  .n_heads = bert->n_heads,
                                  .ffn_width = bert->ffn_width,
-                                 .n_pieces = bert->n_pieces,
+                                 .vocab_size = bert->vocab_size,
                                  .tying = GEC_TIE_DECODER,
                                  .uses_gelu = true,
                                  .learns_positions = true,
@@ -60,7 +60,7 @@ static bool copy_by_piece(Copier *copier, const char *name, const GecParam *para
         return false;
     for (int id = 0; id < n_pieces; id++) {
         int32_t bert_id = gec_vocab_bert_id(copier->vocab, id);
-        if (bert_id < 0 || bert_id >= gec_bert_shape(copier->bert)->n_pieces)
+        if (bert_id < 0 || bert_id >= gec_bert_shape(copier->bert)->vocab_size)
             return gec_fail(err, "the vocabulary was made for another BERT");
         memcpy(ours + id * width, theirs + bert_id * width, width * sizeof *ours);
     }
@@ -143,7 +143,7 @@ static GecTransformerShape base_shape(void)
     return shape_of(&gec_bert_base_cased);
 }
 
-static bool describe(const char *folder, GecDevice *device, GecTransformerShape *shape, GecError *err)
+static bool read_shape(const char *folder, GecDevice *device, GecTransformerShape *shape, GecError *err)
 {
     GecBertShape bert = {0};
     GecVocab *bert_vocab = gec_bert_folder_describe(folder, &bert, err);
@@ -169,7 +169,7 @@ const GecFamily gec_family_bert_init = {
     .model_type = "bert",
     .find_files = gec_pretrained_find_with_wordpiece,
     .base_shape = base_shape,
-    .describe = describe,
+    .read_shape = read_shape,
     .make_vocab = make_vocab,
     .load = load,
     .needs_training = true,

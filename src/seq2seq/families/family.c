@@ -4,6 +4,7 @@
 
 #include "bert/families.h"
 
+// Export takes the first that fits.
 #define FAMILIES(X) X(gec_family_bart) X(gec_family_bert_init) X(gec_family_marian)
 
 #define DECLARE(family) extern const GecFamily family;

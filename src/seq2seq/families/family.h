@@ -18,7 +18,7 @@ typedef struct {
     GecFileFinder *find_files;
     GecTransformerShape (*base_shape)(void); // a guess, for a dry run, which downloads nothing
     // Checks the shape against the folder's tensors, without reading or allocating them.
-    bool (*describe)(const char *folder, GecDevice *device, GecTransformerShape *shape, GecError *err);
+    bool (*read_shape)(const char *folder, GecDevice *device, GecTransformerShape *shape, GecError *err);
     GecVocab *(*make_vocab)(const char *folder, const GecTransformerShape *shape, GecWords training_text,
                             GecError *err);
     // Fills the Transformer's weights, and adds how many tensors it filled to `n_loaded`.

@@ -19,7 +19,7 @@ static bool add_tensors(const GecSeq2Seq *seq2seq, json_t *settings, GecHfTensor
     (void)settings;
     const GecTransformer *model = seq2seq->transformer;
     const GecEmbedding *target = &model->target_embedding;
-    int pad_id = model->shape.n_pieces, width = model->shape.width;
+    int pad_id = model->shape.vocab_size, width = model->shape.width;
     bool shares_inputs = model->shape.tying == GEC_TIE_ALL;
     float *positions = read_param(seq2seq, target->position_table, list->arena, err);
     const float *pieces = positions ? read_param(seq2seq, target->pieces, list->arena, err) : NULL;

@@ -137,6 +137,11 @@ void gec_ranks_sum(const GecRanks *ranks, double *values, size_t count)
         ranks->world->sum(values, count);
 }
 
+void gec_ranks_barrier(const GecRanks *ranks)
+{
+    gec_ranks_any(ranks, false);
+}
+
 bool gec_ranks_any(const GecRanks *ranks, bool holds)
 {
     double count = holds;

@@ -30,6 +30,7 @@ bool gec_ranks_is_mine(const GecRanks *ranks, size_t item); // of items that are
 void gec_ranks_broadcast(const GecRanks *ranks, void *data, size_t size_bytes); // from rank 0
 void gec_ranks_sum(const GecRanks *ranks, double *values, size_t count);
 bool gec_ranks_any(const GecRanks *ranks, bool holds);
+void gec_ranks_barrier(const GecRanks *ranks);
 
 // Readies the sums of the device's memory: through MPI for a CPU, and NCCL for a GPU.
 bool gec_ranks_connect(GecRanks *ranks, GecDevice *device, GecError *err);

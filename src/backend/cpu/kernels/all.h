@@ -15,7 +15,7 @@
 static void use_kernels(GecCpu *cpu)
 {
     cpu->products[GEC_F32] = matmul;
-    cpu->products[GEC_PACKED_F32] = packed_matmul;
+    cpu->products[GEC_PREPACKED_F32] = packed_matmul;
     cpu->f32_panel_rows = TILE_COLS;
     cpu->device.optional.pack_f32 = pack_f32;
     // The device's own matmul stays, since it chooses among `products`.

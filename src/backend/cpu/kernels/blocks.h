@@ -20,7 +20,7 @@ INLINE GecMatmul cut_product(const GecMatmul *whole, GecOutputBlock share)
 {
     GecMatmul op = *whole;
     op.a = (op.transpose_a ? gec_matrix_cols : gec_matrix_rows)(op.a, share.row, share.n_rows);
-    if (!gec_is_packed(op.b))
+    if (!gec_is_prepacked(op.b))
         op.b = (op.transpose_b ? gec_matrix_rows : gec_matrix_cols)(op.b, share.col, share.n_cols);
     op.bias = gec_matrix_cols(op.bias, share.col, share.n_cols);
     op.out = block_of(op.out, share.row, share.n_rows, share.col, share.n_cols);
@@ -33,7 +33,7 @@ INLINE GecMatmul cut_depth(const GecMatmul *whole, int k, int length)
     GecMatmul op = *whole;
     length = GEC_MIN(length, depth_of(whole) - k);
     op.a = (op.transpose_a ? gec_matrix_rows : gec_matrix_cols)(op.a, k, length);
-    if (!gec_is_packed(op.b))
+    if (!gec_is_prepacked(op.b))
         op.b = (op.transpose_b ? gec_matrix_cols : gec_matrix_rows)(op.b, k, length);
     op.accumulate |= k > 0;
     op.relu &= k + length == depth_of(whole);

@@ -227,7 +227,7 @@ static void int8_matmul(GecDevice *device, const GecMatmul *op)
 
 static void use_int8_kernels(GecCpu *cpu)
 {
-    cpu->products[GEC_PACKED_INT8] = int8_matmul;
+    cpu->products[GEC_PREPACKED_INT8] = int8_matmul;
     cpu->int8_panel_rows = TILE_COLS;
     cpu->int8_offset = INT8_OFFSET;
     cpu->device.optional.pack_int8 = pack_int8;

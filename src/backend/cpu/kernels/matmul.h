@@ -89,8 +89,7 @@ static void multiply_block(const GecMatmul *op, GecMatrix next_b, float *scratch
     }
 }
 
-// For a b' with a tile's rows or fewer, which only waits for memory: b goes from its rows to the sums
-// without being stored.
+// For a transposed b and at most TILE_ROWS rows of a. That is memory-bound, so b is not packed first.
 static void multiply_few_rows(const GecMatmul *op)
 {
     int depth = op->a.n_cols;

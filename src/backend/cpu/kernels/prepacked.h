@@ -4,7 +4,7 @@
 
 #include "backend/cpu/kernels/matmul.h"
 
-_Static_assert(TILE_COLS *GEC_MAX_PACKED_COLS <= GEC_CPU_SCRATCH_FLOATS, "scratch is too small");
+_Static_assert(TILE_COLS *GEC_MAX_PREPACKED_COLS <= GEC_CPU_SCRATCH_FLOATS, "scratch is too small");
 
 static void pack_f32_part(const void *job, GecWorkPart part)
 {
@@ -20,7 +20,7 @@ static void pack_f32_part(const void *job, GecWorkPart part)
 static GecMatrix pack_f32(GecDevice *device, GecMatrix dense)
 {
     gec_cpu_run(device, pack_f32_part, &dense, dense.n_rows / TILE_COLS, (size_t)TILE_COLS * dense.n_cols);
-    dense.dtype = GEC_PACKED_F32;
+    dense.dtype = GEC_PREPACKED_F32;
     return dense;
 }
 

@@ -73,7 +73,7 @@ static void embed_part(const void *job, GecWorkPart part)
     int width = op.out.n_cols;
     for (int i = part.first; i < part.end; i++) {
         const float *piece = part.scratch;
-        if (gec_is_packed(op.pieces))
+        if (gec_is_prepacked(op.pieces))
             gec_cpu_read_packed_row((GecDevice *)&part.cpu->device, op.pieces, op.ids[i], part.scratch);
         else
             piece = row_of(op.pieces, op.ids[i]);

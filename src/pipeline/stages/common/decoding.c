@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proofread/proposals.h"
+#include "proofread/line_edits.h"
 #include "tensor/weights_file.h"
 #include "train/interruption.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const GecRun *run;
     const char *stage;
-    GecProposalJob proposing;
+    GecLineEditJob proposing;
     GecLambdas lambdas;
     const char *path;
     const char *const *texts;
@@ -98,7 +98,7 @@ static bool save(const Job *job, GecError *err)
     return ok;
 }
 
-static bool record(Job *job, const GecProposal *line, int n_lambdas, GecError *err)
+static bool record(Job *job, const GecLineEdits *line, int n_lambdas, GecError *err)
 {
     json_t *entry = json_array();
     bool ok = json_array_append_new(job->done, entry) == 0;
@@ -125,8 +125,8 @@ static bool correct_block(Job *job, size_t count, GecArena *scratch, GecError *e
     for (size_t i = 0; i < count; i++)
         texts[i] = job->texts[job->lines[json_array_size(job->done) + i].index];
     int n_lambdas = job->lambdas.count;
-    const GecProposal *all =
-        gec_propose(&job->proposing, job->lambdas, (GecWords){texts, count}, scratch, err);
+    const GecLineEdits *all =
+        gec_find_line_edits(&job->proposing, job->lambdas, (GecWords){texts, count}, scratch, err);
     bool ok = all;
     for (size_t i = 0; ok && i < count; i++)
         ok = record(job, &all[i * n_lambdas], n_lambdas, err);
@@ -176,7 +176,7 @@ static bool correct_rest(Job *job, GecError *err)
 }
 
 static bool unpack_proposal(const Job *job, json_t *stored, size_t line_bytes, GecArena *arena,
-                            GecProposal *proposal, GecError *err)
+                            GecLineEdits *proposal, GecError *err)
 {
     bool is_whole = json_is_boolean(json_array_get(stored, 0));
     proposal->was_abandoned = json_is_true(json_array_get(stored, 0));
@@ -197,12 +197,12 @@ static bool unpack_proposal(const Job *job, json_t *stored, size_t line_bytes, G
     return is_whole || gec_fail(err, "%s is damaged; delete it", job->path);
 }
 
-static GecProposal *unpack(const Job *job, int n_lambdas, GecArena *arena, GecError *err)
+static GecLineEdits *unpack(const Job *job, int n_lambdas, GecArena *arena, GecError *err)
 {
-    GecProposal *all = GEC_NEW(arena, GecProposal, job->n_lines * n_lambdas, err);
+    GecLineEdits *all = GEC_NEW(arena, GecLineEdits, job->n_lines * n_lambdas, err);
     for (size_t i = 0; all && i < job->n_lines; i++)
         for (int l = 0; l < n_lambdas; l++) {
-            GecProposal *out = &all[job->lines[i].index * n_lambdas + l];
+            GecLineEdits *out = &all[job->lines[i].index * n_lambdas + l];
             json_t *stored = json_array_get(json_array_get(job->done, i), l);
             if (l && json_is_null(stored))
                 *out = out[-1];
@@ -212,8 +212,8 @@ static GecProposal *unpack(const Job *job, int n_lambdas, GecArena *arena, GecEr
     return all;
 }
 
-GecProposal *gec_stage_propose(void *context, GecLambdas lambdas, GecWords lines, GecArena *arena,
-                               GecError *err)
+GecLineEdits *gec_stage_find_edits(void *context, GecLambdas lambdas, GecWords lines, GecArena *arena,
+                                   GecError *err)
 {
     const GecStageDecoding *stage = context;
     const GecRun *run = stage->context->run;
@@ -225,18 +225,19 @@ GecProposal *gec_stage_propose(void *context, GecLambdas lambdas, GecWords lines
                .n_lines = lines.count,
                .started_at = gec_clock_seconds()};
     bool ok = plan(&job, arena, err) && resume(&job, err) && correct_rest(&job, err);
-    GecProposal *all = ok ? unpack(&job, lambdas.count, arena, err) : NULL;
+    GecLineEdits *all = ok ? unpack(&job, lambdas.count, arena, err) : NULL;
     stage->context->resumed_seconds += job.earlier_seconds;
     json_decref(job.done);
     json_decref(job.lists);
     return all;
 }
 
-GecProposal *gec_stage_propose_at(GecStageDecoding *stage, const GecOperatingPoint *points, GecWords lines,
-                                  GecError *err)
+GecLineEdits *gec_stage_find_edits_at(GecStageDecoding *stage, const GecOperatingPoint *points,
+                                      GecWords lines, GecError *err)
 {
     double lambdas[GEC_N_SETTINGS];
     for (int s = 0; s < GEC_N_SETTINGS; s++)
         lambdas[s] = isnan(points[s].lambda) ? 1 : points[s].lambda;
-    return gec_stage_propose(stage, (GecLambdas){lambdas, GEC_N_SETTINGS}, lines, stage->context->arena, err);
+    return gec_stage_find_edits(stage, (GecLambdas){lambdas, GEC_N_SETTINGS}, lines, stage->context->arena,
+                                err);
 }

@@ -1,7 +1,7 @@
 // Corrects a stage's sentences in blocks, and saves its progress at the run's checkpoint interval.
 #pragma once
 
-#include "infer/proposal.h"
+#include "infer/line_edits.h"
 #include "pipeline/stage.h"
 
 typedef struct {
@@ -9,8 +9,8 @@ typedef struct {
     GecCorrector *corrector;
 } GecStageDecoding;
 
-GecProposer gec_stage_propose; // its context is a GecStageDecoding
+GecLineEditFinder gec_stage_find_edits; // its context is a GecStageDecoding
 
 // At the λ of each of the GEC_N_SETTINGS points. Returns [n_lines, GEC_N_SETTINGS].
-GecProposal *gec_stage_propose_at(GecStageDecoding *stage, const GecOperatingPoint *points, GecWords lines,
-                                  GecError *err);
+GecLineEdits *gec_stage_find_edits_at(GecStageDecoding *stage, const GecOperatingPoint *points,
+                                      GecWords lines, GecError *err);

@@ -131,7 +131,7 @@ static bool build(const GecRun *run, GecStart start, GecModel *model, GecError *
     GecSeq2Seq *seq2seq = &model->seq2seq;
     GecTransformerShape shape = run->origins->shape;
     seq2seq->decode = gec_run_decode_settings(run);
-    if (start.is_plain) {
+    if (start.is_unfused) {
         shape.bert_width = 0;
         shape.adds_bert = false;
     }
@@ -139,7 +139,7 @@ static bool build(const GecRun *run, GecStart start, GecModel *model, GecError *
         !choose_direction(run, seq2seq, err) || !(seq2seq->vocab = gec_run_open_vocab(run, err)) ||
         (shape.bert_width && !add_bert(run, seq2seq, err)))
         return false;
-    shape.n_pieces = gec_vocab_size(seq2seq->vocab);
+    shape.vocab_size = gec_vocab_size(seq2seq->vocab);
     if (!(model->training = describe_training(run, err)) ||
         !(seq2seq->transformer = gec_transformer_new(run->env->device, &shape, err)))
         return false;

@@ -8,7 +8,7 @@ typedef struct {
     const char *stage; // names its random numbers and its log line
     // The model of an earlier stage to start from; NULL for model.init, if there is one.
     const char *warm_path;
-    bool is_plain; // without BERT, even if the run has one
+    bool is_unfused; // without BERT, even if the run has one
 } GecStart;
 
 // Has the run's vocabulary, BERT, direction, decoding settings, and config and corpora as `training`.

@@ -107,12 +107,12 @@ static void summarise(const GecTraining *training, const GecTask *task, EncodedP
     result->parameters = (int64_t)gec_weights_count(task->weights);
     result->updates = state->n_updates;
     result->epochs = state->n_epochs;
-    result->dev_loss = state->kept_dev_loss;
+    result->dev_loss = state->selected_dev_loss;
     if (training->section->select == GEC_SELECT_LOSS)
-        result->best_epoch = state->kept_epoch;
-    if (state->kept_update) {
-        result->best_update = state->kept_update;
-        result->dev_f = state->kept_f;
+        result->best_epoch = state->selected_epoch;
+    if (state->selected_update) {
+        result->best_update = state->selected_update;
+        result->dev_f = state->selected_f;
     }
     if (training->stream)
         return;
@@ -129,8 +129,9 @@ static bool train(GecStageContext *context, const GecTraining *training, const G
     GecArena *arena = context->arena;
     const GecConfig *config = run->config;
     const GecTrainSection *section = training->section;
-    GecCost cost = gec_corrector_cost(run, context->stage->name, section,
-                                      gec_training_amount(run, section, training->pairs), training->is_plain);
+    GecCost cost =
+        gec_corrector_cost(run, context->stage->name, section,
+                           gec_training_amount(run, section, training->pairs), training->is_unfused);
     GecCorrectionSpec spec = {.model = seq2seq->transformer,
                               .bert = seq2seq->bert,
                               .stream = training->stream,
@@ -167,7 +168,7 @@ bool gec_stage_train_corrector(GecStageContext *context, const GecTraining *trai
 {
     const GecRun *run = context->run;
     const char *path = gec_run_path(run, gec_stage_output(run, context->stage), "", err);
-    GecStart start = {.stage = context->stage->name, .is_plain = training->is_plain};
+    GecStart start = {.stage = context->stage->name, .is_unfused = training->is_unfused};
     if (!path || (training->start && !(start.warm_path = gec_run_path(run, training->start, "", err))))
         return false;
     GecModel *model = gec_run_starting_model(run, start, err);

@@ -7,7 +7,7 @@
 typedef struct {
     const GecTrainSection *section;
     const char *start;     // a model file in the run's folder; NULL for the weights that [model] asks for
-    bool is_plain;         // without BERT, whatever the config has
+    bool is_unfused;       // without BERT, whatever the config has
     bool is_left_to_right; // whatever model.direction says
     GecPairs pairs, dev;
     GecPairStream *stream; // if set, in place of `pairs`: in the run's vocabulary, with targets left to right

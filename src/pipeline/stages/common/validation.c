@@ -2,7 +2,7 @@
 
 #include "base/even_sample.h"
 #include "infer/seq2seq_corrector.h"
-#include "proofread/proposals.h"
+#include "proofread/line_edits.h"
 
 enum { PAIRS_PER_SENTENCE = 20 };
 
@@ -52,13 +52,13 @@ bool gec_dev_sample_score(void *context, GecCounts *counts, GecError *err)
     GecPredictor *predictor = arena ? gec_predictor_new(&seq2seq, 1, err) : NULL;
     GecTextDecoder decoder = {predictor, gec_text_codec(&seq2seq, 1), sample->model->text_style};
     GecSeq2SeqCorrector corrector = gec_seq2seq_corrector(decoder, &seq2seq->decode, sample->annotator);
-    GecProposalJob job = {&corrector.base, .beam = 1, .batch = sample->batch};
-    const GecProposal *all = predictor ? gec_propose(&job, (GecLambdas){&(double){1}, 1},
-                                                     (GecWords){sample->sources, count}, arena, err)
-                                       : NULL;
+    GecLineEditJob job = {&corrector.base, .beam = 1, .batch = sample->batch};
+    const GecLineEdits *all = predictor ? gec_find_line_edits(&job, (GecLambdas){&(double){1}, 1},
+                                                              (GecWords){sample->sources, count}, arena, err)
+                                        : NULL;
     const char **lines = all ? GEC_NEW(arena, const char *, count, err) : NULL;
     for (size_t i = 0; lines && i < count; i++)
-        if (!(lines[i] = gec_proposal_apply(&all[i], 0, sample->sources[i], arena, err)))
+        if (!(lines[i] = gec_line_edits_apply(&all[i], 0, sample->sources[i], arena, err)))
             lines = NULL;
     bool ok = lines && gec_scorer_count(sample->scorer, lines, count, GEC_STANDARD_BETA, counts, err);
     gec_predictor_free(predictor);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/progress.h"
-#include "infer/proposal.h"
+#include "infer/line_edits.h"
 
 typedef struct {
     GecCorrector *corrector;
     int beam, batch;       // as GecCorrectorSettings has them
     GecProgress *progress; // counts lines; may be NULL
-} GecProposalJob;
+} GecLineEditJob;
 
-GecProposer gec_propose; // its context is a GecProposalJob
+GecLineEditFinder gec_find_line_edits; // its context is a GecLineEditJob

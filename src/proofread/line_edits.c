@@ -1,4 +1,4 @@
-#include "proofread/proposals.h"
+#include "proofread/line_edits.h"
 
 #include <string.h>
 
@@ -6,32 +6,33 @@
 
 enum { BLOCK_LINES = 512 }; // whose hypotheses are held at once
 
-static bool keep_edits(const GecLineResult *result, GecArena *arena, GecProposal *proposal, GecError *err)
+static bool keep_edits(const GecLineResult *result, GecArena *arena, GecLineEdits *found, GecError *err)
 {
     GecEdits edits = result->items->edits;
-    *proposal = (GecProposal){{GEC_NEW(arena, GecEdit, edits.count, err), edits.count, edits.count},
-                              result->was_abandoned};
-    bool ok = proposal->edits.items;
+    *found = (GecLineEdits){{GEC_NEW(arena, GecEdit, edits.count, err), edits.count, edits.count},
+                            result->was_abandoned};
+    bool ok = found->edits.items;
     for (size_t i = 0; ok && i < edits.count; i++) {
         const GecEdit *edit = &edits.items[i];
         const char *replacement = gec_arena_strndup(arena, edit->replacement, strlen(edit->replacement), err);
-        proposal->edits.items[i] = (GecEdit){.confidence = edit->confidence,
-                                             .start = edit->start,
-                                             .end = edit->end,
-                                             .replacement = replacement};
+        found->edits.items[i] = (GecEdit){.confidence = edit->confidence,
+                                          .start = edit->start,
+                                          .end = edit->end,
+                                          .replacement = replacement};
         ok = replacement;
     }
     return ok;
 }
 
-GecProposal *gec_propose(void *context, GecLambdas lambdas, GecWords lines, GecArena *arena, GecError *err)
+GecLineEdits *gec_find_line_edits(void *context, GecLambdas lambdas, GecWords lines, GecArena *arena,
+                                  GecError *err)
 {
-    const GecProposalJob *job = context;
+    const GecLineEditJob *job = context;
     GecProofreader own = {{lambdas, .beam = job->beam, .batch = job->batch, .wants_confidence = true},
                           {job->corrector, .is_tokenized = true}};
     size_t n_lambdas = lambdas.count, n_lines = lines.count;
     gec_progress_set_total(job->progress, (double)n_lines);
-    GecProposal *all = GEC_NEW(arena, GecProposal, n_lines * n_lambdas, err), *next = all;
+    GecLineEdits *all = GEC_NEW(arena, GecLineEdits, n_lines * n_lambdas, err), *next = all;
     GecArena *scratch = all ? gec_arena_new(err) : NULL;
     bool ok = scratch;
     for (size_t first = 0; ok && first < n_lines; first += BLOCK_LINES, gec_arena_reset(scratch)) {

@@ -1,0 +1,18 @@
+// The edits that a corrector would make to a tokenised line, before any floor of confidence. What a floor
+// leaves of them is what `correct --tokenized` gives with that floor, so one search serves every floor.
+#pragma once
+
+#include "infer/corrector.h"
+
+typedef struct {
+    GecEdits edits; // with only their bytes and their confidence
+    bool was_abandoned;
+} GecLineEdits;
+
+// Returns [lines, lambdas]. A result that is the same as at the λ before shares its edits.
+typedef GecLineEdits *GecLineEditFinder(void *context, GecLambdas lambdas, GecWords lines, GecArena *arena,
+                                        GecError *err);
+
+size_t gec_line_edits_count(const GecLineEdits *found, double min_confidence);
+const char *gec_line_edits_apply(const GecLineEdits *found, double min_confidence, const char *line,
+                                 GecArena *arena, GecError *err);
