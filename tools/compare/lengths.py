@@ -29,7 +29,7 @@ def main() -> None:
     )
     args = parser.parse_args()
     try:
-        pairs = [pair for corpus in args.corpora for pair in changed_pairs(args.gectrain, corpus)]
+        pairs = [pair for corpus in args.corpora for pair in changed_pairs(args.gectrain.resolve(), corpus)]
     except RunError as error:
         parser.exit(1, str(error))
     model = io.BytesIO()
