@@ -140,6 +140,22 @@ static bool fetch(GecLineReader *reader, GecError *err)
     return true;
 }
 
+static bool check_not_binary(const GecLineReader *reader, GecError *err)
+{
+    static const char *const KINDS[][2] = {
+        {"PK\3\4", "a workbook, a document or another zip archive; save it as CSV or as plain text"},
+        {"\xD0\xCF\x11\xE0", "an old Office workbook or document; save it as CSV or as plain text"},
+        {"PAR1\x15", "a Parquet file; save it as CSV or as JSON lines"},
+        {"%PDF-1.", "a PDF; save it as plain text"},
+        {"\211HDF\r\n", "a model or another HDF5 file"},
+    };
+    for (size_t i = 0; i < GEC_COUNT(KINDS); i++)
+        if (reader->n_bytes >= strlen(KINDS[i][0]) &&
+            memcmp(reader->bytes, KINDS[i][0], strlen(KINDS[i][0])) == 0)
+            return gec_fail(err, "%s is not text, but %s", reader->name, KINDS[i][1]);
+    return true;
+}
+
 static bool obey_mark(GecLineReader *reader, GecError *err)
 {
     static const char *const MARKS[][2] = {{BOM, "UTF-8"}, {"\xFF\xFE", "UTF-16"}, {"\xFE\xFF", "UTF-16"}};
@@ -152,7 +168,7 @@ static bool obey_mark(GecLineReader *reader, GecError *err)
             return set_encoding(reader, MARKS[i][1], err);
         reader->is_past_mark = reader->has_ended;
     }
-    return true;
+    return check_not_binary(reader, err);
 }
 
 static bool fail_as_not_text(const GecLineReader *reader, GecError *err)

@@ -14,7 +14,7 @@
 
 typedef struct {
     int to, from, language;
-    const char *annotator, *encoding, *output;
+    const char *annotator, *encoding, *columns, *output;
     bool tokenize, raw, drop_final_insert, int8;
 } Options;
 
@@ -25,6 +25,8 @@ static const GecOption FLAGS[] = {
      .value = GEC_CONVERT_TARGET_CHOICES},
     {"--from", offsetof(Options, from), OPTION_CHOICE, NULL,
      "What FILE holds, if its content should not decide", .value = GEC_FORMAT_CHOICES},
+    {"--columns", offsetof(Options, columns), OPTION_TEXT, NULL,
+     "A table's columns, each by its name or its number from 1", .value = "SOURCE,CORRECTION..."},
     {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
      "Of every file without a byte-order mark, as iconv names it (default: UTF-8)", .value = "NAME"},
     {"--annotator", offsetof(Options, annotator), OPTION_TEXT, NULL,
@@ -110,8 +112,8 @@ static bool open_extractor(GecConversion *conversion, const Options *options, Ge
 static bool convert_corpus(GecConversion *conversion, const Options *options, GecTextList paths,
                            GecArena *arena, GecError *err)
 {
-    GecConvertInput input = {
-        {paths.items, paths.count}, options->from, options->encoding, options->tokenize, options->raw};
+    GecConvertInput input = {{paths.items, paths.count}, options->from,     options->encoding,
+                             options->columns,           options->tokenize, options->raw};
     bool needs_edits = options->to == TO_M2 || options->to == TO_LABELS;
     if (options->raw && (needs_edits || options->tokenize))
         return gec_fail_usage(err, "--raw text has no tokens, so it cannot go with m2, ged or --tokenize");
@@ -149,7 +151,7 @@ static bool convert_model(const Options *options, GecTextList models, GecError *
     if (models.count > 1 || !options->output || strcmp(options->output, "-") == 0)
         return gec_fail_usage(err, "give one model, and say where to write it with --output");
     if (options->from >= 0 || options->language >= 0 || options->annotator || options->encoding ||
-        options->tokenize || options->raw || options->drop_final_insert)
+        options->columns || options->tokenize || options->raw || options->drop_final_insert)
         return gec_fail_usage(err, "a model takes only --to, --output and --int8");
     GecDevice *device = gec_device_open("cpu", 0, err);
     GecExportPart part = options->to == TO_HF ? GEC_EXPORT_WHOLE : GEC_EXPORT_BERT;
@@ -172,6 +174,9 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
             return false;
     if (options->to >= TO_HF)
         return convert_model(options, operands, err);
+    if (options->output && gec_file_is_store(options->output))
+        return gec_fail(err, "%s is a model, which text will not replace; choose another --output",
+                        options->output);
     GecConversion conversion = {options->to, .by_character = options->language == GEC_LANGUAGE_CHARACTERS,
                                 .drop_final_insert = options->drop_final_insert};
     bool ok = convert_corpus(&conversion, options, operands, arena, err);
@@ -185,8 +190,8 @@ const GecCommand gec_command_convert = {
     .operands = "FILE [CORRECTED...]",
     .summary = "Turns a corpus or a model from one format into another",
     .details =
-        "One FILE is M2, TSV or CSV of sources and references, token<TAB>c|i, NLPCC-2018, MuCGEC or W&I's\n"
-        "JSON. Several are parallel text: the source, then each reference. For hf and hf-bert, FILE is a\n"
+        "One FILE is M2, a table of sources and references (TSV, CSV or JSON), token<TAB>c|i, or W&I's\n"
+        "essays. Several are parallel text: the source, then each reference. For hf and hf-bert, FILE is a\n"
         "model.h5, ged.h5 or mlm.h5; for h5, a model.h5 or a Hugging Face BART, by folder or name.\n\n"
         "  gectrain convert dev.src dev.ref0 dev.ref1 --to m2 > dev.m2\n"
         "  gectrain convert dev.m2 --to target --annotator 1\n"

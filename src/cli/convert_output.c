@@ -149,7 +149,6 @@ static bool looks_like_header(const GecConversion *conversion, GecWords *sentenc
     return row.count < count || gec_row_is_header(&row);
 }
 
-// An empty cell after the second is an absent annotator, so an empty sentence there is written as a space.
 static bool write_tsv_row(FILE *stream, const GecConversion *conversion, const GecM2Block *block,
                           GecError *err)
 {
@@ -166,7 +165,7 @@ static bool write_tsv_row(FILE *stream, const GecConversion *conversion, const G
         looks_like_header(conversion, cells, annotators.count + 1, err))
         fputs("source\ttarget\n", stream);
     for (size_t i = 0; i <= annotators.count; i++) {
-        fputs(i == 0 ? "" : i > 1 && !cells[i].count ? "\t " : "\t", stream);
+        fputs(i ? "\t" : "", stream);
         write_words(stream, conversion, cells[i]);
     }
     fputc('\n', stream);
@@ -175,7 +174,7 @@ static bool write_tsv_row(FILE *stream, const GecConversion *conversion, const G
 
 static void write_csv_cell(FILE *stream, const GecConversion *conversion, GecWords words, const char *after)
 {
-    fputc('"', stream);
+    fputs(words.count && gec_could_be_formula(words.items[0]) ? "\"'" : "\"", stream);
     for (size_t i = 0; i < words.count; i++) {
         fputs(i && !conversion->by_character ? " " : "", stream);
         for (const char *byte = words.items[i]; *byte; byte++)

@@ -5,12 +5,13 @@
 #include "cli/commands.h"
 #include "cli/model_flags.h"
 #include "config/options.h"
+#include "data/corpus/input.h"
 #include "data/noise/clean_text.h"
 #include "train/pseudo/pair_generator.h"
 
 typedef struct {
     GecTextList train;
-    const char *reverse, *encoding, *device;
+    const char *reverse, *encoding, *columns, *device;
     int seed, threads;
     bool tokenized;
 } Options;
@@ -23,6 +24,9 @@ static const GecOption FLAGS[] = {
     {"--seed", offsetof(Options, seed), OPTION_INT, "1", "Another seed gives other errors", .value = "N",
      .max = INT_MAX},
     {"--tokenized", offsetof(Options, tokenized), OPTION_BOOL, .help = "The text is tokenised already"},
+    {"--columns", offsetof(Options, columns), OPTION_TEXT, NULL,
+     "The columns of --train's tables, each by its name or its number from 1",
+     .value = "SOURCE,CORRECTION..."},
     {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
      "Of the text and the pairs, as windows-1252 (default: UTF-8, or what a byte-order mark says)",
      .value = "NAME"},
@@ -85,8 +89,10 @@ static bool read_pairs(const Options *options, GecArena *arena, GecPairs *pairs,
     GecTextList paths = options->train;
     for (size_t i = 0; i < paths.count; i++) {
         GecCorpusCounts counts;
-        if (!gec_corpus_read(&(GecCorpusSpec){.path = paths.items[i], .encoding = options->encoding}, arena,
-                             pairs, &counts, err))
+        if (!gec_corpus_read(&(GecCorpusSpec){.path = paths.items[i],
+                                              .encoding = options->encoding,
+                                              .columns = options->columns},
+                             arena, pairs, &counts, err))
             return false;
         if (!counts.has_targets)
             return gec_fail(err, "%s has labels but no corrections, which --train needs", paths.items[i]);
@@ -103,6 +109,14 @@ static bool read_lines(GecLineReader *reader, size_t most, GecArena *arena, GecW
          ok && lines->count < most && (ok = gec_next_sentence(reader, &line, err)) && line.text;)
         ok = (lines->items[lines->count++] = gec_arena_strndup(arena, line.text, line.length, err));
     return ok;
+}
+
+static bool check_sample(GecWords sample, const char *path, GecError *err)
+{
+    size_t n_with_columns = 0;
+    for (size_t i = 0; i < sample.count; i++)
+        n_with_columns += gec_line_has_columns(sample.items[i]);
+    return gec_check_clean_text(gec_input_name(path), sample.count, n_with_columns, err);
 }
 
 static bool write_pairs(const GecPairGenerator *generator, GecReverse *reverse, GecLineReader *reader,
@@ -151,6 +165,7 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
         reader && read_pairs(options, arena, &real, err) &&
         (!spec.path || (reverse = gec_reverse_open(&spec, err))) &&
         read_lines(reader, GEC_NOISE_SAMPLE, arena, &sample, err) &&
+        check_sample(sample, request.path ? request.path : "-", err) &&
         (!sample.count || (gec_pair_generator_learn(&generator, &section->noise, real, sample, arena, err) &&
                            write_pairs(&generator, reverse, reader, sample, err)));
     gec_reverse_close(reverse);

@@ -8,7 +8,7 @@
 typedef struct {
     int metric, language, tier, match, edits, max_unchanged_words, n_resamples, seed;
     GecTextList gold, ignored_types;
-    const char *source, *against, *encoding;
+    const char *source, *against, *encoding, *columns, *hypothesis_columns;
     double beta;
     bool types, sentences, json, ignore_whitespace_casing;
 } Options;
@@ -51,6 +51,11 @@ static const GecOption FLAGS[] = {
      "M2: unchanged words that one edit may span", .value = "N", .max = GEC_MOST_UNCHANGED_WORDS},
     {"--ignore-whitespace-casing", FIELD(ignore_whitespace_casing), OPTION_BOOL,
      .help = "M2: drop proposed edits that change only spaces or case"},
+    {"--columns", FIELD(columns), OPTION_TEXT, NULL,
+     "The columns of GOLD, or of HYP if only that is a table, each by its name or its number from 1",
+     .value = "SOURCE,CORRECTION..."},
+    {"--hyp-columns", FIELD(hypothesis_columns), OPTION_TEXT, NULL, "Likewise of HYP",
+     .value = "SOURCE,OUTPUT"},
     {"--encoding", FIELD(encoding), OPTION_TEXT, NULL,
      "Of every file without a byte-order mark, as iconv names it (default: UTF-8)", .value = "NAME"},
     {"--json", FIELD(json), OPTION_BOOL, .help = "Print one JSON object"},
@@ -125,11 +130,13 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
                            options->language,
                            {options->gold.items, options->gold.count},
                            options->source,
-                           .encoding = options->encoding};
+                           .encoding = options->encoding,
+                           .columns = options->source ? NULL : options->columns};
     GecEvaluationOptions rules = {
         options->beta,
         {options->match, options->edits, {options->ignored_types.items, options->ignored_types.count}},
         {options->max_unchanged_words, options->ignore_whitespace_casing},
+        options->hypothesis_columns,
     };
     GecTestSet set;
     GecEvaluation system = {0}, baseline = {0};
@@ -143,8 +150,10 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
         .tier = options->tier < 0 && options->types ? GEC_TIER_MAIN : options->tier,
         .lists_sentences = options->sentences,
     };
-    bool ok = gec_test_set_read(&spec, &report.warnings, arena, &set, err) &&
-              gec_evaluate(&set, operands.items[0], &rules, &report.warnings, arena, &system, err) &&
+    if (!gec_test_set_read(&spec, &report.warnings, arena, &set, err))
+        return false;
+    rules.columns = rules.columns || set.is_table ? rules.columns : options->columns;
+    bool ok = gec_evaluate(&set, operands.items[0], &rules, &report.warnings, arena, &system, err) &&
               (!options->against ||
                gec_evaluate(&set, options->against, &rules, &report.warnings, arena, &baseline, err)) &&
               print_report(&report, options->json, arena, err);

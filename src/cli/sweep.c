@@ -8,7 +8,7 @@
 #include "score/testset.h"
 
 typedef struct {
-    const char *gold, *encoding, *device;
+    const char *gold, *encoding, *columns, *device;
     int metric, language, beam, batch, threads;
     GecLambdaGrid grid;
     bool save, json, int8, exact;
@@ -17,6 +17,8 @@ typedef struct {
 static const GecOption FLAGS[] = {
     {"--gold", offsetof(Options, gold), OPTION_TEXT, NULL,
      "The sentences and their edits or corrections, as score reads them; required", .value = "DEV.m2"},
+    {"--columns", offsetof(Options, columns), OPTION_TEXT, NULL,
+     "The gold table's columns, each by its name or its number from 1", .value = "SOURCE,CORRECTION..."},
     {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
      "The gold's, if it has no byte-order mark, as iconv names it (default: UTF-8)", .value = "NAME"},
     {"--metric", offsetof(Options, metric), OPTION_CHOICE, "errant", "The scorer",
@@ -85,6 +87,7 @@ static bool read_gold(const Options *options, GecTextStyle style, GecArena *aren
                            .language = options->language,
                            .gold_paths = {(const char *[]){options->gold}, 1},
                            .encoding = options->encoding,
+                           .columns = options->columns,
                            .tokenize_rule = &tokenize_rule};
     GecWarnings warnings = {0};
     bool ok = gec_test_set_read(&spec, &warnings, arena, set, err);

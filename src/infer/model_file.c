@@ -90,25 +90,12 @@ bool gec_names_model_file(const char *name)
            (gec_file_exists(name) || (gec_has_extension(name) && !gec_names_hub_model(name)));
 }
 
-// A pipe is not looked into, since that would take its text.
-static bool starts_as_hdf5(const char *path)
-{
-    static const char SIGNATURE[] = "\211HDF\r\n\032\n";
-    char start[sizeof SIGNATURE] = {0};
-    FILE *stream = gec_input_can_be_reread(path) ? fopen(path, "rbe") : NULL;
-    if (!stream)
-        return false;
-    bool is_read = fread(start, sizeof start - 1, 1, stream);
-    fclose(stream);
-    return is_read && strcmp(start, SIGNATURE) == 0;
-}
-
 bool gec_names_model(const char *name)
 {
     if (!gec_names_model_file(name))
         return gec_is_folder(name) || gec_names_hub_model(name);
     const char *dot = strrchr(name, '.');
-    return (dot && gec_choice_index(".h5|.hdf5", dot) >= 0) || starts_as_hdf5(name);
+    return (dot && gec_choice_index(".h5|.hdf5", dot) >= 0) || gec_file_is_store(name);
 }
 
 static bool load_file(const char *path, GecModel *model, GecError *err)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,6 +10,7 @@
 #include <zlib.h>
 
 #include "base/json.h"
+#include "base/lines.h"
 #include "io/checksum.h"
 #include "io/ranges.h"
 #include "io/store_index.h"
@@ -202,4 +204,17 @@ bool gec_store_verify(const GecStore *store, GecError *err)
         ok = read_entry(store, &store->index.entries.items[i], slice, false, err);
     free(slice);
     return ok;
+}
+
+// A pipe is not looked into, since that would take its text.
+bool gec_file_is_store(const char *path)
+{
+    static const char SIGNATURE[] = "\211HDF\r\n\032\n";
+    char start[sizeof SIGNATURE] = {0};
+    FILE *stream = gec_input_can_be_reread(path) ? fopen(path, "rbe") : NULL;
+    if (!stream)
+        return false;
+    bool is_read = fread(start, sizeof start - 1, 1, stream);
+    fclose(stream);
+    return is_read && strcmp(start, SIGNATURE) == 0;
 }

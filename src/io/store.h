@@ -49,3 +49,5 @@ json_t *gec_store_get_json(const GecStore *store, const char *name, GecError *er
 
 // Checks every entry, for callers that read only some.
 bool gec_store_verify(const GecStore *store, GecError *err);
+
+bool gec_file_is_store(const char *path); // by its first bytes

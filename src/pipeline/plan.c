@@ -3,10 +3,20 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "pipeline/members.h"
 #include "pipeline/stage_cache.h"
+
+static void print_remark(FILE *stream, const char *label, const char *text)
+{
+    if (!text || !*text)
+        return;
+    fprintf(stream, "  %-9s", label);
+    gec_write_escaped(stream, text, GEC_AS_TERMINAL);
+    fputc('\n', stream);
+}
 
 static void print_corpus(FILE *stream, const GecCorpusListing *corpus)
 {
@@ -28,6 +38,8 @@ static void print_corpus(FILE *stream, const GecCorpusListing *corpus)
         if (notes[i].count > 0)
             fprintf(stream, "; %" PRId64 " %s", notes[i].count, notes[i].what);
     fprintf(stream, "\n");
+    print_remark(stream, "", corpus->example);
+    print_remark(stream, "warning", corpus->warning);
 }
 
 static void print_corpora(FILE *stream, const GecRun *run)
@@ -100,7 +112,7 @@ static bool list_steps(const GecRun *run, const GecStageStates *states, const ch
     return true;
 }
 
-static GecName spell_bytes(double n_bytes)
+static GecName size_text(double n_bytes)
 {
     return n_bytes < 1e9 ? gec_name("%.0f MB", 1e-6 * n_bytes) : gec_name("%.1f GB", 1e-9 * n_bytes);
 }
@@ -114,11 +126,10 @@ static bool check_memory(const GecRun *run, Steps steps, GecError *err)
             largest = &steps.items[i];
     double free_bytes = gec_run_free_bytes(run);
     return !largest || largest->cost.bytes <= free_bytes ||
-           gec_fail(err,
-                    "the %s stage needs about %s more memory, but %s has %s free for this process; lower %s",
-                    largest->name.text, spell_bytes(largest->cost.bytes).text, device->description,
-                    spell_bytes(free_bytes).text,
-                    largest->cost.lower ? largest->cost.lower : "the corpora's size");
+           gec_fail(
+               err, "the %s stage needs about %s more memory, but %s has %s free for this process; lower %s",
+               largest->name.text, size_text(largest->cost.bytes).text, device->description,
+               size_text(free_bytes).text, largest->cost.lower ? largest->cost.lower : "the corpora's size");
 }
 
 static void print_step(FILE *stream, const Step *step, int width, double seconds, double held_bytes)
@@ -132,7 +143,7 @@ static void print_step(FILE *stream, const Step *step, int width, double seconds
         fprintf(stream, "%23s\n", step->is_reused ? "reused" : "done");
     else
         fprintf(stream, "%9s%14s%11s%s\n", cost.n_updates > 0 ? gec_name("%.0f", cost.n_updates).text : "",
-                gec_duration(seconds).text, spell_bytes(held_bytes + cost.bytes + cost.cache_bytes).text,
+                gec_duration(seconds).text, size_text(held_bytes + cost.bytes + cost.cache_bytes).text,
                 NOTES[step->state->status]);
 }
 

@@ -131,6 +131,7 @@ typedef struct {
 
 typedef struct {
     const char *path, *target, *role, *format, *split, *digest;
+    const char *example, *warning; // for the plan alone, since they quote the corpus; or NULL
     bool used, tokenized_here;
     int64_t sentences, unchanged, dropped_empty, excluded, in_training, held_out;
 } GecCorpusListing;

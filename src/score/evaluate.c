@@ -43,7 +43,9 @@ static bool segment(const GecEvaluationJob *job, GecLines lines, GecError *err)
 bool gec_evaluation_read_text(const GecEvaluationJob *job, GecLines *lines, GecError *err)
 {
     const GecTestSet *set = job->set;
-    if (!gec_input_sentences(&job->input, &set->gold, job->arena, lines, err) ||
+    GecTableOptions table = {.columns = job->options->columns, .holds_output = true};
+    if (!gec_input_sentences(&job->input, &set->gold, table, job->arena, lines, err) ||
+        !gec_check_residue(&set->gold, *lines, job->input.name, job->warnings, job->arena, err) ||
         (is_unsegmented(set, *lines) && !segment(job, *lines, err)))
         return false;
     GecWords *hypotheses = job->result->hypotheses = GEC_NEW(job->arena, GecWords, lines->count, err);

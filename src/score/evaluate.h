@@ -8,6 +8,7 @@ typedef struct {
     double beta;
     GecCompareOptions compare;
     GecMaxMatchOptions maxmatch;
+    const char *columns; // if the system's file is a table, as --columns takes them; or NULL
 } GecEvaluationOptions;
 
 typedef struct {

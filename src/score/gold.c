@@ -126,6 +126,6 @@ bool gec_gold_in_characters(const GecM2 *gold, GecArena *arena, GecM2 *in_charac
     }
     gec_annotator_close(annotator);
     gec_arena_free(scratch);
-    *in_characters = (GecM2){gold->name, {blocks, gold->blocks.count, gold->blocks.count}};
+    *in_characters = (GecM2){gold->name, .blocks = {blocks, gold->blocks.count, gold->blocks.count}};
     return ok;
 }

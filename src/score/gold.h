@@ -3,6 +3,7 @@
 
 #include "data/corpus/input.h"
 #include "data/corpus/m2.h"
+#include "data/corpus/references.h"
 #include "score/errant/annotator.h"
 
 // Adds the edits that turn the block's source into `corrected` as annotator `number`'s, or a noop.

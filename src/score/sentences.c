@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "data/corpus/parallel.h"
+
 static bool push_line(GecLines *lines, char *line, GecArena *arena, GecError *err)
 {
     char **slot = line ? GEC_PUSH(arena, lines, err) : NULL;
@@ -46,8 +48,7 @@ static bool replace_marks(GecLines sentences, const GecM2 *gold, GecArena *arena
 {
     for (size_t i = 0; i < sentences.count; i++) {
         char **text = &sentences.items[i];
-        if ((strcmp(*text, GEC_NO_ERROR) == 0 || strcmp(*text, GEC_CANNOT_ANNOTATE) == 0) &&
-            !(*text = gec_words_join(gold->blocks.items[i].source, arena, err)))
+        if (gec_is_mark(*text) && !(*text = gec_words_join(gold->blocks.items[i].source, arena, err)))
             return false;
     }
     return true;
@@ -75,14 +76,39 @@ static bool repeats_sources(GecLines lines, const GecM2 *gold)
     return 2 * n_repeated > n_lines;
 }
 
-bool gec_input_sentences(const GecInput *input, const GecM2 *gold, GecArena *arena, GecLines *sentences,
-                         GecError *err)
+// `convert` leaves such sentences out, so the output for its text lacks them.
+static bool restore_unannotated(GecLines *sentences, const GecM2 *gold, GecArena *arena, GecError *err)
+{
+    size_t n_annotated = 0;
+    for (size_t i = 0; i < gold->blocks.count; i++)
+        n_annotated += !gold->blocks.items[i].is_unannotated;
+    if (sentences->count != n_annotated || n_annotated == gold->blocks.count)
+        return true;
+    char **given = sentences->items;
+    *sentences = (GecLines){0};
+    for (const GecM2Block *block = gold->blocks.items; block < gold->blocks.items + gold->blocks.count;
+         block++)
+        if (!push_line(sentences,
+                       block->is_unannotated ? gec_words_join(block->source, arena, err) : *given++, arena,
+                       err))
+            return false;
+    return true;
+}
+
+bool gec_input_sentences(const GecInput *file, const GecM2 *gold, GecTableOptions options, GecArena *arena,
+                         GecLines *sentences, GecError *err)
 {
     *sentences = (GecLines){0};
+    GecInput joined = *file, *input = &joined;
+    if (!gec_input_pair_essays(input, gold->essay_ids, false, arena, err))
+        return false;
     size_t n_wanted = gold->blocks.count;
     const char *unit = "line";
-    GecTableOptions options = {GEC_FORMAT_UNKNOWN, .may_be_text = !repeats_sources(input->lines, gold),
-                               .takes_any_label = true};
+    options.format = gec_input_is_json(input)                                       ? GEC_FORMAT_JSON_PAIRS
+                     : options.columns && gec_input_format(input) == GEC_FORMAT_CSV ? GEC_FORMAT_CSV
+                                                                                    : GEC_FORMAT_UNKNOWN;
+    options.may_be_text = options.format == GEC_FORMAT_UNKNOWN && !repeats_sources(input->lines, gold);
+    options.takes_any_label = true;
     GecTable table;
     if (gec_input_is_m2(input)) {
         unit = "M2 block";
@@ -97,6 +123,8 @@ bool gec_input_sentences(const GecInput *input, const GecM2 *gold, GecArena *are
         *sentences = input->lines;
         gec_lines_drop_surplus_blanks(sentences, n_wanted);
     }
+    if (!restore_unannotated(sentences, gold, arena, err))
+        return false;
     if (sentences->count == n_wanted)
         return replace_marks(*sentences, gold, arena, err);
 

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "data/corpus/parallel.h"
+#include "data/corpus/resemblance.h"
 #include "score/ged/detection.h"
 #include "score/gold.h"
 #include "text/english.h"
@@ -47,6 +49,8 @@ static bool read_source(const GecTestSetSpec *spec, size_t n_lines_elsewhere, Ge
         return gec_fail(err, "%s should be plain text, one sentence a line", input.name);
     if (gec_input_is_m2(&input))
         return gec_fail(err, "%s is M2, but the source is plain text, one sentence a line", input.name);
+    if (!gec_input_join_essays(&input, arena, &set->gold.essay_ids, err))
+        return false;
     set->gold.name = input.name;
     set->source = input.lines;
     while (set->source.count > n_lines_elsewhere && gec_is_blank(set->source.items[set->source.count - 1]))
@@ -73,7 +77,8 @@ static bool read_parallel_text(const GecTestSetSpec *spec, GecArena *arena, GecT
     }
     bool ok = read_source(spec, fewest_lines, arena, set, err);
     for (size_t r = 0; ok && r < count; r++)
-        ok = gec_input_sentences(&inputs[r], &set->gold, arena, &set->references[r], err);
+        ok = gec_input_sentences(&inputs[r], &set->gold, (GecTableOptions){.columns = spec->columns}, arena,
+                                 &set->references[r], err);
     return ok;
 }
 
@@ -119,30 +124,27 @@ static bool extract_gold(const GecTestSetSpec *spec, GecReferences references, G
         if (!references.items[i].corrections.count)
             gec_findings_note(&unannotated, references.items[i].line);
     return gec_gold_extract(references, set->language, arena, &set->gold, err) &&
-           gec_findings_warn(unannotated, set->gold.name,
-                             "the sentence is marked as impossible to annotate, and is not scored", warnings,
-                             arena, err);
+           gec_findings_warn(unannotated, set->gold.name, "the sentence has no correction, and is not scored",
+                             warnings, arena, err);
 }
 
-// In gold, an empty cell is an absent annotator.
+// In gold, annotators are numbered without the absent ones.
 static bool drop_empty_cells(GecReference *row, GecError *err)
 {
     size_t n_kept = 0;
     for (size_t i = 0; i < row->corrections.count; i++)
-        if (row->corrections.items[i] && !gec_is_blank(row->corrections.items[i]))
+        if (row->corrections.items[i])
             row->corrections.items[n_kept++] = row->corrections.items[i];
-    if (gec_is_blank(row->source) || (row->corrections.count && !n_kept))
-        return gec_fail(err, "the %s column is empty",
-                        gec_is_blank(row->source) ? "source's" : "correction's");
     row->corrections.count = n_kept;
-    return true;
+    return !gec_is_blank(row->source) || gec_fail(err, "the source's column is empty");
 }
 
 static bool read_table(const GecTestSetSpec *spec, const GecInput *input, GecFormat format,
                        GecWarnings *warnings, GecArena *arena, GecTestSet *set, GecError *err)
 {
     GecTable table;
-    if (!gec_table_read(input, (GecTableOptions){format, .takes_any_label = true}, arena, &table, err))
+    if (!gec_table_read(input, (GecTableOptions){format, .takes_any_label = true, .columns = spec->columns},
+                        arena, &table, err))
         return false;
     if (table.format == GEC_FORMAT_LABELS) {
         if (!spec->metric->takes_labels)
@@ -153,6 +155,7 @@ static bool read_table(const GecTestSetSpec *spec, const GecInput *input, GecFor
         return ok;
     }
     set->gold.name = input->name;
+    set->is_table = true;
     GecReferences kept = {.items = table.references.items};
     for (size_t i = 0; i < table.references.count; i++) {
         GecReference row = table.references.items[i];
@@ -162,6 +165,10 @@ static bool read_table(const GecTestSetSpec *spec, const GecInput *input, GecFor
             return gec_fail_within(err, "%s:%zu", input->name, row.line);
         kept.items[kept.count++] = row;
     }
+    const char *warning = NULL;
+    if (!gec_find_task_prefix(kept, input->name, arena, &warning, err) ||
+        (warning && !gec_warnings_add(warnings, warning, arena, err)))
+        return false;
     return !kept.count || (tokenize_if_raw(spec, kept, arena, set, err) &&
                            extract_gold(spec, kept, warnings, arena, set, err));
 }
@@ -198,6 +205,7 @@ bool gec_test_set_read(const GecTestSetSpec *spec, GecWarnings *warnings, GecAre
     if (!spec->source_path)
         return true;
     if (!references_of_parallel_text(set, arena, &references, err) ||
+        !gec_check_parallel(references, set->gold.name, err) ||
         !tokenize_if_raw(spec, references, arena, set, err))
         return false;
     if (!spec->metric->uses_references)

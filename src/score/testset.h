@@ -20,6 +20,7 @@ typedef struct {
     GecWords gold_paths;
     const char *source_path;
     const char *encoding;                 // as gec_line_reader_open_as takes it
+    const char *columns;                  // of a table, as --columns takes them; or NULL
     const GecTokenizeRule *tokenize_rule; // for raw text; NULL takes it as it stands
 } GecTestSetSpec;
 
@@ -29,8 +30,9 @@ typedef struct {
     const char *encoding; // of its files, and of those scored against it
     GecM2 gold;           // for GLEU, the sources alone
     bool is_extracted;    // the gold edits are ours, found from corrected text
-    bool was_tokenized;   // on reading
-    GecLines source;      // of parallel text
+    bool is_table;
+    bool was_tokenized; // on reading
+    GecLines source;    // of parallel text
     GecLines *references;
     size_t n_references;
 } GecTestSet;

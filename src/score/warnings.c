@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/name.h"
+
 enum {
     MOST_WORDS_CHECKED = 100, // of a line, which keeps the checks quick
     NEARBY_LINES = 32,
@@ -139,6 +141,47 @@ static bool is_stray(GecWords hypothesis, const Sketch *sources, size_t n_source
     return false;
 }
 
+static bool source_has(const GecM2Block *block, const char *mark)
+{
+    for (size_t i = 0; i < block->source.count; i++)
+        if (strstr(block->source.items[i], mark))
+            return true;
+    return false;
+}
+
+// As "12<TAB>" or, from fairseq, "H-12<TAB>".
+static bool starts_with_id(const char *line)
+{
+    line += *line && strchr("HD", *line) && line[1] == '-' ? 2 : 0;
+    return isdigit((unsigned char)*line) && line[strspn(line, "0123456789")] == '\t';
+}
+
+bool gec_check_residue(const GecM2 *gold, GecLines hypotheses, const char *name, GecWarnings *warnings,
+                       GecArena *arena, GecError *err)
+{
+    static const char *const MARKS[] = {"@@",    "▁",     "##",    "Ġ",     "<s>",   "</s>",
+                                        "<pad>", "<unk>", "[UNK]", "[CLS]", "[SEP]", "<extra_id_"};
+    GecFindings ids = {0};
+    for (size_t i = 0; i < hypotheses.count; i++)
+        if (starts_with_id(hypotheses.items[i]))
+            gec_findings_note(&ids, i + 1);
+    bool ok = 2 * ids.count <= hypotheses.count ||
+              gec_findings_warn(
+                  ids, name, "the line starts with a number and a tab, which count as an edit; remove them",
+                  warnings, arena, err);
+    for (size_t m = 0; ok && m < GEC_COUNT(MARKS); m++) {
+        GecFindings found = {0};
+        for (size_t i = 0; i < hypotheses.count; i++)
+            if (strstr(hypotheses.items[i], MARKS[m]) && !source_has(&gold->blocks.items[i], MARKS[m]))
+                gec_findings_note(&found, i + 1);
+        ok = gec_findings_warn(
+            found, name,
+            gec_name("a decoder left '%s' in the text, which counts as an edit; remove it", MARKS[m]).text,
+            warnings, arena, err);
+    }
+    return ok;
+}
+
 bool gec_check_hypotheses(const GecM2 *gold, const GecWords *hypotheses, const char *name,
                           GecWarnings *warnings, GecArena *arena, GecError *err)
 {
@@ -149,7 +192,7 @@ bool gec_check_hypotheses(const GecM2 *gold, const GecWords *hypotheses, const c
     for (size_t i = 0; i < n_lines; i++)
         sources[i] = sketch_of(gold->blocks.items[i].source);
 
-    GecFindings empty = {0}, untokenised = {0}, strays = {0};
+    GecFindings empty = {0}, untokenised = {0}, tokenised = {0}, strays = {0};
     size_t run = 0, run_line = 0, first_run_line = 0;
     for (size_t i = 0; i < n_lines; i++) {
         GecWords source = gold->blocks.items[i].source;
@@ -160,6 +203,10 @@ bool gec_check_hypotheses(const GecM2 *gold, const GecWords *hypotheses, const c
         }
         if (looks_untokenised(source, hypotheses[i])) {
             gec_findings_note(&untokenised, i + 1);
+            continue;
+        }
+        if (looks_untokenised(hypotheses[i], source)) {
+            gec_findings_note(&tokenised, i + 1);
             continue;
         }
         run = is_stray(hypotheses[i], sources, n_lines, i) ? run + 1 : 0;
@@ -176,12 +223,18 @@ bool gec_check_hypotheses(const GecM2 *gold, const GecWords *hypotheses, const c
         strays.count = 0;
     if (10 * untokenised.count <= n_lines)
         untokenised.count = 0;
+    if (2 * tokenised.count <= n_lines) // a correction, too, may put a space before a mark
+        tokenised.count = 0;
 
     return gec_findings_warn(empty, name, "an empty line, scored as deleting its whole sentence", warnings,
                              arena, err) &&
            gec_findings_warn(untokenised, name,
                              "the text looks untokenised; tokenise it as the source is, or the difference "
                              "counts as edits",
+                             warnings, arena, err) &&
+           gec_findings_warn(tokenised, name,
+                             "the text is tokenised but the source is not, and the difference counts as "
+                             "edits; tokenise the gold too, with gectrain convert --tokenize",
                              warnings, arena, err) &&
            gec_findings_warn(strays, name,
                              "the files look misaligned: these lines do not resemble their sources", warnings,

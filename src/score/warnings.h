@@ -22,6 +22,12 @@ bool gec_findings_warn(GecFindings findings, const char *name, const char *what,
 // Repeated edits, and spans outside their sentence.
 bool gec_check_edits(const GecM2 *m2, GecWarnings *warnings, GecArena *arena, GecError *err);
 
-// Lines that are empty, untokenised, or paired with the wrong source. `hypotheses` has one for each block.
+// What a decoder leaves behind: subword marks, special tokens and line numbers. There is a line for each
+// block.
+bool gec_check_residue(const GecM2 *gold, GecLines hypotheses, const char *name, GecWarnings *warnings,
+                       GecArena *arena, GecError *err);
+
+// Lines that are empty, tokenised unlike the source, or paired with the wrong source. `hypotheses` has one
+// for each block.
 bool gec_check_hypotheses(const GecM2 *gold, const GecWords *hypotheses, const char *name,
                           GecWarnings *warnings, GecArena *arena, GecError *err);

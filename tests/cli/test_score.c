@@ -175,7 +175,8 @@ static void other_languages_are_told_by_script(void **state)
     assert_counts("errant", table, "我喜欢猫。\n她来了。\n的\n", "1 1 0");
     assert_counts("m2", table, "1\t我喜欢猫猫。\t我喜欢猫。\n2\t他来了。\t没有错误\n3\t的的的\t的\n",
                   "1 0 0");
-    assert_ends(files("errant", table, "我喜欢猫。\n她来了。\n的\n"), 0, "gold:3: the sentence is marked");
+    assert_ends(files("errant", table, "我喜欢猫。\n她来了。\n的\n"), 0,
+                "gold:3: the sentence has no correction");
     assert_counts("errant", "n/a\t他来。\t他来了。\ns2\t好。\t好。\ns3\t对。\t对。\n",
                   "他来了。\n好。\n对。\n", "1 0 0");
     assert_ends(files("errant", "1\t\t他来了。\n", "他来了。\n"), 1, "gold:1: the source's column is empty");

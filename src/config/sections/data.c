@@ -12,6 +12,8 @@ static const GecOption DATA[] = {
      "Test sets whose sentences are left out of the development corpora", .if_unset = "none"},
     {KEY(GecDataSection, encoding), OPTION_TEXT, "UTF-8",
      "Of every corpus without a byte-order mark, as iconv names it: windows-1252, GB18030"},
+    {KEY(GecDataSection, columns), OPTION_TEXT, NULL,
+     "SOURCE,CORRECTION... of every table, each by its name or its number from 1", .if_unset = "told from the table"},
     {KEY(GecDataSection, tokenize), OPTION_CHOICE, "auto",
      "Tokenise plain text on reading; auto does so where punctuation is stuck to words", .value = "auto|true|false"},
     {KEY(GecDataSection, drop_unchanged), OPTION_BOOL, "true",

@@ -6,7 +6,7 @@
 
 typedef struct {
     bool enabled;
-    const char *root, *encoding;
+    const char *root, *encoding, *columns;
     GecCorpusNames train, dev; // never empty
     GecCorpusNames dev_excludes;
     GecTokenizing tokenize;

@@ -116,6 +116,17 @@ static bool copy_quoted(CsvCursor *at, GecError *err)
                     input->name, first_line);
 }
 
+bool gec_could_be_formula(const char *cell)
+{
+    cell += strspn(cell, "'");
+    return *cell && strchr("=+-@", *cell);
+}
+
+static void unguard(char **cell)
+{
+    *cell += **cell == '\'' && gec_could_be_formula(*cell);
+}
+
 static bool read_record(CsvCursor *at, GecTableRow *row, GecError *err)
 {
     do {
@@ -128,6 +139,7 @@ static bool read_record(CsvCursor *at, GecTableRow *row, GecError *err)
         else if (!copy_quoted(at, err))
             return false;
         *at->out++ = '\0';
+        unguard(&row->cells[row->count - 1]);
     } while (*at->next++);
     return true;
 }
@@ -146,10 +158,6 @@ bool gec_rows_of_csv(const GecInput *input, char separator, GecArena *arena, Gec
         GecTableRow row = {cells, 0, at.n_lines};
         if (!read_record(&at, &row, err) || (!gec_row_is_blank(&row) && !keep_row(row, arena, rows, err)))
             return false;
-        if (!gec_row_is_blank(&row) && row.count != rows->items->count)
-            return gec_fail(
-                err, "%s:%zu: the row has %zu cells but the first has %zu; a cell with '%c' needs quotes",
-                input->name, row.line, row.count, rows->items->count, separator);
     }
     return at.out;
 }

@@ -21,3 +21,7 @@ bool gec_rows_of_csv(const GecInput *input, char separator, GecArena *arena, Gec
                      GecError *err);
 
 bool gec_row_is_blank(const GecTableRow *row);
+
+// In CSV such a cell is written after an apostrophe, so that a spreadsheet takes it for text. Reading undoes
+// that.
+bool gec_could_be_formula(const char *cell);

@@ -4,6 +4,8 @@
 
 #include "data/corpus/essays.h"
 #include "data/corpus/labels.h"
+#include "data/corpus/parallel.h"
+#include "data/corpus/resemblance.h"
 #include "data/corpus/table.h"
 #include "text/tokens.h"
 
@@ -13,79 +15,80 @@ typedef struct {
     GecPairs *pairs;
     GecCorpusCounts *counts;
     bool has_edits, has_annotator;
-} Reading;
+} Reader;
 
 // Leaves `labels` to be marked, or with NULL labels if the pair was dropped. `target` may be NULL.
-static bool add_pair(const Reading *reading, GecWords source, const GecWords *target, GecLabels *labels,
+static bool add_pair(const Reader *reader, GecWords source, const GecWords *target, GecLabels *labels,
                      GecError *err)
 {
-    *labels = (GecLabels){.n_words = source.count, .drop_final_insert = reading->spec->drop_final_insert};
-    reading->counts->n_read++;
+    *labels = (GecLabels){.n_words = source.count, .drop_final_insert = reader->spec->drop_final_insert};
+    reader->counts->n_read++;
     if (!source.count || (target && !target->count)) {
-        reading->counts->n_empty++;
+        reader->counts->n_empty++;
         return true;
     }
-    GecPair *pair = GEC_PUSH(reading->arena, reading->pairs, err);
-    if (!pair || !(labels->is_wrong = GEC_NEW(reading->arena, bool, source.count, err)))
+    GecPair *pair = GEC_PUSH(reader->arena, reader->pairs, err);
+    if (!pair || !(labels->is_wrong = GEC_NEW(reader->arena, bool, source.count, err)))
         return false;
     *pair = (GecPair){.is_wrong = labels->is_wrong, .n_words = (int)source.count};
-    if (!(pair->source = gec_words_join(source, reading->arena, err)) ||
-        (target && !(pair->target = gec_words_join(*target, reading->arena, err))))
+    if (!(pair->source = gec_words_join(source, reader->arena, err)) ||
+        (target && !(pair->target = gec_words_join(*target, reader->arena, err))))
         return false;
-    reading->counts->n_unchanged += target && strcmp(pair->source, pair->target) == 0;
+    reader->counts->n_unchanged += target && strcmp(pair->source, pair->target) == 0;
     return true;
 }
 
-static bool add_block(Reading *reading, const GecM2Block *block, GecError *err)
+static bool add_block(Reader *reader, const GecM2Block *block, GecError *err)
 {
-    const GecCorpusSpec *spec = reading->spec;
-    bool has_target = reading->counts->has_targets;
+    const GecCorpusSpec *spec = reader->spec;
+    bool has_target = reader->counts->has_targets;
     int annotator = has_target ? spec->annotator : 0;
-    reading->has_edits |= block->edits.count > 0;
-    reading->has_annotator |= block->edits.count && gec_m2_has_annotator(block, annotator);
-    GecWords target;
+    reader->has_edits |= block->edits.count > 0;
+    reader->has_annotator |= block->edits.count && gec_m2_has_annotator(block, annotator);
+    GecWords target = {0};
     GecLabels labels;
-    if (!gec_m2_apply(block, annotator, spec->path, reading->pair_arena, &target, err) ||
-        !add_pair(reading, block->source, has_target ? &target : NULL, &labels, err))
+    if ((!block->is_unannotated &&
+         !gec_m2_apply(block, annotator, spec->path, reader->pair_arena, &target, err)) ||
+        !add_pair(reader, block->source, has_target ? &target : NULL, &labels, err))
         return false;
     for (size_t i = 0; labels.is_wrong && i < block->edits.count; i++) {
         const GecM2Edit *edit = &block->edits.items[i];
         if (edit->annotator == annotator && !gec_m2_is_noop(edit))
             gec_labels_mark_edit(&labels, edit->start, edit->end);
     }
-    gec_arena_reset(reading->pair_arena);
+    gec_arena_reset(reader->pair_arena);
     return true;
 }
 
-static bool add_blocks(Reading *reading, const GecM2 *m2, GecError *err)
+static bool add_blocks(Reader *reader, const GecM2 *m2, GecError *err)
 {
     for (size_t i = 0; i < m2->blocks.count; i++)
-        if (!add_block(reading, &m2->blocks.items[i], err))
+        if (!add_block(reader, &m2->blocks.items[i], err))
             return false;
     return true;
 }
 
 // Block by block, since parsed blocks take several times their file's size.
-static bool add_m2(Reading *reading, const GecInput *input, GecError *err)
+static bool add_m2(Reader *reader, const GecInput *input, GecError *err)
 {
-    GecM2Reader reader = {input->lines, input->name, 0};
+    GecM2Reader blocks = {input->lines, input->name, 0};
     GecM2Block block;
     bool ok;
-    while ((ok = gec_m2_reader_next(&reader, reading->pair_arena, &block, err)) && block.line)
-        if (!add_block(reading, &block, err))
+    while ((ok = gec_m2_reader_next(&blocks, reader->pair_arena, &block, err)) && block.line)
+        if (!add_block(reader, &block, err))
             return false;
     return ok;
 }
 
 // Gives each character its word's label.
-static bool cut_into_characters(const Reading *reading, GecPair *pair, GecError *err)
+static bool cut_into_characters(const Reader *reader, GecPair *pair, GecError *err)
 {
     const GecTextStyle style = {.by_character = true};
-    gec_arena_reset(reading->pair_arena);
+    gec_arena_reset(reader->pair_arena);
     GecTokens characters;
     bool *is_wrong;
-    if (!gec_tokenize(style, pair->source, reading->pair_arena, &characters, err) ||
-        !(is_wrong = GEC_NEW(reading->arena, bool, characters.count, err)))
+    if (!gec_tokenize(style, pair->source, reader->pair_arena, &characters, err) ||
+        !(is_wrong = GEC_NEW(reader->arena, bool, characters.count, err)))
         return false;
     for (size_t i = 0, word = 0; i < characters.count; i++) {
         word += i && characters.items[i].start > characters.items[i - 1].end;
@@ -93,36 +96,36 @@ static bool cut_into_characters(const Reading *reading, GecPair *pair, GecError 
     }
     pair->is_wrong = is_wrong;
     pair->n_words = (int)characters.count;
-    const char *target = pair->target ? gec_tokenized(style, pair->target, reading->pair_arena, err) : "";
+    const char *target = pair->target ? gec_tokenized(style, pair->target, reader->pair_arena, err) : "";
     return target &&
-           (pair->source = gec_tokens_join(characters.items, characters.count, reading->arena, err)) &&
-           (!pair->target || (pair->target = gec_arena_strndup(reading->arena, target, strlen(target), err)));
+           (pair->source = gec_tokens_join(characters.items, characters.count, reader->arena, err)) &&
+           (!pair->target || (pair->target = gec_arena_strndup(reader->arena, target, strlen(target), err)));
 }
 
-static bool cut_if_chinese(const Reading *reading, size_t first, GecError *err)
+static bool cut_if_chinese(const Reader *reader, size_t first, GecError *err)
 {
-    size_t count = reading->pairs->count - first;
-    GecPair *pairs = reading->pairs->items + first;
+    size_t count = reader->pairs->count - first;
+    GecPair *pairs = reader->pairs->items + first;
     bool is_chinese = count && gec_style_of_sources(&pairs->source, count, sizeof *pairs).by_character;
     for (size_t i = 0; is_chinese && i < count; i++)
-        if (!cut_into_characters(reading, &pairs[i], err))
+        if (!cut_into_characters(reader, &pairs[i], err))
             return false;
     return true;
 }
 
-static bool keep_gold(const Reading *reading, const GecReference *reference, GecWords source, GecError *err)
+static bool keep_gold(const Reader *reader, const GecReference *reference, GecWords source, GecError *err)
 {
-    GecReference *kept = GEC_PUSH(reading->arena, &reading->spec->gold->references, err);
-    const char **texts = GEC_NEW(reading->arena, const char *, reference->corrections.count, err);
+    GecReference *kept = GEC_PUSH(reader->arena, &reader->spec->gold->references, err);
+    const char **texts = GEC_NEW(reader->arena, const char *, reference->corrections.count, err);
     if (!kept || !texts)
         return false;
-    *kept = (GecReference){gec_words_join(source, reading->arena, err), {texts, 0}, reference->line};
+    *kept = (GecReference){gec_words_join(source, reader->arena, err), {texts, 0}, reference->line};
     for (size_t i = 0; i < reference->corrections.count; i++) {
         const char *text = reference->corrections.items[i];
         GecWords words;
         if (text && !gec_is_blank(text) &&
-            !(gec_words_split(text, reading->pair_arena, &words, err) &&
-              (texts[kept->corrections.count++] = gec_words_join(words, reading->arena, err))))
+            !(gec_words_split(text, reader->pair_arena, &words, err) &&
+              (texts[kept->corrections.count++] = gec_words_join(words, reader->arena, err))))
             return false;
     }
     return kept->source;
@@ -139,95 +142,95 @@ static size_t choose_correction(GecWords corrections, size_t annotator)
     return at;
 }
 
-static bool add_reference(const Reading *reading, const GecReference *reference, bool takes_all,
-                          GecError *err)
+static bool add_reference(const Reader *reader, const GecReference *reference, bool takes_all, GecError *err)
 {
     GecWords corrections = reference->corrections, source, target = {0};
     GecLabels labels;
-    size_t n_before = reading->pairs->count;
-    gec_arena_reset(reading->pair_arena);
-    if (!gec_words_split(reference->source, reading->pair_arena, &source, err))
+    size_t n_before = reader->pairs->count;
+    gec_arena_reset(reader->pair_arena);
+    if (!gec_words_split(reference->source, reader->pair_arena, &source, err))
         return false;
     if (!corrections.count)
-        return add_pair(reading, source, &target, &labels, err);
-    size_t chosen = choose_correction(corrections, reading->spec->annotator);
+        return add_pair(reader, source, &target, &labels, err);
+    size_t chosen = choose_correction(corrections, reader->spec->annotator);
     for (size_t i = 0; i < corrections.count; i++)
         if ((takes_all ? corrections.items[i] != NULL : i == chosen) &&
-            !(gec_words_split(corrections.items[i], reading->pair_arena, &target, err) &&
-              add_pair(reading, source, &target, &labels, err) &&
+            !(gec_words_split(corrections.items[i], reader->pair_arena, &target, err) &&
+              add_pair(reader, source, &target, &labels, err) &&
               (!labels.is_wrong ||
-               gec_labels_mark_differences(&labels, source, target, reading->pair_arena, err))))
+               gec_labels_mark_differences(&labels, source, target, reader->pair_arena, err))))
             return false;
-    return !reading->spec->gold || reading->pairs->count == n_before ||
-           keep_gold(reading, reference, source, err);
+    return !reader->spec->gold || reader->pairs->count == n_before ||
+           keep_gold(reader, reference, source, err);
 }
 
-static bool add_references(const Reading *reading, GecReferences references, GecFormat format, GecError *err)
+static bool add_references(const Reader *reader, GecReferences references, GecFormat format, GecError *err)
 {
-    const GecCorpusSpec *spec = reading->spec;
+    const GecCorpusSpec *spec = reader->spec;
     GecTokenizeRule tokenize_rule = {
         .tokenizing = spec->tokenizing, .style = spec->style, .follows_style = spec->follows_style};
-    if (!gec_references_tokenize(references, tokenize_rule, reading->file_arena,
-                                 &reading->counts->was_tokenized, err))
+    if (!gec_find_task_prefix(references, spec->path, reader->arena, &reader->counts->warning, err) ||
+        !gec_references_tokenize(references, tokenize_rule, reader->file_arena,
+                                 &reader->counts->was_tokenized, err))
         return false;
     for (const GecReference *reference = references.items; reference < references.items + references.count;
          reference++)
         if ((format == GEC_FORMAT_TEXT || !gec_reference_is_blank(reference)) &&
-            !add_reference(reading, reference, format == GEC_FORMAT_NLPCC, err))
+            !add_reference(reader, reference, format == GEC_FORMAT_NLPCC, err))
             return false;
     return true;
 }
 
-static bool read_edits(Reading *reading, const GecInput *input, GecFormat format, GecError *err)
+static bool read_edits(Reader *reader, const GecInput *input, GecFormat format, GecError *err)
 {
-    const GecCorpusSpec *spec = reading->spec;
+    const GecCorpusSpec *spec = reader->spec;
     if (format == GEC_FORMAT_M2 && !spec->gold)
-        return add_m2(reading, input, err);
+        return add_m2(reader, input, err);
     GecM2 own, *m2 = spec->gold ? &spec->gold->m2 : &own;
-    GecArena *arena = spec->gold ? reading->arena : reading->file_arena;
-    reading->counts->was_tokenized = format == GEC_FORMAT_ESSAYS;
+    GecArena *arena = spec->gold ? reader->arena : reader->file_arena;
+    reader->counts->was_tokenized = format == GEC_FORMAT_ESSAYS;
     return (format == GEC_FORMAT_M2 ? gec_m2_parse(input->lines, input->name, arena, m2, err)
                                     : gec_essays_sentences(input, spec->style, arena, m2, err)) &&
-           add_blocks(reading, m2, err);
+           add_blocks(reader, m2, err);
 }
 
-static bool read_one_file(Reading *reading, GecFormat *format, GecError *err)
+static bool read_one_file(Reader *reader, GecFormat *format, GecError *err)
 {
-    const GecCorpusSpec *spec = reading->spec;
-    size_t first = reading->pairs->count;
+    const GecCorpusSpec *spec = reader->spec;
+    size_t first = reader->pairs->count;
     GecInput input;
     GecTable table;
-    if (!gec_input_read(spec->path, spec->encoding, reading->file_arena, &input, err))
+    if (!gec_input_read(spec->path, spec->encoding, reader->file_arena, &input, err))
         return false;
     *format = gec_input_format(&input);
     if (*format == GEC_FORMAT_M2 || *format == GEC_FORMAT_ESSAYS)
-        return read_edits(reading, &input, *format, err) && cut_if_chinese(reading, first, err);
-    if (!gec_table_read(&input, (GecTableOptions){.format = *format}, reading->file_arena, &table, err))
+        return read_edits(reader, &input, *format, err) && cut_if_chinese(reader, first, err);
+    if (!gec_table_read(&input, (GecTableOptions){*format, .columns = spec->columns}, reader->file_arena,
+                        &table, err))
         return false;
     *format = table.format;
-    if (table.stray_line)
-        return gec_fail(
-            err, "%s:%zu: the line has more columns than the others; is there a tab within a sentence?",
-            input.name, table.stray_line);
+    if (table.columns &&
+        !(reader->counts->columns = gec_arena_printf(reader->arena, err, "%s", table.columns)))
+        return false;
     if (table.format != GEC_FORMAT_LABELS)
-        return add_references(reading, table.references, table.format, err);
-    reading->counts->has_targets = false;
-    return add_blocks(reading, &table.labels, err) && cut_if_chinese(reading, first, err);
+        return add_references(reader, table.references, table.format, err);
+    reader->counts->has_targets = false;
+    return add_blocks(reader, &table.labels, err) && cut_if_chinese(reader, first, err);
 }
 
-static bool read_any_format(Reading *reading, GecError *err)
+static bool read_any_format(Reader *reader, GecError *err)
 {
-    const GecCorpusSpec *spec = reading->spec;
+    const GecCorpusSpec *spec = reader->spec;
     GecWords paths = {(const char *[]){spec->path, spec->target_path}, 2};
     GecFormat format = GEC_FORMAT_TEXT;
     GecReferences references;
     if (!(spec->target_path
-              ? gec_parallel_read(paths, spec->encoding, reading->file_arena, &references, err) &&
-                    add_references(reading, references, format, err)
-              : read_one_file(reading, &format, err)))
+              ? gec_parallel_read(paths, spec->encoding, reader->file_arena, &references, err) &&
+                    add_references(reader, references, format, err)
+              : read_one_file(reader, &format, err)))
         return false;
-    reading->counts->format = gec_format_name(format);
-    return !reading->has_edits || reading->has_annotator ||
+    reader->counts->format = gec_format_name(format);
+    return !reader->has_edits || reader->has_annotator ||
            gec_fail(err, "%s has no edits by annotator %d; the last field of an 'A' line is the annotator",
                     spec->path, spec->annotator);
 }
@@ -237,8 +240,8 @@ bool gec_corpus_read(const GecCorpusSpec *spec, GecArena *arena, GecPairs *pairs
 {
     size_t n_before = pairs->count;
     *counts = (GecCorpusCounts){.has_targets = true};
-    Reading reading = {spec, arena, gec_arena_new(err), gec_arena_new(err), pairs, .counts = counts};
-    bool ok = reading.file_arena && reading.pair_arena && read_any_format(&reading, err);
+    Reader reader = {spec, arena, gec_arena_new(err), gec_arena_new(err), pairs, .counts = counts};
+    bool ok = reader.file_arena && reader.pair_arena && read_any_format(&reader, err);
     if (ok && pairs->count == n_before)
         ok = gec_fail(err, "%s holds no sentence%s", spec->path,
                       counts->n_read ? " with both its sides" : "s");
@@ -246,7 +249,7 @@ bool gec_corpus_read(const GecCorpusSpec *spec, GecArena *arena, GecPairs *pairs
         memset(pairs->items + n_before, 0, (pairs->count - n_before) * sizeof *pairs->items);
         pairs->count = n_before;
     }
-    gec_arena_free(reading.file_arena);
-    gec_arena_free(reading.pair_arena);
+    gec_arena_free(reader.file_arena);
+    gec_arena_free(reader.pair_arena);
     return ok;
 }

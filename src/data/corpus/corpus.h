@@ -24,6 +24,7 @@ typedef struct {
     int annotator;                  // whose edits, or which column, make the target and the labels
     bool drop_final_insert;         // an insertion at the sentence's end marks no word, rather than the last
     const char *encoding;           // as gec_line_reader_open_as takes it
+    const char *columns;            // of a table, as --columns takes them; or NULL
     GecTokenizing tokenizing;
     GecTextStyle style;  // to tokenise in
     bool follows_style;  // otherwise plain text is cut as suits its language
@@ -31,7 +32,9 @@ typedef struct {
 } GecCorpusSpec;
 
 typedef struct {
-    const char *format; // as gec_format_name gives it
+    const char *format;  // as gec_format_name gives it
+    const char *columns; // of a table, for the plan; otherwise NULL
+    const char *warning; // or NULL
     bool has_targets;
     bool was_tokenized; // on reading
     size_t n_read;      // pairs in the file; all but `n_empty` of them were appended

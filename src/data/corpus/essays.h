@@ -3,6 +3,7 @@
 
 #include "data/corpus/input.h"
 #include "data/corpus/m2.h"
+#include "data/corpus/references.h"
 #include "text/style.h"
 
 // Tokenised sentences, with the annotators' edits widened to whole tokens. Types are M, R, U, or UNK for an

@@ -4,6 +4,12 @@
 #include "base/lines.h"
 #include "base/utf8.h"
 
+// What MuCGEC writes in place of a correction.
+#define GEC_NO_ERROR "没有错误"
+#define GEC_CANNOT_ANNOTATE "无法标注"
+
+bool gec_is_mark(const char *text); // one of those
+
 typedef enum {
     GEC_FORMAT_UNKNOWN = -1,
     GEC_FORMAT_M2,
@@ -13,10 +19,11 @@ typedef enum {
     GEC_FORMAT_NLPCC,
     GEC_FORMAT_MUCGEC, // any TSV whose first column holds ids
     GEC_FORMAT_ESSAYS,
-    GEC_FORMAT_TEXT, // a sentence a line; several such files are parallel text
+    GEC_FORMAT_JSON_PAIRS, // a pair a line, or an array of them
+    GEC_FORMAT_TEXT,       // a sentence a line; several such files are parallel text
 } GecFormat;
 
-#define GEC_FORMAT_CHOICES "m2|tsv|ged|csv|nlpcc|mucgec|json" // in that order
+#define GEC_FORMAT_CHOICES "m2|tsv|ged|csv|nlpcc|mucgec|json|jsonl" // in that order
 
 const char *gec_format_name(GecFormat format);
 
@@ -31,20 +38,10 @@ const char *gec_input_first_text(const GecInput *input); // its first line that 
 
 // For a file that may be plain text.
 bool gec_input_is_m2(const GecInput *input);
-bool gec_input_has_columns(const GecInput *input); // its first line of text has a tab between words
+bool gec_input_is_json(const GecInput *input);
+bool gec_input_has_edits(const GecInput *input);   // of M2
+bool gec_input_has_columns(const GecInput *input); // in its first line of text
+bool gec_line_has_columns(const char *line);       // a tab between words
 
-// For one that must hold a corpus by itself: M2, essays, CSV by its name, or else unknown, which is a table.
+// For one that must hold a corpus by itself: M2, JSON, CSV by its name, or else unknown, which is a table.
 GecFormat gec_input_format(const GecInput *input);
-
-// A sentence with its corrected versions, not yet cut into tokens.
-typedef struct {
-    const char *source;
-    GecWords corrections; // whole sentences, one for each annotator; NULL where one gave none
-    size_t line;
-} GecReference;
-
-typedef GEC_LIST(GecReference) GecReferences;
-
-// Parallel text: the sources, then each file of corrections.
-bool gec_parallel_read(GecWords paths, const char *encoding, GecArena *arena, GecReferences *references,
-                       GecError *err);

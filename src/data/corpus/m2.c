@@ -95,12 +95,23 @@ static const char *peek(GecM2Reader *reader)
 
 static bool add_edit_line(GecM2Block *block, const char *line, size_t number, GecArena *arena, GecError *err)
 {
-    if (number != block->line + block->edits.count + 1)
-        return gec_fail(err, "an empty line parts this edit from its 'S' line");
+
     if (block->edits.count == MAX_EDITS)
         return gec_fail(err, "the sentence has more than the limit of %d edits", MAX_EDITS);
     GecM2Edit *edit = GEC_PUSH(arena, &block->edits, err);
     return edit && parse_edit(line, number, arena, edit, err);
+}
+
+bool gec_m2_is_target_line(const char *line)
+{
+    const char *end = line + (*line == 'T' ? 1 + strspn(line + 1, "0123456789") : 0);
+    return end - line > 1 && (*end == ' ' || strncmp(end, "-A", 2) == 0);
+}
+
+// ChERRANT's edit for a sentence that its annotator could not correct.
+static bool is_given_up(const GecM2Edit *edit)
+{
+    return edit->start == -1 && strcmp(edit->type, "NA") == 0;
 }
 
 bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block, GecError *err)
@@ -116,9 +127,20 @@ bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block,
                         reader->name, block->line);
     if (!gec_words_split(line + 1, arena, &block->source, err))
         return false;
-    while ((line = peek(reader)) && has_tag(line, 'A'))
-        if (!add_edit_line(block, line, ++reader->n_used, arena, err))
+    bool was_given_up = false;
+    for (size_t last = block->line;
+         (line = peek(reader)) && (has_tag(line, 'A') || gec_m2_is_target_line(line)); last++) {
+        if (++reader->n_used != last + 1)
+            return gec_fail(err, "%s:%zu: an empty line parts this edit from its 'S' line", reader->name,
+                            reader->n_used);
+        if (has_tag(line, 'A') && !add_edit_line(block, line, reader->n_used, arena, err))
             return gec_fail_within(err, "%s:%zu", reader->name, reader->n_used);
+        if (block->edits.count && is_given_up(&block->edits.items[block->edits.count - 1])) {
+            block->edits.count--;
+            was_given_up = true;
+        }
+    }
+    block->is_unannotated = was_given_up && !block->edits.count;
     return true;
 }
 

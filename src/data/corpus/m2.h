@@ -20,12 +20,13 @@ typedef struct {
     GecWords source;
     GEC_LIST(GecM2Edit) edits; // of all annotators, in file order, noops included
     size_t line;               // of its "S" line
-    bool is_unannotated;       // never in a file: a test set has the sentence but no judgement of it
+    bool is_unannotated;       // nobody corrected the sentence, or called it correct
 } GecM2Block;
 
 typedef struct {
     const char *name; // for messages
     GEC_LIST(GecM2Block) blocks;
+    GecWords essay_ids; // of the blocks, if they are MultiGEC's essays
 } GecM2;
 
 bool gec_m2_read(const char *path, GecArena *arena, GecM2 *m2, GecError *err);
@@ -41,6 +42,7 @@ typedef struct {
 bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block, GecError *err);
 
 bool gec_m2_is_source_line(const char *line);
+bool gec_m2_is_target_line(const char *line); // ChERRANT writes each correction before its edits: "T0-A0 ..."
 
 // For blocks that do not come from an M2 file. The first appends one without edits, for tokenised `text`.
 GecM2Block *gec_m2_add_source(GecM2 *m2, const char *text, size_t line, GecArena *arena, GecError *err);

@@ -1,8 +1,18 @@
-// Raw sentences are cut into tokens by one rule, whether they are to train on, to tune on or to score.
+// Sentences with their corrections, and the one rule by which raw ones are cut into tokens, whether they are
+// to train on, to tune on or to score.
 #pragma once
 
-#include "data/corpus/input.h"
+#include "base/utf8.h"
 #include "text/style.h"
+
+// A sentence with its corrected versions, not yet cut into tokens.
+typedef struct {
+    const char *source;
+    GecWords corrections; // whole sentences, one for each annotator; NULL where one gave none
+    size_t line;
+} GecReference;
+
+typedef GEC_LIST(GecReference) GecReferences;
 
 typedef enum { GEC_TOKENIZE_IF_RAW, GEC_TOKENIZE_ALWAYS, GEC_TOKENIZE_NEVER } GecTokenizing;
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "data/corpus/input.h"
+
 typedef struct {
     GecLineReader *reader;
     size_t n_read;
@@ -30,6 +32,15 @@ size_t gec_count_unspaced_bytes(const char *text)
     return count;
 }
 
+bool gec_check_clean_text(const char *name, size_t n_sentences, size_t n_with_columns, GecError *err)
+{
+    return 2 * n_with_columns <= n_sentences ||
+           gec_fail(err,
+                    "%s has columns, but clean text is one sentence a line; for the corrected side of pairs, "
+                    "use gectrain convert --to target",
+                    name);
+}
+
 bool gec_clean_file_survey(GecCleanFile *file, const GecSentenceSet *held_out, GecError *err)
 {
     if (!gec_input_can_be_reread(file->path))
@@ -37,9 +48,11 @@ bool gec_clean_file_survey(GecCleanFile *file, const GecSentenceSet *held_out, G
     GecLineReader *reader = gec_line_reader_open_as(file->path, file->encoding, err);
     GecHasher *hasher = reader ? gec_hasher_new(err) : NULL;
     GecProgress *progress = gec_progress_start(file->path, "sentences", 0);
+    size_t n_with_columns = 0;
     bool ok = hasher;
     for (GecLine line; ok && (ok = gec_next_sentence(reader, &line, err)) && line.text;) {
         gec_hasher_add(hasher, line.text, line.length + 1);
+        n_with_columns += gec_line_has_columns(line.text);
         file->n_bytes += gec_count_unspaced_bytes(line.text);
         file->n_held_out +=
             held_out && gec_sentence_set_has(held_out, (GecWords){(const char *[]){line.text}, 1});
@@ -50,7 +63,8 @@ bool gec_clean_file_survey(GecCleanFile *file, const GecSentenceSet *held_out, G
     if (hasher)
         file->digest = gec_hasher_finish(hasher);
     gec_line_reader_close(reader);
-    return ok && (file->n_sentences || gec_fail(err, "%s has no sentence", file->path));
+    return ok && gec_check_clean_text(file->path, file->n_sentences, n_with_columns, err) &&
+           (file->n_sentences || gec_fail(err, "%s has no sentence", file->path));
 }
 
 static void schedule(Source *source, const GecCleanFile *file)

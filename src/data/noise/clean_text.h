@@ -39,3 +39,6 @@ bool gec_clean_reader_skip(GecCleanReader *reader, size_t count, GecError *err);
 
 // As gec_line_reader_next, passing over blank lines.
 bool gec_next_sentence(GecLineReader *reader, GecLine *line, GecError *err);
+
+// Fails for a table, whose columns would be joined into one sentence.
+bool gec_check_clean_text(const char *name, size_t n_sentences, size_t n_with_columns, GecError *err);

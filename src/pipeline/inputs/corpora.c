@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/even_sample.h"
+#include "data/corpus/input.h"
 #include "data/fetch/catalog.h"
 #include "pipeline/inputs/dev_set.h"
 #include "pipeline/inputs/files.h"
 #include "pipeline/inputs/held_out.h"
+#include "text/tokens.h"
 
 // One config key's corpora.
 typedef struct {
@@ -36,6 +38,24 @@ static bool check_file(const GecRun *run, const Group *group, const char *path, 
            gec_fail(err, "%s is a folder or a pipe; a corpus must be a file", path);
 }
 
+// The columns, and the first pair that has an edit; "" for a format that cannot be misread so.
+static const char *describe_example(GecCorpusCounts counts, GecPairs pairs, size_t first, GecArena *arena,
+                                    GecError *err)
+{
+    enum { MAX_SHOWN_BYTES = 120 };
+    if (!counts.columns && strcmp(counts.format, gec_format_name(GEC_FORMAT_TEXT)) != 0)
+        return "";
+    const GecPair *pair = &pairs.items[first];
+    while (pair + 1 < pairs.items + pairs.count && strcmp(pair->source, pair->target) == 0)
+        pair++;
+    const char *source = gec_word_start(pair->source, MAX_SHOWN_BYTES, arena, err);
+    const char *target = source ? gec_word_start(pair->target, MAX_SHOWN_BYTES, arena, err) : NULL;
+    return target ? gec_arena_printf(arena, err, "%s%s%ssuch as '%s' -> '%s'",
+                                     counts.columns ? "columns " : "", counts.columns ? counts.columns : "",
+                                     counts.columns ? ", " : "", source, target)
+                  : NULL;
+}
+
 static bool read_corpus(GecRun *run, const Group *group, GecCorpusName corpus, GecError *err)
 {
     const GecConfig *config = run->config;
@@ -43,6 +63,7 @@ static bool read_corpus(GecRun *run, const Group *group, GecCorpusName corpus, G
     GecCorpusSpec spec = {.annotator = config->data.annotator,
                           .drop_final_insert = config->ged.final_insert == CONFIG_FINAL_INSERT_DROP,
                           .encoding = config->data.encoding,
+                          .columns = config->data.columns,
                           .tokenizing = config->data.tokenize,
                           .gold = group->dev && config->train.enabled ? &gold : NULL};
     if (!(spec.path = gec_run_locate(run, corpus.path, err)) ||
@@ -75,6 +96,9 @@ static bool read_corpus(GecRun *run, const Group *group, GecCorpusName corpus, G
     listing->unchanged = (int64_t)counts.n_unchanged;
     listing->dropped_empty = (int64_t)counts.n_empty;
     listing->tokenized_here = counts.was_tokenized;
+    listing->warning = counts.warning;
+    if (!(listing->example = describe_example(counts, *group->pairs, first, run->env->arena, err)))
+        return false;
     return !group->dev || gec_dev_set_add(run, group->dev, first, spec.gold, listing, err);
 }
 

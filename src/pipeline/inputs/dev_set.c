@@ -19,7 +19,10 @@ static bool exclude_file(const GecRun *run, const char *path, GecArena *arena, G
               ? gec_m2_parse(input.lines, path, arena, &table.labels, err)
               : gec_table_read(
                     &input,
-                    (GecTableOptions){GEC_FORMAT_UNKNOWN, .may_be_text = !gec_input_has_columns(&input)},
+                    (GecTableOptions){gec_input_is_json(&input) ? GEC_FORMAT_JSON_PAIRS : GEC_FORMAT_UNKNOWN,
+                                      .may_be_text =
+                                          !gec_input_has_columns(&input) && !gec_input_is_json(&input),
+                                      .columns = run->config->data.columns},
                     arena, &table, err)))
         return false;
     GecM2 *m2 = &table.labels;

@@ -80,6 +80,7 @@ static bool read_files(const GecRun *run, GecEvalSet *set, GecWarnings *warnings
                            .gold_paths = set->gold_paths,
                            .source_path = set->source_path,
                            .encoding = run->config->data.encoding,
+                           .columns = run->config->data.columns,
                            .tokenize_rule = &tokenize_rule};
     if (!gec_run_tokenize_rule(run, &tokenize_rule, err))
         return false;

@@ -12,7 +12,7 @@ static bool marks_of_text(const GecEvaluationJob *job, GecM2 *marks, GecError *e
         return false;
     GecM2Block *blocks = GEC_NEW(job->arena, GecM2Block, lines.count, err);
     GecAnnotator *annotator = blocks ? gec_annotator_open(job->set->language, err) : NULL;
-    *marks = (GecM2){job->input.name, {blocks, lines.count, lines.count}};
+    *marks = (GecM2){job->input.name, .blocks = {blocks, lines.count, lines.count}};
     bool ok = annotator;
     for (size_t i = 0; ok && i < lines.count; i++) {
         blocks[i] = (GecM2Block){.source = gold->blocks.items[i].source, .line = i + 1};
@@ -27,7 +27,8 @@ static bool marks_of_text(const GecEvaluationJob *job, GecM2 *marks, GecError *e
 
 static bool evaluate(const GecEvaluationJob *job, GecError *err)
 {
-    GecTableOptions options = {GEC_FORMAT_UNKNOWN, .may_be_text = true, .takes_any_label = true};
+    GecTableOptions options = {GEC_FORMAT_UNKNOWN, .may_be_text = true, .takes_any_label = true,
+                               .holds_output = true};
     GecTable table;
     GecM2 marks;
     bool ok;
