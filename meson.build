@@ -7,7 +7,7 @@ project(
 
 add_project_arguments('-D_GNU_SOURCE', '-DGEC_VERSION="@0@"'.format(meson.project_version()), language: ['c', 'cpp'])
 # Scorers must round as the official ones do; kernels ask for fused multiply-adds by name.
-add_project_arguments('-ffp-contract=off', '-fno-math-errno', language: 'c')
+add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-fopenmp-simd', language: 'c')
 
 cc = meson.get_compiler('c')
 libraries = [
@@ -15,10 +15,10 @@ libraries = [
   cc.find_library('sentencepiece'),
   cc.find_library('sentencepiece_train'),
   cc.find_library('dl'),
-  dependency('openmp'),
   dependency('threads'),
 ]
-foreach name : ['openblas', 'hdf5-serial', 'zlib', 'jansson', 'libcurl', 'libarchive', 'libcrypto', 'icu-uc', 'icu-i18n']
+libraries += dependency('hdf5-serial', 'hdf5', include_type: 'system') # the first is Debian's name
+foreach name : ['openblas', 'zlib', 'jansson', 'libcurl', 'libarchive', 'libcrypto', 'icu-uc', 'icu-i18n']
   libraries += dependency(name, include_type: 'system')
 endforeach
 

@@ -63,6 +63,11 @@ GecProgress *gec_progress_start(const char *label, const char *unit, double tota
     return progress;
 }
 
+GecProgress *gec_progress_on_terminal(const char *label, const char *unit)
+{
+    return isatty(STDERR_FILENO) ? gec_progress_start(label, unit, 0) : NULL;
+}
+
 void gec_progress_set_total(GecProgress *progress, double total)
 {
     if (progress)

@@ -6,6 +6,9 @@ typedef struct GecProgress GecProgress;
 
 // `label` and `unit` must outlive it. A `total` of 0 is unknown.
 GecProgress *gec_progress_start(const char *label, const char *unit, double total);
+// For commands other than a run, whose standard error may end up in a document. NULL unless that is a
+// terminal.
+GecProgress *gec_progress_on_terminal(const char *label, const char *unit);
 void gec_progress_set_total(GecProgress *progress, double total);
 void gec_progress_resume(GecProgress *progress, double done);                   // was done before the start
 void gec_progress_update(GecProgress *progress, double done, const char *note); // `note` may be NULL

@@ -182,7 +182,7 @@ static void report(const Job *job, Tally tally, const char *what)
 static bool correct_stream(Job *job, GectrainModel *model, GecError *err)
 {
     // On a terminal the corrections themselves show how far the work is.
-    job->progress = isatty(STDOUT_FILENO) ? NULL : gec_progress_start("correct", "lines", 0);
+    job->progress = isatty(STDOUT_FILENO) ? NULL : gec_progress_on_terminal("correct", "lines");
     const char *name = gec_input_name(job->path);
     bool ok = gec_proofread_all(model, &job->proofreader, gec_lines_of_reader(job->reader), name,
                                 (GecResultSink){job, print_batch}, err);

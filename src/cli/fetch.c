@@ -35,7 +35,7 @@ static bool fetch_corpus(const GecKnownCorpus *corpus, const Options *options, G
     if (corpus->url) {
         fprintf(stderr, "%s\nLicence: %s\n", corpus->title, corpus->terms);
         GecInstall install = {corpus, folder.text, options->from ? options->from : corpus->url,
-                              gec_progress_start(corpus->name, "MB", 0)};
+                              gec_progress_on_terminal(corpus->name, "MB")};
         bool ok = gec_corpus_install(&install, arena, err);
         gec_progress_end(install.progress);
         if (!ok)

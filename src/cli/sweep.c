@@ -109,7 +109,7 @@ static const GecSweep *sweep_with(const GecEnsemble *models, const GecTestSet *s
                                   GecArena *arena, GecError *err)
 {
     GecLineEditJob job = {models->corrector, options->beam, options->batch,
-                          gec_progress_start("sweep", "sentences", 0)};
+                          gec_progress_on_terminal("sweep", "sentences")};
     GecSweepOptions settings = {
         options->grid, {.metric = set->metric, .language = set->language}, gec_find_line_edits, &job};
     const GecSweep *sweep = gec_sweep(&set->gold, &settings, arena, err);

@@ -6,7 +6,7 @@ static bool find_files(GecHubRequest request, bool may_download, GecPretrained *
 {
     if (!may_download)
         return gec_hub_find(&request, &found->folder, &found->is_local, err);
-    request.progress = gec_progress_start(request.model, "MB", 0);
+    request.progress = gec_progress_on_terminal(request.model, "MB");
     found->is_local = gec_hub_fetch(&request, &found->folder, err);
     gec_progress_end(request.progress);
     return found->is_local;

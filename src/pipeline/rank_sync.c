@@ -1,9 +1,9 @@
 #include "pipeline/rank_sync.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "pipeline/members.h"
 #include "pipeline/stage_settings.h"
 
@@ -47,9 +47,9 @@ bool gec_rank_sync_config(GecRun *run, GecError *err)
     run->config = config;
     GecRankInfo ranks = gec_ranks_info(run->env->ranks);
     multiply_batches(config, ranks.n_ranks);
-    int n_cores = GEC_MAX(omp_get_num_procs() / ranks.n_on_same_cores, 1);
+    int n_cores = GEC_MAX(gec_count_cores() / ranks.n_on_same_cores, 1);
     if (!config->run.threads)
-        config->run.threads = GEC_MIN(omp_get_max_threads(), n_cores);
+        config->run.threads = GEC_MIN(gec_default_threads(), n_cores);
     return ranks.rank == 0 || (config->run.device = follow_device(run, config->run.device, err));
 }
 

@@ -1,8 +1,10 @@
 #include "score/scorer.h"
 
-#include <omp.h>
+#include <stdatomic.h>
 #include <string.h>
 
+#include "base/cores.h"
+#include "base/threads.h"
 #include "score/gold.h"
 
 enum { MAX_THREADS = 4 }; // each may need 400 MB for a looping line
@@ -21,6 +23,7 @@ struct GecScorer {
     GecAnnotator *annotator;
     const Memo **memos;     // [sentences]: every line judged so far
     GecArena **memo_arenas; // [n_threads]
+    GecThreads *threads;
     int n_threads;
 };
 
@@ -36,8 +39,9 @@ static bool prepare(GecScorer *scorer, GecError *err)
     if (options->metric->extracts_edits && !(scorer->annotator = gec_annotator_open(options->language, err)))
         return false;
 
-    int n_threads = GEC_MIN(omp_get_max_threads(), MAX_THREADS);
-    if (!(scorer->memos = GEC_NEW(scorer->arena, const Memo *, gold->blocks.count, err)) ||
+    int n_threads = GEC_MIN(gec_default_threads(), MAX_THREADS);
+    if (!(scorer->threads = gec_threads_new(n_threads, err)) ||
+        !(scorer->memos = GEC_NEW(scorer->arena, const Memo *, gold->blocks.count, err)) ||
         !(scorer->memo_arenas = GEC_NEW(scorer->arena, GecArena *, n_threads, err)))
         return false;
     for (; scorer->n_threads < n_threads; scorer->n_threads++)
@@ -71,6 +75,7 @@ void gec_scorer_close(GecScorer *scorer)
         return;
     for (int i = 0; i < scorer->n_threads; i++)
         gec_arena_free(scorer->memo_arenas[i]);
+    gec_threads_free(scorer->threads);
     gec_annotator_close(scorer->annotator);
     gec_arena_free(scorer->arena);
 }
@@ -83,10 +88,11 @@ static const Memo *recall(const GecScorer *scorer, size_t sentence, const char *
     return memo;
 }
 
-static bool judge_line(GecScorer *scorer, size_t sentence, const char *line, GecArena *scratch, GecError *err)
+static bool judge_line(GecScorer *scorer, size_t sentence, const char *line, GecArena *arena,
+                       GecArena *scratch, GecError *err)
 {
     const GecM2Block *gold = &scorer->gold.blocks.items[sentence];
-    GecArena *arena = scorer->memo_arenas[omp_get_thread_num()];
+
     gec_arena_reset(scratch);
     GecWords words;
     Memo *memo = GEC_NEW(arena, Memo, 1, err);
@@ -103,27 +109,42 @@ static bool judge_line(GecScorer *scorer, size_t sentence, const char *line, Gec
     return ok;
 }
 
+typedef struct {
+    GecScorer *scorer;
+    const char *const *lines;
+    size_t n_lines;
+    atomic_size_t n_taken;
+    struct {
+        size_t line; // n_lines if there was none
+        GecError error;
+    } failures[MAX_THREADS];
+} Judging;
+
+static void judge_share(void *context, int share)
+{
+    Judging *job = context;
+    GecError *err = &job->failures[share].error;
+    GecArena *scratch = gec_arena_new(err);
+    size_t i = job->n_taken++;
+    while (i < job->n_lines && (recall(job->scorer, i, job->lines[i]) ||
+                                (scratch && judge_line(job->scorer, i, job->lines[i],
+                                                       job->scorer->memo_arenas[share], scratch, err))))
+        i = job->n_taken++;
+    job->failures[share].line = GEC_MIN(i, job->n_lines);
+    gec_arena_free(scratch);
+}
+
 // Of several failures the earliest is reported, however the threads ran.
 static bool judge_new_lines(GecScorer *scorer, const char *const *lines, size_t n_lines, GecError *err)
 {
+    Judging job = {scorer, lines, .n_lines = n_lines};
+    gec_threads_run(scorer->threads, scorer->n_threads, judge_share, &job);
     size_t first_failed = n_lines;
-#pragma omp parallel num_threads(scorer->n_threads)
-    {
-        GecError own = {0};
-        GecArena *scratch = gec_arena_new(&own);
-        size_t failed = n_lines;
-#pragma omp for schedule(monotonic : dynamic, 8) nowait
-        for (size_t i = 0; i < n_lines; i++)
-            if (failed == n_lines && !recall(scorer, i, lines[i]) &&
-                !(scratch && judge_line(scorer, i, lines[i], scratch, &own)))
-                failed = i;
-        gec_arena_free(scratch);
-#pragma omp critical(gec_scorer_failure)
-        if (failed < first_failed) {
-            first_failed = failed;
-            *err = own;
+    for (int share = 0; share < scorer->n_threads; share++)
+        if (job.failures[share].line < first_failed) {
+            first_failed = job.failures[share].line;
+            *err = job.failures[share].error;
         }
-    }
     return first_failed == n_lines ||
            gec_fail_within(err, "line %zu (its source is at %s:%zu)", first_failed + 1, scorer->gold.name,
                            scorer->gold.blocks.items[first_failed].line);

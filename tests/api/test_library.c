@@ -1,8 +1,11 @@
 // The library as its users meet it, with a trained model.
-#include <omp.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "base/kernel_files.h"
 #include "gectrain.h"
 #include "support/support.h"
 
@@ -32,7 +35,7 @@ static void *work(void *context)
 static void threads_share_a_model_and_the_process_stays_as_it_was(void **state)
 {
     (void)state;
-    omp_set_num_threads(3);
+
     GectrainError err;
     GectrainModel *model =
         gectrain_open((const char *[]){MODEL}, 1, &(GectrainSettings){"cpu", .threads = 1}, &err);
@@ -58,7 +61,35 @@ static void threads_share_a_model_and_the_process_stays_as_it_was(void **state)
     }
     volatile float denormal = 1e-40f;
     assert_true(denormal * 2 > 0);
-    assert_int_equal(omp_get_max_threads(), 3);
+}
+
+// As a server does that loads the library, forks its workers, and unloads it.
+static void a_forked_child_corrects_and_the_library_unloads(void **state)
+{
+    (void)state;
+    GectrainError err;
+    void *library = dlopen(getenv("GECTRAIN_LIBRARY"), RTLD_NOW);
+    assert_non_null(library);
+#define CALL(function) ((__typeof__(function) *)dlsym(library, #function))
+    GectrainModel *model =
+        CALL(gectrain_open)((const char *[]){MODEL}, 1, &(GectrainSettings){"cpu", .threads = 4}, &err);
+    assert_ok(model);
+    const char *text = run("cut -f1 sample/train.tsv | head -200").out;
+    GectrainResult *first = CALL(gectrain_correct)(model, text, NULL, &err);
+    assert_ok(first);
+    assert_int_equal(gec_kernel_number("/proc/self", "status", "Threads:", 0), 4);
+    pid_t child = fork();
+    if (!child) {
+        alarm(120);
+        GectrainResult *again = CALL(gectrain_correct)(model, text, NULL, &err);
+        CALL(gectrain_close)(model);
+        _exit(!again || strcmp(again->corrected, first->corrected) != 0);
+    }
+    int status;
+    assert_true(waitpid(child, &status, 0) == child && status == 0);
+    CALL(gectrain_result_free)(first);
+    CALL(gectrain_close)(model);
+    assert_int_equal(dlclose(library), 0);
 }
 
 static void the_examples_run(void **state)
@@ -96,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_share_a_model_and_the_process_stays_as_it_was),
         cmocka_unit_test(only_its_own_names_are_exported),
+        cmocka_unit_test(a_forked_child_corrects_and_the_library_unloads),
         cmocka_unit_test(the_examples_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,8 +3,8 @@
 #include <cblas.h>
 #include <dlfcn.h>
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -12,6 +12,8 @@
 #include "backend/cpu/levels.h"
 #include "backend/reference/reference.h"
 #include "base/arena.h"
+#include "base/cores.h"
+#include "base/progress.h"
 
 enum { BLOCK_ROWS = 512, BLOCK_COLS = 256 };
 
@@ -22,7 +24,9 @@ enum { BLOCK_ROWS = 512, BLOCK_COLS = 256 };
 // that, it tries for ever. So it is loaded only for those who need it, and only if there is room.
 static void *load_library(int n_threads, GecError *err)
 {
-    size_t size_bytes = ((size_t)omp_get_max_threads() + n_threads + 1) << 27;
+    size_t size_bytes =
+        ((size_t)(getenv("OMP_NUM_THREADS") ? gec_default_threads() : gec_count_cores()) + n_threads + 1)
+        << 27;
     void *room = mmap(NULL, size_bytes, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (room == MAP_FAILED) {
         gec_error_set(err,
@@ -35,6 +39,35 @@ static void *load_library(int n_threads, GecError *err)
     if (!library)
         gec_error_set(err, "cannot load OpenBLAS: %s", dlerror());
     return library;
+}
+
+// Its number of threads is set around our products, and then put back for the host. A build with OpenMP
+// takes that number from each calling thread, and one with its own threads has one for the process.
+typedef struct GecBlas {
+    __typeof__(cblas_sgemm) *sgemm;
+    int (*get_threads)(void);
+    void (*set_threads)(int);
+    bool is_per_thread;
+} GecBlas;
+
+static GecBlas find_functions(void *library)
+{
+    GecBlas blas = {FIND(library, cblas_sgemm), FIND(library, openblas_get_num_threads),
+                    FIND(library, openblas_set_num_threads),
+                    FIND(library, openblas_get_parallel)() == OPENBLAS_OPENMP};
+    if (blas.is_per_thread) {
+        blas.get_threads = (int (*)(void))dlsym(library, "omp_get_max_threads");
+        blas.set_threads = (void (*)(int))dlsym(library, "omp_set_num_threads");
+    }
+    return blas;
+}
+
+// Returns the number that it had.
+static int use_threads(const GecBlas *blas, int n_threads)
+{
+    int before = blas->get_threads();
+    blas->set_threads(n_threads);
+    return before;
 }
 
 static void finish_block(GecMatrix out, const float *bias, bool relu)
@@ -54,22 +87,22 @@ static void multiply_blocks(const void *job, GecWorkPart part)
     const GecMatmul *op = job;
     int depth = op->transpose_a ? op->a.n_rows : op->a.n_cols;
     int n_across = divide_up(op->out.n_cols, BLOCK_COLS);
-    int callers_threads = omp_get_max_threads();
-    omp_set_num_threads(1);
-    __typeof__(cblas_sgemm) *sgemm = (__typeof__(cblas_sgemm) *)part.cpu->sgemm;
+    const GecBlas *blas = part.cpu->blas;
+    int callers_threads = blas->is_per_thread ? use_threads(blas, 1) : 0;
     for (int block = part.first; block < part.end; block++) {
         int row = block / n_across * BLOCK_ROWS, n_rows = GEC_MIN(BLOCK_ROWS, op->out.n_rows - row);
         int col = block % n_across * BLOCK_COLS, n_cols = GEC_MIN(BLOCK_COLS, op->out.n_cols - col);
         GecMatrix a = (op->transpose_a ? gec_matrix_cols : gec_matrix_rows)(op->a, row, n_rows);
         GecMatrix b = (op->transpose_b ? gec_matrix_rows : gec_matrix_cols)(op->b, col, n_cols);
         GecMatrix out = gec_matrix_cols(gec_matrix_rows(op->out, row, n_rows), col, n_cols);
-        sgemm(CblasRowMajor, op->transpose_a ? CblasTrans : CblasNoTrans,
-              op->transpose_b ? CblasTrans : CblasNoTrans, n_rows, n_cols, depth, 1, a.data, a.row_stride,
-              b.data, b.row_stride, op->accumulate, out.data, out.row_stride);
+        blas->sgemm(CblasRowMajor, op->transpose_a ? CblasTrans : CblasNoTrans,
+                    op->transpose_b ? CblasTrans : CblasNoTrans, n_rows, n_cols, depth, 1, a.data,
+                    a.row_stride, b.data, b.row_stride, op->accumulate, out.data, out.row_stride);
         if (op->bias.data || op->relu)
             finish_block(out, gec_matrix_cols(op->bias, col, n_cols).data, op->relu);
     }
-    omp_set_num_threads(callers_threads);
+    if (callers_threads)
+        use_threads(blas, callers_threads);
 }
 
 static void matmul(GecDevice *device, const GecMatmul *op)
@@ -79,7 +112,11 @@ static void matmul(GecDevice *device, const GecMatmul *op)
         return;
     }
     int n_blocks = divide_up(op->out.n_rows, BLOCK_ROWS) * divide_up(op->out.n_cols, BLOCK_COLS);
+    const GecBlas *blas = ((GecCpu *)device)->blas;
+    int hosts_threads = blas->is_per_thread ? 0 : use_threads(blas, 1);
     gec_cpu_run_parts(device, multiply_blocks, op, n_blocks, n_blocks);
+    if (hosts_threads)
+        use_threads(blas, hosts_threads);
 }
 
 bool gec_cpu_use_blas(GecCpu *cpu, GecError *err)
@@ -87,9 +124,9 @@ bool gec_cpu_use_blas(GecCpu *cpu, GecError *err)
     void *library = load_library(cpu->n_threads, err);
     if (!library)
         return false;
-    if (FIND(library, openblas_get_parallel)() == OPENBLAS_THREAD) // that build ignores OpenMP's setting
-        FIND(library, openblas_set_num_threads)(1);
-    cpu->sgemm = dlsym(library, "cblas_sgemm");
+    if (!(cpu->blas = malloc(sizeof *cpu->blas)))
+        return gec_fail(err, "out of memory");
+    *cpu->blas = find_functions(library);
     cpu->products[GEC_F32] = matmul;
     cpu->device.optional.pack_f32 = NULL;
     return true;
@@ -106,18 +143,18 @@ double gec_cpu_sgemm_peak(GecDevice *device)
         return 0;
     for (int i = 0; i < 3 * AREA; i++)
         a[i] = gec_random_uniform(1, i) - 0.5f;
-    int callers_threads = omp_get_max_threads();
+    GecBlas blas = find_functions(library);
+    int callers_threads = blas.get_threads();
     FIND(library, openblas_set_num_threads)(n_threads);
     double least_seconds = INFINITY;
     for (int i = 0; i < N_TRIES; i++) {
-        double start = omp_get_wtime();
+        double start = gec_clock_seconds();
         FIND(library, cblas_sgemm)
         (CblasRowMajor, CblasNoTrans, CblasTrans, SIZE, SIZE, SIZE, 1, a, SIZE, a + AREA, SIZE, 0,
          a + 2 * AREA, SIZE);
-        least_seconds = fmin(least_seconds, omp_get_wtime() - start);
+        least_seconds = fmin(least_seconds, gec_clock_seconds() - start);
     }
-    FIND(library, openblas_set_num_threads)(1);
-    omp_set_num_threads(callers_threads);
+    blas.set_threads(callers_threads);
     device->ops.release(device, a);
     return 2.0 * SIZE * AREA / least_seconds;
 }
@@ -137,7 +174,7 @@ GecCpuDescription gec_cpu_describe(void)
     static const char *const threading[] = {"no threads", "its own threads", "OpenMP threads"};
     GecCpuLevel level = gec_cpu_best_level();
     GecCpuDescription description = {0};
-    snprintf(description.processor, sizeof description.processor, "%d cores; %s%s%s", omp_get_num_procs(),
+    snprintf(description.processor, sizeof description.processor, "%d cores; %s%s%s", gec_count_cores(),
              levels[level], gec_cpu_has_vnni() ? ", VNNI" : "", gec_cpu_has_bf16() ? ", BF16" : "");
     GecError err = {0};
     void *library = load_library(0, &err);

@@ -1,6 +1,5 @@
 #include "backend/cpu/cpu.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +10,9 @@
 #include "backend/cpu/packed.h"
 #include "backend/reference/reference.h"
 #include "base/arena.h"
+#include "base/cores.h"
 
-enum { HUGE_PAGE_BYTES = 2 << 20, MAX_THREADS = 1024 };
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static const struct {
     const char *name;
@@ -79,6 +79,8 @@ static void discard(GecDevice *device, void *memory, size_t size_bytes)
 static void close_device(GecDevice *device)
 {
     GecCpu *cpu = (GecCpu *)device;
+    gec_threads_free(cpu->threads);
+    free(cpu->blas);
     free(cpu->scratch);
     free(cpu->sums);
     free(cpu);
@@ -99,9 +101,9 @@ GecDevice *gec_cpu_open(GecCpuLevel level, int n_threads, GecError *err)
         gec_error_set(err, "this processor lacks the instructions for those kernels");
         return NULL;
     }
-    if (n_threads < 0 || n_threads > MAX_THREADS) {
+    if (n_threads < 0 || n_threads > GEC_MAX_THREADS) {
         gec_error_set(err, "cannot run %d threads; give 1 to %d, or 0 for every core", n_threads,
-                      MAX_THREADS);
+                      GEC_MAX_THREADS);
         return NULL;
     }
     GecCpu *cpu = calloc(1, sizeof *cpu);
@@ -110,11 +112,12 @@ GecDevice *gec_cpu_open(GecCpuLevel level, int n_threads, GecError *err)
         return NULL;
     }
     GecDevice *device = &cpu->device;
-    cpu->n_threads = n_threads ? n_threads : omp_get_max_threads();
+    cpu->n_threads = n_threads ? n_threads : gec_default_threads();
+    cpu->threads = gec_threads_new(cpu->n_threads, err);
     cpu->cache_floats = half_of_l2_floats();
     cpu->scratch = allocate(device, sizeof(float) * GEC_CPU_SCRATCH_FLOATS * cpu->n_threads);
     cpu->sums = allocate(device, sizeof(float) * GEC_CPU_SUMS_FLOATS);
-    if (!cpu->scratch || !cpu->sums) {
+    if (!cpu->threads || !cpu->scratch || !cpu->sums) {
         gec_error_set(err, "out of memory for %d threads", cpu->n_threads);
         close_device(device);
         return NULL;

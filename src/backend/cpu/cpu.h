@@ -1,4 +1,4 @@
-// The CPU back end: OpenMP, OpenBLAS, and kernels chosen for the processor at run time.
+// The CPU back end: kernels chosen for the processor at run time, or else OpenBLAS.
 #pragma once
 
 #include "backend/ops.h"

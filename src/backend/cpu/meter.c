@@ -1,14 +1,13 @@
 #include "backend/cpu/meter.h"
 
-#include <omp.h>
-
 #include "backend/cpu/pool.h"
+#include "base/progress.h"
 
 #define TIME(name, ...)                                                                                      \
     GecCpu *cpu = (GecCpu *)device;                                                                          \
-    double start = omp_get_wtime();                                                                          \
+    double start = gec_clock_seconds();                                                                      \
     cpu->unmetered.name(device, __VA_ARGS__);                                                                \
-    cpu->meter->ops[GEC_METERED_##name].seconds += omp_get_wtime() - start
+    cpu->meter->ops[GEC_METERED_##name].seconds += gec_clock_seconds() - start
 
 #define DEFINE_TIMED(name, Arguments, n_cases)                                                               \
     static void timed_##name(GecDevice *device, const Arguments *op)                                         \

@@ -1,6 +1,5 @@
 #include "backend/cpu/pool.h"
 
-#include <omp.h>
 #include <stdatomic.h>
 
 #include "base/arena.h"
@@ -70,22 +69,29 @@ static void run_part(const GecCpu *cpu, GecWorker *work, const void *job, int64_
     set_float_mode(mode);
 }
 
+typedef struct {
+    const GecCpu *cpu;
+    GecWorker *work;
+    const void *job;
+    int n_items, n_parts, n_threads;
+    atomic_int n_taken; // after each thread's first
+} Parts;
+
+// A thread's first part is always the same, so it finds in its cache what it left there.
+static void run_parts_of_thread(void *context, int thread)
+{
+    Parts *parts = context;
+    int n_parts = parts->n_parts, n_threads = parts->n_threads;
+    for (int i = thread; i < n_parts; i = n_parts == n_threads ? n_parts : n_threads + parts->n_taken++)
+        run_part(parts->cpu, parts->work, parts->job, parts->n_items, n_parts, i, thread);
+}
+
 void gec_cpu_run_parts(GecDevice *device, GecWorker *work, const void *job, int n_items, int n_parts)
 {
     const GecCpu *cpu = (GecCpu *)device;
-    if (n_parts <= 1 || cpu->n_threads == 1) {
-        for (int i = 0; i < n_parts; i++)
-            run_part(cpu, work, job, n_items, n_parts, i, 0);
-        return;
-    }
-    // A thread's first part is always the same, so it finds in its cache what it left there.
-    atomic_int n_taken = 0;
-#pragma omp parallel num_threads(cpu->n_threads)
-    {
-        int thread = omp_get_thread_num(), n_threads = omp_get_num_threads();
-        for (int i = thread; i < n_parts; i = n_parts <= n_threads ? n_parts : n_threads + n_taken++)
-            run_part(cpu, work, job, n_items, n_parts, i, thread);
-    }
+    Parts parts = {cpu, work, job, n_items, n_parts, GEC_MIN(n_parts, cpu->n_threads), 0};
+    if (n_parts > 0)
+        gec_threads_run(cpu->threads, parts.n_threads, run_parts_of_thread, &parts);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/ops.h"
+#include "base/threads.h"
 
 enum {
     GEC_CPU_MAX_PARTS = 256,
@@ -32,10 +33,11 @@ typedef struct {
     int f32_panel_rows, int8_panel_rows;          // see packed.h
     uint8_t int8_offset;                          // added to each packed weight
     int n_threads;
-    int cache_floats; // how much of a core's L2 cache a product may fill with one operand
-    float *scratch;   // [n_threads, GEC_CPU_SCRATCH_FLOATS]
-    float *sums;      // [GEC_CPU_SUMS_FLOATS]: each part's column sums, to be added in order
-    void *sgemm;      // OpenBLAS's, if it is used
+    GecThreads *threads;
+    int cache_floats;     // how much of a core's L2 cache a product may fill with one operand
+    float *scratch;       // [n_threads, GEC_CPU_SCRATCH_FLOATS]
+    float *sums;          // [GEC_CPU_SUMS_FLOATS]: each part's column sums, to be added in order
+    struct GecBlas *blas; // OpenBLAS, if it is used
     struct GecMeter *meter;
     GecOps unmetered; // while there is a meter
 } GecCpu;

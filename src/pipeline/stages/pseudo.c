@@ -1,8 +1,8 @@
 // The stages of pseudo-data: the reverse model, a sample of the noise, and pretraining on all of it.
 
 #include <inttypes.h>
-#include <omp.h>
 
+#include "base/cores.h"
 #include "pipeline/stages/common/error_counts.h"
 #include "pipeline/stages/common/training.h"
 #include "pipeline/stages/vocab.h"
@@ -102,7 +102,7 @@ static GecCost add_noise_cost(const GecRun *run, GecCost cost, GecCost training)
 static bool prepare(const GecRun *run, GecArena *arena, GecPseudoSpec *spec, GecWords *sample, GecError *err)
 {
     const GecConfig *config = run->config;
-    int n_threads = config->run.threads ? config->run.threads : omp_get_max_threads();
+    int n_threads = config->run.threads ? config->run.threads : gec_default_threads();
     *spec = (GecPseudoSpec){
         .text = run->data->clean,
         .generator = {.is_tokenized = config->pseudo.tokenized,

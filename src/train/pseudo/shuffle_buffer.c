@@ -1,9 +1,9 @@
 #include "train/pseudo/shuffle_buffer.h"
 
-#include <omp.h>
 #include <string.h>
 
 #include "base/random.h"
+#include "base/threads.h"
 
 typedef struct {
     const GecPseudoSpec *spec;
@@ -69,19 +69,36 @@ static bool encode_chunk(const Job *job, size_t first, GecArena *arena, GecError
     return ok;
 }
 
+typedef struct {
+    const Job *job;
+    GecArena **arenas; // one for each thread
+    atomic_size_t n_taken;
+    atomic_bool has_failed;
+    GecError *err;
+} Encoding;
+
+static void encode_share(void *context, int share)
+{
+    Encoding *encoding = context;
+    const Job *job = encoding->job;
+    GecError problem = {.message = "stopped"};
+    for (size_t first;
+         !encoding->has_failed && (first = GEC_NOISE_CHUNK * encoding->n_taken++) < job->clean.lines.count;)
+        if ((*job->must_stop || !encode_chunk(job, first, encoding->arenas[share], &problem)) &&
+            !atomic_exchange(&encoding->has_failed, true))
+            *encoding->err = problem;
+}
+
 static bool encode_all(const Job *job, GecArena **arenas, GecError *err)
 {
     int n_threads = job->reverse ? 1 : job->spec->n_threads; // a device serves one thread
-    atomic_bool has_failed = false;
-#pragma omp parallel for schedule(dynamic) num_threads(n_threads) if (n_threads > 1)
-    for (size_t first = 0; first < job->clean.lines.count; first += GEC_NOISE_CHUNK) {
-        GecError problem = {.message = "stopped"};
-        if (!has_failed &&
-            (*job->must_stop || !encode_chunk(job, first, arenas[omp_get_thread_num()], &problem)) &&
-            !atomic_exchange(&has_failed, true))
-            *err = problem;
-    }
-    return !has_failed;
+    Encoding encoding = {job, arenas, .err = err};
+    GecThreads *threads = gec_threads_new(n_threads, err);
+    if (!threads)
+        return false;
+    gec_threads_run(threads, n_threads, encode_share, &encoding);
+    gec_threads_free(threads);
+    return !encoding.has_failed;
 }
 
 static bool cut_into_batches(GecShuffleBuffer *window, const Job *job, GecError *err)
