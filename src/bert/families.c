@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
+#include "data/vocab/settings.h"
 #include "data/vocab/wordpiece.h"
 #include "io/folder.h"
 
@@ -33,7 +35,7 @@ GecVocab *gec_vocab_if_it_fits(GecVocab *vocab, int n_rows, const char *path, Ge
 }
 
 // Newer releases of Transformers save no vocab.txt.
-static GecVocab *read_tokeniser_json(const char *folder, bool lower_case, GecError *err)
+static GecVocab *read_tokeniser_json(const char *folder, int normalizing, GecError *err)
 {
     json_t *tokeniser = gec_folder_read_json(folder, "tokenizer.json", false, err), *id;
     json_t *ids = json_object_get(json_object_get(tokeniser, "model"), "vocab");
@@ -46,7 +48,7 @@ static GecVocab *read_tokeniser_json(const char *folder, bool lower_case, GecErr
         if (ok && (ok = ((size_t)json_integer_value(id) < count && !strchr(piece, '\n')) ||
                         gec_fail(err, "%s/tokenizer.json does not number its pieces from 0", folder)))
             pieces[json_integer_value(id)] = piece;
-    GecVocab *vocab = ok ? gec_wordpiece_from_pieces(pieces, count, lower_case, err) : NULL;
+    GecVocab *vocab = ok ? gec_wordpiece_from_pieces(pieces, count, normalizing, err) : NULL;
     if (ok && !vocab)
         gec_error_prefix(err, "%s/tokenizer.json", folder);
     free((void *)pieces);
@@ -58,15 +60,16 @@ static GecVocab *read_wordpiece(const char *folder, int n_rows, GecError *err)
 {
     bool is_listed = gec_folder_has(folder, "vocab.txt") || !gec_folder_has(folder, "tokenizer.json");
     GecPath path;
-    json_t *settings = gec_folder_read_json(folder, "tokenizer_config.json", true, err);
+    json_t *settings =
+        gec_tokenizer_settings_read(folder, "BertTokenizer|DistilBertTokenizer|ElectraTokenizer", err);
     bool ok =
         settings && gec_path_format(&path, err, "%s/%s", folder, is_listed ? "vocab.txt" : "tokenizer.json");
-    bool lower_case = !json_is_false(json_object_get(settings, "do_lower_case")); // Hugging Face's default
+    int normalizing = gec_normalizing_of_settings(settings);
     json_decref(settings);
     if (!ok)
         return NULL;
-    GecVocab *vocab = is_listed ? gec_wordpiece_read(path.text, lower_case, err)
-                                : read_tokeniser_json(folder, lower_case, err);
+    GecVocab *vocab = is_listed ? gec_wordpiece_read(path.text, normalizing, err)
+                                : read_tokeniser_json(folder, normalizing, err);
     return gec_vocab_if_it_fits(vocab, n_rows, path.text, err);
 }
 
@@ -75,8 +78,8 @@ static bool write_wordpiece(const GecVocab *vocab, const char *folder, GecError 
     const char *pieces = gec_vocab_text(vocab);
     return gec_folder_write(folder, "vocab.txt", pieces, strlen(pieces), err) &&
            gec_folder_write_json(folder, "tokenizer_config.json",
-                                 json_pack("{ss sb}", "tokenizer_class", "BertTokenizer", "do_lower_case",
-                                           gec_vocab_is_lower_case(vocab)),
+                                 gec_json_with_text(gec_normalizing_json(gec_vocab_normalizing(vocab)),
+                                                    "tokenizer_class", "BertTokenizer"),
                                  err);
 }
 
@@ -89,9 +92,9 @@ static GecVocab *if_it_has_mask(GecVocab *vocab, GecError *err)
     return NULL;
 }
 
-static GecVocab *bpe_from_text(const char *text, bool lower_case, GecError *err)
+static GecVocab *bpe_from_text(const char *text, int normalizing, GecError *err)
 {
-    (void)lower_case;
+    (void)normalizing;
     return if_it_has_mask(gec_vocab_from_bytes(text, strlen(text), err), err);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     GecFileFinder *find_files;
 
     const char *vocab_entry; // in our stores
-    GecVocab *(*vocab_from_text)(const char *text, bool lower_case, GecError *err);
+    GecVocab *(*vocab_from_text)(const char *text, int normalizing, GecError *err);
     GecVocab *(*read_vocab)(const char *folder, int n_rows, GecError *err);
     bool (*write_vocab)(const GecVocab *vocab, const char *folder, GecError *err);
 } GecBertFamily;

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "bert/families.h"
+#include "data/vocab/settings.h"
 #include "io/folder.h"
 #include "tensor/stored_shapes.h"
 #include "tensor/weights_file.h"
@@ -66,8 +67,8 @@ GecVocab *gec_bert_store_describe(const GecStore *store, GecBertShape *shape, Ge
     if (config && (shape_from_json(config, shape, err) || gec_fail_within(err, "%s", path)) &&
         (text = gec_store_get_bytes(store, gec_bert_families[shape->family].vocab_entry, arena, NULL, err))) {
         shape->detects_types = json_is_true(json_object_get(config, "detects_types"));
-        bool lower_case = json_is_true(json_object_get(config, "do_lower_case"));
-        bert_vocab = gec_bert_families[shape->family].vocab_from_text(text, lower_case, err);
+        int normalizing = gec_normalizing_of_settings(config);
+        bert_vocab = gec_bert_families[shape->family].vocab_from_text(text, normalizing, err);
     }
     json_decref(config);
     gec_arena_free(arena);
@@ -97,8 +98,8 @@ bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecVocab *b
 {
     const char *text = gec_vocab_text(bert_vocab);
     const GecBertShape *shape = gec_bert_shape(bert);
-    json_t *more = json_pack("{sb sb}", "do_lower_case", gec_vocab_is_lower_case(bert_vocab), "detects_types",
-                             shape->detects_types);
+    json_t *more = gec_json_merged(gec_normalizing_json(gec_vocab_normalizing(bert_vocab)),
+                                   json_pack("{sb}", "detects_types", shape->detects_types));
     json_t *config = gec_json_made(gec_json_merged(gec_bert_shape_json(shape), more), err);
     bool ok =
         config && gec_store_put_json(writer, "bert/config", config, err) &&

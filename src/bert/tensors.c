@@ -1,4 +1,4 @@
-// BERT's weights in a model.safetensors.
+// BERT's weights in a Hugging Face folder.
 #include "bert/files.h"
 
 #include <string.h>
@@ -63,9 +63,9 @@ static bool with_folder(const char *folder, const GecBert *bert,
     if (ok) {
         GecName first = gec_name("%sembeddings.word_embeddings.weight", prefix_of(bert).text);
         GecName mlm_bias = gec_name("%s.bias", family_of(bert)->mlm_head);
-        list_tensors(&list, bert, gec_safetensors_has(list.file, first.text) ? prefix_of(bert).text : "",
+        list_tensors(&list, bert, gec_tensor_files_have(list.file, first.text) ? prefix_of(bert).text : "",
                      gec_bert_head(bert) == GEC_BERT_MLM_HEAD &&
-                         gec_safetensors_has(list.file, mlm_bias.text));
+                         gec_tensor_files_have(list.file, mlm_bias.text));
     }
     ok = ok && use(&list, err);
     gec_hf_tensors_free(&list);
@@ -88,7 +88,7 @@ bool gec_bert_folder_check(const char *folder, const GecBertShape *shape, GecDev
 bool gec_bert_folder_digest(const char *folder, GecDigest *digest, GecError *err)
 {
     GecHfTensors list = {0};
-    bool ok = gec_hf_tensors_open(&list, folder, err) && gec_digest_file(list.path.text, digest, err);
+    bool ok = gec_hf_tensors_open(&list, folder, err) && gec_tensor_files_digest(list.file, digest, err);
     gec_hf_tensors_free(&list);
     return ok;
 }

@@ -4,6 +4,6 @@ core_sources += files(
   'corpus/parallel.c', 'corpus/references.c', 'corpus/resemblance.c', 'corpus/table.c', 'fetch/catalog.c',
   'fetch/install.c', 'noise/clean_text.c', 'noise/edit_table.c', 'noise/inventory.c', 'noise/maskgec.c',
   'noise/mlm_masking.c', 'noise/neighbours.c', 'noise/noiser.c', 'noise/pinyin.c', 'vocab/bert_words.c',
-  'vocab/byte_bpe.c', 'vocab/folder.c', 'vocab/piece_list.c', 'vocab/sentencepiece.cc', 'vocab/vocab.c',
-  'vocab/wordpiece.c', 'vocab/wordpiece_learn.c',
+  'vocab/byte_bpe.c', 'vocab/folder.c', 'vocab/piece_list.c', 'vocab/sentencepiece.cc', 'vocab/settings.c',
+  'vocab/vocab.c', 'vocab/wordpiece.c', 'vocab/wordpiece_learn.c',
 )

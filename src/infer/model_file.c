@@ -93,7 +93,7 @@ bool gec_names_model_file(const char *name)
 bool gec_names_model(const char *name)
 {
     if (!gec_names_model_file(name))
-        return gec_is_folder(name) || gec_names_hub_model(name);
+        return gec_is_folder(name) || gec_hub_has_cached(name);
     const char *dot = strrchr(name, '.');
     return (dot && gec_choice_index(".h5|.hdf5", dot) >= 0) || gec_file_is_store(name);
 }

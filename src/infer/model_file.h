@@ -13,7 +13,7 @@ GecModel *gec_model_file_open(const char *name, GecDevice *device, GecError *err
 bool gec_model_file_save(const GecModel *model, const char *path, GecError *err);
 
 bool gec_names_model_file(const char *name); // rather than a folder or a hub name
-bool gec_names_model(const char *name);      // of any of those kinds, rather than a text
+bool gec_names_model(const char *name);      // a file, a folder or a cached hub name, rather than a text
 
 // Parts of a model file, for a run that starts from one.
 bool gec_stored_transformer_shape(const GecStore *store, GecTransformerShape *shape, GecError *err);

@@ -1,4 +1,4 @@
-// Downloads over HTTP or HTTPS.
+// Downloads over HTTP or HTTPS. A busy server is asked again, and a cut transfer goes on where it stopped.
 #pragma once
 
 #include "base/error.h"
@@ -11,14 +11,15 @@ typedef struct {
 
 typedef struct {
     const char *url;
-    const char *token;     // a bearer token for the first host alone; may be NULL
-    GecProgress *progress; // counts megabytes; may be NULL
-    GecHeader *headers;    // those to record, ending in a NULL name; may be NULL
-    long status;           // the last HTTP status, also after a failure; 0 if nothing answered
+    const char *token;      // a bearer token for the first host alone; may be NULL
+    GecProgress *progress;  // counts megabytes; may be NULL
+    GecHeader *headers;     // those to record, ending in a NULL name; may be NULL
+    bool stops_at_redirect; // which then counts as success
+    long status;            // the last HTTP status, also after a failure; 0 if nothing answered
 } GecDownload;
 
 // Asks for the headers alone.
 bool gec_download_headers(GecDownload *download, GecError *err);
 
-// Writes the whole body to `path`, or fails and leaves nothing there.
+// Completes the file at `path`, which may hold the start of the body. A failure leaves what arrived.
 bool gec_download(GecDownload *download, const char *path, GecError *err);

@@ -1,170 +1,104 @@
-// In the cache's models--ORG--NAME/, refs/main names a commit, snapshots/COMMIT/FILE links into blobs/, and
-// .no_exist/COMMIT/FILE records that the commit has no such file.
+// In the cache's models--ORG--NAME/, refs/REVISION names a commit, snapshots/COMMIT/FILE links into blobs/,
+// and .no_exist/COMMIT/FILE records that the commit has no such file.
 #include "io/hub.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/file.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "base/digest.h"
+#include "base/name.h"
 #include "io/download.h"
+#include "io/folder.h"
+#include "io/hub_names.h"
+#include "io/hub_settings.h"
 
-enum { COMMIT_LENGTH = 40, SHA256_LENGTH = 64 };
-
-typedef struct {
-    const GecHubRequest *request;
-    GecPath folder;
-    char commit[COMMIT_LENGTH + 1]; // "" until it is known
-} Repository;
-
-static const char *setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static bool is_offline(void)
-{
-    const char *value = setting("HF_HUB_OFFLINE");
-    return value && (!strcmp(value, "1") || !strcasecmp(value, "true") || !strcasecmp(value, "yes") ||
-                     !strcasecmp(value, "on"));
-}
+enum { SHA256_LENGTH = 64 };
 
 static bool is_hex(const char *text, size_t length)
 {
     return strspn(text, "0123456789abcdef") == length && !text[length];
 }
 
-static bool is_hub_name(const char *name)
+static int name_length(const GecHubModel *model)
 {
-    static const char ALLOWED[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-/";
-    const char *slash = strchr(name, '/');
-    return !name[strspn(name, ALLOWED)] && !strchr("./-", name[0]) && !strstr(name, "..") &&
-           !strstr(name, "--") && (!slash || (!strchr("./-", slash[1]) && !strchr(slash + 1, '/')));
+    return (int)strcspn(model->name, "@");
 }
 
-static bool looks_local(const char *name)
+static const char *revision_of(const GecHubModel *model)
 {
-    GecPath first;
-    return gec_has_extension(name) ||
-           (gec_path_format(&first, &(GecError){0}, "%.*s", (int)strcspn(name, "/"), name) &&
-            gec_file_exists(first.text));
+    const char *at = strchr(model->name, '@');
+    return at ? at + 1 : "main";
 }
 
-static bool find_cache(GecPath *cache, GecError *err)
+static bool set_commit(GecHubModel *model, const char *commit, GecError *err)
 {
-    static const char *const PLACES[][2] = {{"HF_HUB_CACHE", ""},
-                                            {"HF_HOME", "/hub"},
-                                            {"XDG_CACHE_HOME", "/huggingface/hub"},
-                                            {"HOME", "/.cache/huggingface/hub"}};
-    for (size_t i = 0; i < GEC_COUNT(PLACES); i++) {
-        const char *base = setting(PLACES[i][0]);
-        if (!base)
-            continue;
-        const char *home = strncmp(base, "~/", 2) == 0 ? setting("HOME") : NULL;
-        return gec_path_format(cache, err, "%s%s%s", home ? home : "", home ? base + 1 : base, PLACES[i][1]);
-    }
-    return gec_fail(err, "there is no place for downloaded models; set HF_HOME to a folder");
+    memcpy(model->commit, commit, sizeof model->commit);
+    return gec_path_format(&model->folder, err, "%s/snapshots/%s", model->repository.text, commit);
 }
 
-static bool open_repository(Repository *repository, const GecHubRequest *request, GecError *err)
+static bool open_repository(GecHubModel *model, GecError *err)
 {
-    *repository = (Repository){.request = request};
-    const char *model = request->model;
-    if (!is_hub_name(model))
-        return gec_fail(err, "'%s' is neither a folder nor a hub name such as google-bert/bert-base-cased",
-                        model);
-    int owner_length = (int)strcspn(model, "/");
-    const char *slash = strchr(model, '/');
+    const char *name = model->name;
+    int owner_length = (int)strcspn(name, "/@"), has_owner = name[owner_length] == '/';
     GecPath cache, reference;
-    if (!find_cache(&cache, err) ||
-        !gec_path_format(&repository->folder, err, "%s/models--%.*s%s%s", cache.text, owner_length, model,
-                         slash ? "--" : "", slash ? slash + 1 : "") ||
-        !gec_path_format(&reference, err, "%s/refs/main", repository->folder.text))
+    if (!gec_hub_cache(&cache, err) ||
+        !gec_path_format(&model->repository, err, "%s/models--%.*s%s%.*s", cache.text, owner_length, name,
+                         has_owner ? "--" : "", name_length(model) - owner_length - has_owner,
+                         name + owner_length + has_owner) ||
+        !gec_path_format(&reference, err, "%s/refs/%s", model->repository.text, revision_of(model)))
         return false;
+    char line[GEC_COMMIT_LENGTH + 1];
     FILE *stream = fopen(reference.text, "re");
-    if (!stream)
-        return true;
-    if (!fgets(repository->commit, sizeof repository->commit, stream) ||
-        !is_hex(repository->commit, COMMIT_LENGTH))
-        repository->commit[0] = '\0';
-    fclose(stream);
-    return true;
+    const char *commit = stream && fgets(line, sizeof line, stream) ? line : revision_of(model);
+    if (stream)
+        fclose(stream);
+    return !is_hex(commit, GEC_COMMIT_LENGTH) || set_commit(model, commit, err);
+}
+
+bool gec_hub_open(GecHubModel *model, const char *name, bool may_download, GecError *err)
+{
+    *model = (GecHubModel){name, may_download, .is_local = true};
+    if (gec_is_folder(name))
+        return gec_path_format(&model->folder, err, "%s", name);
+    if (gec_file_exists(name))
+        return gec_fail(err, "%s is a file; give the folder that holds the model", name);
+    if (!gec_is_hub_name(name))
+        return gec_fail(err, "'%s' is neither a folder nor a hub name such as google-bert/bert-base-cased",
+                        name);
+    return open_repository(model, err) && (*model->commit || gec_check_not_a_path(name, err));
 }
 
 bool gec_names_hub_model(const char *name)
 {
-    Repository repository;
-    return strchr(name, '/') && is_hub_name(name) && !gec_file_exists(name) &&
-           (!looks_local(name) ||
-            (open_repository(&repository, &(GecHubRequest){.model = name}, &(GecError){0}) &&
-             *repository.commit));
+    return strchr(name, '/') && gec_is_hub_name(name) && !gec_file_exists(name) &&
+           gec_hub_open(&(GecHubModel){0}, name, false, &(GecError){0});
 }
 
-// `shelf` is "snapshots" or ".no_exist".
-static bool commit_folder(const Repository *repository, const char *shelf, GecPath *folder, GecError *err)
+bool gec_hub_has_cached(const char *name)
 {
-    return gec_path_format(folder, err, "%s/%s/%s", repository->folder.text, shelf, repository->commit);
+    GecHubModel model;
+    return gec_hub_open(&model, name, false, &(GecError){0}) && *model.commit;
 }
 
-static bool holds(const char *folder, const char *file)
+static bool holds(const GecHubModel *model, const char *file)
+{
+    return *model->folder.text && gec_folder_has(model->folder.text, file);
+}
+
+static bool absence_path(const GecHubModel *model, const char *file, GecPath *path, GecError *err)
+{
+    return gec_path_format(path, err, "%s/.no_exist/%s/%s", model->repository.text, model->commit, file);
+}
+
+static bool is_known_absent(const GecHubModel *model, const char *file)
 {
     GecPath path;
-    return gec_path_format(&path, &(GecError){0}, "%s/%s", folder, file) && gec_file_exists(path.text);
-}
-
-static bool is_on_shelf(const Repository *repository, const char *shelf, const char *file)
-{
-    GecPath folder;
-    return *repository->commit && commit_folder(repository, shelf, &folder, &(GecError){0}) &&
-           holds(folder.text, file);
-}
-
-static bool is_settled(const Repository *repository, const char *file, bool is_optional)
-{
-    return is_on_shelf(repository, "snapshots", file) ||
-           (is_optional && is_on_shelf(repository, ".no_exist", file));
-}
-
-static const char *first_unsettled(const Repository *repository, bool is_optional)
-{
-    const char *const *file = is_optional ? repository->request->optional : repository->request->required;
-    while (file && *file && is_settled(repository, *file, is_optional))
-        file++;
-    return file ? *file : NULL;
-}
-
-static bool check_folder(const GecHubRequest *request, GecPath *folder, GecError *err)
-{
-    for (const char *const *file = request->required; *file; file++)
-        if (!holds(request->model, *file))
-            return gec_fail(err, "the folder %s has no %s", request->model, *file);
-    return gec_path_format(folder, err, "%s", request->model);
-}
-
-bool gec_hub_find(const GecHubRequest *request, GecPath *folder, bool *is_local, GecError *err)
-{
-    folder->text[0] = '\0';
-    if ((*is_local = gec_is_folder(request->model)))
-        return check_folder(request, folder, err);
-    if (gec_file_exists(request->model))
-        return gec_fail(err, "%s is a file; give the folder that holds the model", request->model);
-
-    Repository repository;
-    if (!open_repository(&repository, request, err))
-        return false;
-    const char *missing = first_unsettled(&repository, false);
-    if (missing && !*repository.commit && looks_local(request->model))
-        return gec_fail(err, "there is no file or folder %s; it looks like a path, so the hub was not asked",
-                        request->model);
-    if (missing && is_offline())
-        return gec_fail(err, "%s is no folder, its %s is not in %s, and HF_HUB_OFFLINE forbids a download",
-                        request->model, missing, repository.folder.text);
-    *is_local = !missing && (is_offline() || !first_unsettled(&repository, true));
-    return !*is_local || commit_folder(&repository, "snapshots", folder, err);
+    return !*model->repository.text ||
+           (*model->commit && absence_path(model, file, &path, &(GecError){0}) && gec_file_exists(path.text));
 }
 
 static bool write_text(FILE *stream, const void *text, GecError *err)
@@ -174,48 +108,87 @@ static bool write_text(FILE *stream, const void *text, GecError *err)
     return true;
 }
 
-static bool write_note(const char *folder, const char *file, const char *text, GecError *err)
+static bool write_note(const GecPath *path, const char *text, GecError *err)
 {
-    GecPath path;
-    return gec_make_folders(folder, err) && gec_path_format(&path, err, "%s/%s", folder, file) &&
-           gec_file_write(path.text, write_text, text, err);
+    GecPath folder = *path;
+    return gec_make_folders(dirname(folder.text), err) && gec_file_write(path->text, write_text, text, err);
 }
 
 typedef struct {
     GecPath url;
+    GecHubToken token;
     bool is_absent;
     char tag[SHA256_LENGTH + 1]; // names the blob: a large file's SHA-256, a small one's git hash
 } RemoteFile;
 
-// Asks the hub about a file. The first answer fixes the commit that all files come from.
-static bool look_up(Repository *repository, const char *file, RemoteFile *remote, GecError *err)
+static bool make_url(const GecHubModel *model, const char *file, GecPath *url, GecError *err)
 {
-    const char *endpoint = setting("HF_ENDPOINT");
-    endpoint = endpoint ? endpoint : "https://huggingface.co";
+    GecPath revision;
+    char *end = revision.text;
+    for (const char *at = *model->commit ? model->commit : revision_of(model); *at; at++)
+        end = *at == '/' ? stpcpy(end, "%2F") : mempcpy(end, at, 1);
+    *end = '\0';
+    const char *endpoint = gec_hub_endpoint();
     int endpoint_length = (int)strlen(endpoint) - (endpoint[strlen(endpoint) - 1] == '/');
-    if (!gec_path_format(&remote->url, err, "%.*s/%s/resolve/%s/%s", endpoint_length, endpoint,
-                         repository->request->model, *repository->commit ? repository->commit : "main", file))
-        return false;
+    return gec_path_format(url, err, "%.*s/%.*s/resolve/%s/%s", endpoint_length, endpoint, name_length(model),
+                           model->name, revision.text, file);
+}
 
-    enum { COMMIT, LINKED_ETAG, ETAG, N_HEADERS };
+// The hub answers 401 for a model that does not exist, so as not to reveal private ones.
+static bool explain_refusal(const GecHubModel *model, long status, const char *code, bool has_token,
+                            GecError *err)
+{
+    const char *login =
+        has_token ? "your token gives no access to it" : "needs a token, from HF_TOKEN or hf auth login";
+    if (strcmp(code, "RevisionNotFound") == 0)
+        return gec_fail_within(err, "the hub's %.*s has no revision %s", name_length(model), model->name,
+                               revision_of(model));
+    if (strcmp(code, "GatedRepo") == 0)
+        return gec_fail_within(err, "%s is gated: accept its terms on the hub; it also %s", model->name,
+                               has_token ? "needs a token with access to it" : login);
+    if (status == 401 || status == 403 || strcmp(code, "RepoNotFound") == 0)
+        return gec_fail_within(
+            err, "there is no folder %s, and the hub has no such model, or it is private and %s", model->name,
+            login);
+    return gec_fail_within(err, "%s", model->name);
+}
+
+// Asks the hub about a file. The first answer fixes the commit that all files come from.
+static bool look_up(GecHubModel *model, const char *file, RemoteFile *remote, GecError *err)
+{
+    enum { COMMIT, LINKED_ETAG, ETAG, ERROR_CODE, N_HEADERS };
     GecHeader headers[N_HEADERS + 1] = {[COMMIT].name = "X-Repo-Commit",
                                         [LINKED_ETAG].name = "X-Linked-Etag",
-
-                                        [ETAG].name = "ETag"};
-    GecDownload download = {remote->url.text, setting("HF_TOKEN"), .headers = headers};
-    if (!gec_download_headers(&download, err)) {
-        remote->is_absent = download.status == 404;
+                                        [ETAG].name = "ETag",
+                                        [ERROR_CODE].name = "X-Error-Code"};
+    const char *commit = headers[COMMIT].value, *code = headers[ERROR_CODE].value;
+    GecDownload download = {remote->url.text, gec_hub_token(&remote->token), .headers = headers,
+                            .stops_at_redirect = true};
+    GecPath note;
+    if (!make_url(model, file, &remote->url, err))
         return false;
+    model->has_asked = true;
+    bool ok = gec_download_headers(&download, err);
+    if (ok && download.status != 200 && !*headers[LINKED_ETAG].value) { // as for a model that was renamed
+        download.stops_at_redirect = false;
+        ok = gec_download_headers(&download, err);
     }
+    // A proxy may answer 404 too, so only the hub's own word is kept.
+    bool is_surely_absent = strcmp(code, "EntryNotFound") == 0;
+    if ((remote->is_absent = download.status == 404 && (is_surely_absent || !*code)))
+        return !is_surely_absent || !*model->commit || strcmp(commit, model->commit) != 0 ||
+               (absence_path(model, file, &note, err) && write_note(&note, "", err));
+    if (!ok)
+        return explain_refusal(model, download.status, code, download.token, err);
     const char *tag = headers[*headers[LINKED_ETAG].value ? LINKED_ETAG : ETAG].value;
-    if (!is_hex(headers[COMMIT].value, COMMIT_LENGTH) ||
-        !(is_hex(tag, COMMIT_LENGTH) || is_hex(tag, SHA256_LENGTH)))
+    if (!is_hex(commit, GEC_COMMIT_LENGTH) || !(is_hex(tag, GEC_COMMIT_LENGTH) || is_hex(tag, SHA256_LENGTH)))
         return gec_fail(err, "the answer from %s names no commit and hash, so it is not the hub's",
                         download.url);
-    if (!*repository->commit)
-        memcpy(repository->commit, headers[COMMIT].value, COMMIT_LENGTH);
     memcpy(remote->tag, tag, strlen(tag) + 1);
-    return true;
+    return *model->commit ||
+           (set_commit(model, commit, err) &&
+            gec_path_format(&note, err, "%s/refs/%s", model->repository.text, revision_of(model)) &&
+            write_note(&note, commit, err));
 }
 
 static bool check_download(const RemoteFile *remote, const char *draft, GecError *err)
@@ -227,79 +200,109 @@ static bool check_download(const RemoteFile *remote, const char *draft, GecError
             gec_fail(err, "%s arrived damaged: its hash is not what the hub states", remote->url.text));
 }
 
-static bool download_blob(const RemoteFile *remote, const char *blob, GecProgress *progress, GecError *err)
+// What an interrupted download got stays under one name, for the next to complete.
+static bool complete_part(const GecHubModel *model, RemoteFile *remote, const char *part, const char *blob,
+                          GecError *err)
 {
-    GecPath draft;
-    if (!gec_draft_path(&draft, blob, err) ||
-        !gec_download(&(GecDownload){remote->url.text, setting("HF_TOKEN"), .progress = progress}, draft.text,
-                      err))
-        return false;
-    if (check_download(remote, draft.text, err))
-        return gec_draft_publish(draft.text, blob, err);
-    unlink(draft.text);
+    GecDownload download = {remote->url.text, gec_hub_token(&remote->token),
+                            .progress = gec_progress_on_terminal(model->name, "MB")};
+    bool ok = gec_download(&download, part, err);
+    gec_progress_end(download.progress);
+    if (!ok)
+        return gec_fail_within(err, "%s", model->name);
+    if (check_download(remote, part, err))
+        return gec_draft_publish(part, blob, err);
+    unlink(part);
     return false;
 }
 
-static bool link_blob(const Repository *repository, const char *blob, const char *file, GecError *err)
+static bool download_blob(const GecHubModel *model, RemoteFile *remote, GecPath *blob, GecError *err)
 {
-    GecPath snapshot, link, target;
-    if (!commit_folder(repository, "snapshots", &snapshot, err) ||
-        !gec_path_format(&link, err, "%s/%s", snapshot.text, file) ||
-        !gec_path_format(&target, err, "../../blobs/%s", basename(blob)) ||
-        !gec_make_folders(snapshot.text, err))
+    GecPath blobs, part;
+    if (!gec_path_format(&blobs, err, "%s/blobs", model->repository.text) ||
+        !gec_make_folders(blobs.text, err) || !gec_path_format(blob, err, "%s/%s", blobs.text, remote->tag) ||
+        !gec_path_format(&part, err, "%s.part", blob->text))
+        return false;
+    int lock =
+        open(blobs.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC); // another process may be getting the same file
+    if (lock < 0)
+        return gec_fail(err, "cannot open %s: %s", blobs.text, strerror(errno));
+    flock(lock, LOCK_EX);
+    bool ok = gec_file_exists(blob->text) || complete_part(model, remote, part.text, blob->text, err);
+    close(lock);
+    return ok;
+}
+
+static bool link_blob(const GecHubModel *model, const RemoteFile *remote, const char *blob, const char *file,
+                      GecError *err)
+{
+    GecPath link;
+    if (!gec_path_format(&link, err, "%s/%s", model->folder.text, file) ||
+        !gec_make_folders(model->folder.text, err))
         return false;
     if (!gec_file_exists(link.text))
         unlink(link.text); // it may dangle
     // Where links cannot be made, the hub's client too keeps the file itself in the snapshot.
-    return symlink(target.text, link.text) == 0 || errno == EEXIST || gec_draft_publish(blob, link.text, err);
+    return symlink(gec_name("../../blobs/%s", remote->tag).text, link.text) == 0 || errno == EEXIST ||
+           gec_draft_publish(blob, link.text, err);
 }
 
-static bool fetch_file(Repository *repository, const char *file, bool is_optional, GecError *err)
+// It succeeds if the model has no such file.
+static bool fetch_file(GecHubModel *model, const char *file, GecError *err)
 {
     RemoteFile remote = {0};
-    GecPath absences, blobs, blob;
-    if (!look_up(repository, file, &remote, err))
-        return is_optional && remote.is_absent && commit_folder(repository, ".no_exist", &absences, err) &&
-               write_note(absences.text, file, "", err);
-    return gec_path_format(&blobs, err, "%s/blobs", repository->folder.text) &&
-           gec_path_format(&blob, err, "%s/%s", blobs.text, remote.tag) &&
-           gec_make_folders(blobs.text, err) &&
-           (gec_file_exists(blob.text) ||
-            download_blob(&remote, blob.text, repository->request->progress, err)) &&
-           link_blob(repository, blob.text, file, err);
+    GecPath blob;
+    return look_up(model, file, &remote, err) &&
+           (remote.is_absent ||
+            (download_blob(model, &remote, &blob, err) && link_blob(model, &remote, blob.text, file, err)));
 }
 
-static bool fetch_files(Repository *repository, bool is_optional, GecError *err)
+bool gec_hub_want(GecHubModel *model, const char *file, GecError *err)
 {
-    const char *const *file = is_optional ? repository->request->optional : repository->request->required;
-    for (; file && *file; file++) {
-        if (is_settled(repository, *file, is_optional) || fetch_file(repository, *file, is_optional, err))
-            continue;
-        GecError cause = *err;
-        return gec_fail(
-            err,
-            "there is no folder %s, and the hub did not give its %s: %s. Check the name (a private "
-            "model needs HF_TOKEN), or put the model's files in a folder and give that",
-            repository->request->model, *file, cause.message);
+    return holds(model, file) || is_known_absent(model, file) || !model->may_download ||
+           gec_hub_is_offline() || fetch_file(model, file, err);
+}
+
+static bool fail_for_lack_of(const GecHubModel *model, const char *const *files, GecError *err)
+{
+    char list[256] = "";
+    for (const char *const *file = files; *file; file++)
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s",
+                 file == files ? ""
+                 : file[1]     ? ", "
+                               : " or ",
+                 *file);
+    if (!*model->repository.text)
+        return gec_fail(err, "the folder %s has no %s", model->name, list);
+    if (gec_hub_is_offline())
+        return gec_fail(err,
+                        "%s is no folder, its %s is not in %s, and HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE "
+                        "forbids a download",
+                        model->name, list, model->repository.text);
+    return gec_fail(err,
+                    *model->commit
+                        ? "the hub's %s has no %s"
+                        : "there is no folder %s, and the hub has no such model, or none with a %s",
+                    model->name, list);
+}
+
+bool gec_hub_need(GecHubModel *model, const char *const *files, const char **found, GecError *err)
+{
+    bool could_be_there = false;
+    for (const char *const *file = files; (*found = *file); file++) {
+        if (holds(model, *file))
+            return true;
+        could_be_there |= !is_known_absent(model, *file);
     }
-    return true;
-}
-
-bool gec_hub_fetch(const GecHubRequest *request, GecPath *folder, GecError *err)
-{
-    bool is_local;
-    if (!gec_hub_find(request, folder, &is_local, err))
-        return false;
-    if (is_local)
+    if (could_be_there && !model->may_download && !gec_hub_is_offline()) {
+        model->is_local = false;
         return true;
-    Repository repository;
-    if (!open_repository(&repository, request, err))
-        return false;
-    if (first_unsettled(&repository, false))
-        repository.commit[0] = '\0'; // the cached commit may predate the file; the first answer names today's
-    GecPath references;
-    return fetch_files(&repository, false, err) && fetch_files(&repository, true, err) &&
-           gec_path_format(&references, err, "%s/refs", repository.folder.text) &&
-           write_note(references.text, "main", repository.commit, err) &&
-           commit_folder(&repository, "snapshots", folder, err);
+    }
+    for (const char *const *file = files; (*found = *file); file++) {
+        if (!gec_hub_want(model, *file, err))
+            return false;
+        if (holds(model, *file))
+            return true;
+    }
+    return fail_for_lack_of(model, files, err);
 }

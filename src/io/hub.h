@@ -1,25 +1,29 @@
-// Finds a pretrained model's files: in a folder, in the Hugging Face hub's cache, or else on the hub.
-// Reads HF_HUB_CACHE, HF_HOME, HF_ENDPOINT, HF_TOKEN and HF_HUB_OFFLINE as the hub's own client does.
+// Finds a pretrained model's files: in a folder, in the Hugging Face hub's cache, or else on the hub. It
+// reads the environment and the token's file as the hub's own client does, and uses the network only for what
+// the cache lacks.
 #pragma once
 
 #include "base/files.h"
-#include "base/progress.h"
+
+enum { GEC_COMMIT_LENGTH = 40 };
 
 typedef struct {
-    const char *model;           // a folder, or a hub name such as "google-bert/bert-base-cased"
-    const char *const *required; // file names, ending in NULL
-    const char *const *optional; // likewise; may be NULL
-    GecProgress *progress;       // counts megabytes; may be NULL
-} GecHubRequest;
+    const char *name; // a folder, or a hub name
+    bool may_download;
+    bool is_local; // every file that was needed so far is in `folder`; false only where it may not download
+    GecPath folder;
+    bool has_asked;                     // the hub
+    GecPath repository;                 // in the cache; "" for a folder
+    char commit[GEC_COMMIT_LENGTH + 1]; // "" until it is known
+} GecHubModel;
 
-// Whether this is owner/name, and either in the cache or unlike a local path. The hub is never asked about a
-// name that has an extension or starts with an existing folder.
-bool gec_names_hub_model(const char *name);
+// Fails where a download is sure to: for what is no hub name, or looks like a path.
+bool gec_hub_open(GecHubModel *model, const char *name, bool may_download, GecError *err);
 
-// Gives a folder that holds the required files, and those optional ones that the model has.
-// Uses the network only for what the cache lacks.
-bool gec_hub_fetch(const GecHubRequest *request, GecPath *folder, GecError *err);
+// Gets the first of `files`, which end in NULL, that the model has, and sets *found to it. That is NULL if it
+// is not local.
+bool gec_hub_need(GecHubModel *model, const char *const *files, const char **found, GecError *err);
+bool gec_hub_want(GecHubModel *model, const char *file, GecError *err); // which the model may lack
 
-// Only looks. If `is_local` comes back false, gec_hub_fetch would download, and `folder` is empty. Fails
-// where that is sure to fail: a folder that lacks a file, a name that is no hub name, offline mode.
-bool gec_hub_find(const GecHubRequest *request, GecPath *folder, bool *is_local, GecError *err);
+bool gec_names_hub_model(const char *name); // as OWNER/NAME, rather than a local path
+bool gec_hub_has_cached(const char *name);

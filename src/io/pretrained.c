@@ -1,21 +1,29 @@
 #include "io/pretrained.h"
 
-#include "io/folder.h"
+#include <string.h>
 
-static bool find_files(GecHubRequest request, bool may_download, GecPretrained *found, GecError *err)
+#include "io/folder.h"
+#include "io/tensor_files.h"
+
+#define FILES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static bool need(GecHubModel *model, const char *file, GecError *err)
 {
-    if (!may_download)
-        return gec_hub_find(&request, &found->folder, &found->is_local, err);
-    request.progress = gec_progress_on_terminal(request.model, "MB");
-    found->is_local = gec_hub_fetch(&request, &found->folder, err);
-    gec_progress_end(request.progress);
-    return found->is_local;
+    return gec_hub_need(model, FILES(file), &(const char *){NULL}, err);
 }
 
-bool gec_pretrained_identify(const char *model, bool may_download, GecPretrained *found, GecError *err)
+static bool report(const GecHubModel *model, GecPretrained *found)
 {
-    static const char *const CONFIG[] = {"config.json", NULL};
-    if (!find_files((GecHubRequest){.model = model, .required = CONFIG}, may_download, found, err))
+    found->is_local = model->is_local;
+    found->folder = model->is_local ? model->folder : (GecPath){""};
+    return true;
+}
+
+bool gec_pretrained_identify(const char *name, bool may_download, GecPretrained *found, GecError *err)
+{
+    GecHubModel model;
+    if (!gec_hub_open(&model, name, may_download, err) || !need(&model, "config.json", err) ||
+        !report(&model, found))
         return false;
     json_t *config =
         found->is_local ? gec_folder_read_json(found->folder.text, "config.json", false, err) : NULL;
@@ -26,28 +34,47 @@ bool gec_pretrained_identify(const char *model, bool may_download, GecPretrained
     return ok;
 }
 
-// The tokeniser of BART and RoBERTa comes as vocab.json and merges.txt, or as tokenizer.json.
-bool gec_pretrained_find_with_bpe(const char *model, bool may_download, GecPretrained *found, GecError *err)
+static bool find_weights(GecHubModel *model, GecError *err)
 {
-    static const char *const OLDER[] = {"config.json", "vocab.json", "merges.txt", "model.safetensors", NULL};
-    static const char *const NEWER[] = {"config.json", "tokenizer.json", "model.safetensors", NULL};
-    static const char *const SETTINGS[] = {"tokenizer_config.json", NULL};
-    GecHubRequest older = {.model = model, .required = OLDER, .optional = SETTINGS};
-    GecHubRequest newer = {.model = model, .required = NEWER};
-    GecError unused;
-    if (find_files(newer, false, found, &unused) && found->is_local)
-        return true;
-    return find_files(older, may_download, found, err) ||
-           (may_download && find_files(newer, true, found, &unused));
+    const char *file;
+    if (!gec_hub_need(model, gec_weight_file_names, &file, err))
+        return false;
+    GecArena *arena = gec_arena_new(err);
+    GecWords shards = {0};
+    bool ok = arena && (!file || gec_weight_files_list(model->folder.text, arena, &shards, err));
+    for (size_t i = 0; ok && i < shards.count; i++)
+        ok = need(model, shards.items[i], err);
+    gec_arena_free(arena);
+    return ok;
 }
 
-bool gec_pretrained_find_with_wordpiece(const char *model, bool may_download, GecPretrained *found,
+// The weights come last, so a model that has them in the cache has the rest. Few models need the `extras`,
+// so only one that is being downloaded is asked for them.
+static bool find_files(const char *name, bool may_download, const char *const *vocabularies,
+                       const char *const *extras, GecPretrained *found, GecError *err)
+{
+    GecHubModel model;
+    const char *vocabulary;
+    bool ok = gec_hub_open(&model, name, may_download, err) && need(&model, "config.json", err) &&
+              gec_hub_need(&model, vocabularies, &vocabulary, err);
+    bool is_new = model.has_asked;
+    ok = ok && (!vocabulary || strcmp(vocabulary, "vocab.json") != 0 || need(&model, "merges.txt", err)) &&
+         gec_hub_want(&model, "tokenizer_config.json", err);
+    for (const char *const *extra = extras; ok && is_new && *extra; extra++)
+        ok = gec_hub_want(&model, *extra, err);
+    return ok && find_weights(&model, err) && report(&model, found);
+}
+
+// A vocab.txt is found too, so that its reader can say why such a model does not load.
+bool gec_pretrained_find_with_bpe(const char *name, bool may_download, GecPretrained *found, GecError *err)
+{
+    return find_files(name, may_download, FILES("vocab.json", "tokenizer.json", "vocab.txt"),
+                      FILES("added_tokens.json"), found, err);
+}
+
+bool gec_pretrained_find_with_wordpiece(const char *name, bool may_download, GecPretrained *found,
                                         GecError *err)
 {
-    static const char *const OLDER[] = {"config.json", "vocab.txt", "model.safetensors", NULL};
-    static const char *const NEWER[] = {"config.json", "tokenizer.json", "model.safetensors", NULL};
-    static const char *const SETTINGS[] = {"tokenizer_config.json", NULL};
-    bool is_newer = gec_folder_has(model, "tokenizer.json") && !gec_folder_has(model, "vocab.txt");
-    GecHubRequest request = {.model = model, .required = is_newer ? NEWER : OLDER, .optional = SETTINGS};
-    return find_files(request, may_download, found, err);
+    return find_files(name, may_download, FILES("vocab.txt", "tokenizer.json"),
+                      FILES("added_tokens.json", "tokenizer.json"), found, err);
 }

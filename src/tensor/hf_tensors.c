@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "io/safetensors_writer.h"
-#include "tensor/stored_shapes.h"
 
 GecHfTensors gec_hf_tensors(const GecWeights *weights)
 {
@@ -15,7 +14,7 @@ GecHfTensors gec_hf_tensors(const GecWeights *weights)
 
 void gec_hf_tensors_free(GecHfTensors *list)
 {
-    gec_safetensors_close(list->file);
+    gec_tensor_files_close(list->file);
     gec_arena_free(list->arena);
 }
 
@@ -59,19 +58,18 @@ void gec_hf_tensors_add_layers(GecHfTensors *list, GecName ours, GecName theirs,
 
 bool gec_hf_tensors_open(GecHfTensors *list, const char *folder, GecError *err)
 {
-    return gec_path_format(&list->path, err, "%s/model.safetensors", folder) &&
-           (list->file = gec_safetensors_open(list->path.text, err));
+    return (list->file = gec_tensor_files_open(folder, err));
 }
 
 // Files converted from TensorFlow call a norm's weight and bias gamma and beta.
-static GecName name_in_file(const GecSafetensors *file, const GecHfTensor *tensor)
+static GecName name_in_file(const GecTensorFiles *file, const GecHfTensor *tensor)
 {
     const char *name = tensor->name.text, *norm = strstr(name, "LayerNorm.");
     if (!norm)
         return tensor->name;
     GecName old =
         gec_name("%.*sLayerNorm.%s", (int)(norm - name), name, strstr(norm, "weight") ? "gamma" : "beta");
-    return gec_safetensors_has(file, old.text) ? old : tensor->name;
+    return gec_tensor_files_have(file, old.text) ? old : tensor->name;
 }
 
 bool gec_hf_tensors_check(const GecHfTensors *list, GecError *err)
@@ -82,27 +80,30 @@ bool gec_hf_tensors_check(const GecHfTensors *list, GecError *err)
     for (size_t i = 0; i < list->tensors.count; i++) {
         const GecHfTensor *tensor = &list->tensors.items[i];
         GecName name = name_in_file(list->file, tensor);
-        GecSafetensorShape shape;
-        if (!gec_safetensors_shape(list->file, name.text, &shape, err))
+        GecTensorShape shape;
+        if (!gec_tensor_files_shape(list->file, name.text, &shape, err))
             return false;
         size_t n_rows = shape.rank > 1 ? shape.dims[0] : 1, n_cols = shape.count / GEC_MAX(n_rows, 1);
         if (n_rows != (size_t)tensor->n_rows || n_cols != (size_t)n_cols_of(tensor))
             return gec_fail(err, "%s: '%s' has the shape [%zu, %zu], but config.json calls for [%d, %d]",
-                            list->path.text, name.text, n_rows, n_cols, tensor->n_rows, n_cols_of(tensor));
+                            gec_tensor_files_name(list->file), name.text, n_rows, n_cols, tensor->n_rows,
+                            n_cols_of(tensor));
         n_values += shape.count;
     }
-    return gec_file_could_hold(list->path.text, n_values, err);
+    return n_values <= gec_tensor_files_bytes(list->file) ||
+           gec_fail(err, "%s is damaged: it is too small for the weights that it describes",
+                    gec_tensor_files_name(list->file));
 }
 
 // `part` is the tensor's place among the parameter's values.
-static bool read_part(const GecSafetensors *file, const GecHfTensor *tensor, float *part, GecError *err)
+static bool read_part(const GecTensorFiles *file, const GecHfTensor *tensor, float *part, GecError *err)
 {
     size_t n_cols = n_cols_of(tensor);
     GecName name = name_in_file(file, tensor);
     if (!tensor->first_row && tensor->n_rows == n_rows_of(tensor))
-        return gec_safetensors_read(file, name.text, part, tensor->n_rows, n_cols, err);
+        return gec_tensor_files_read(file, name.text, part, tensor->n_rows, n_cols, err);
     float *rows = malloc(tensor->n_rows * n_cols * sizeof *rows);
-    bool ok = rows ? gec_safetensors_read(file, name.text, rows, tensor->n_rows, n_cols, err)
+    bool ok = rows ? gec_tensor_files_read(file, name.text, rows, tensor->n_rows, n_cols, err)
                    : gec_fail(err, "out of memory");
     for (int row = 0; ok && row < n_rows_of(tensor); row++)
         memcpy(part + row * n_cols, rows + GEC_MIN(tensor->first_row + row, tensor->n_rows - 1) * n_cols,

@@ -1,10 +1,10 @@
-// Our weights under Hugging Face's names: one list serves to check, read and write a model.safetensors.
+// Our weights under Hugging Face's names: one list serves to check, read and write them.
 #pragma once
 
 #include "base/arena.h"
 #include "base/files.h"
 #include "base/name.h"
-#include "io/safetensors.h"
+#include "io/tensor_files.h"
 #include "tensor/weights.h"
 
 // A tensor in the file. It is one of the `n_parts` that are stacked in the parameter; 0 is the whole.
@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     const GecWeights *weights;
     GecArena *arena;
-    GecSafetensors *file; // once opened
-    GecPath path;
+    GecTensorFiles *file; // once opened
+
     GEC_LIST(GecHfTensor) tensors;
     bool is_incomplete;
 } GecHfTensors;

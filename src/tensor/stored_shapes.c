@@ -6,7 +6,7 @@
 
 #include "tensor/weights_file.h"
 
-bool gec_file_could_hold(const char *path, size_t size_bytes, GecError *err)
+static bool file_could_hold(const char *path, size_t size_bytes, GecError *err)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -26,5 +26,5 @@ bool gec_store_holds(const GecStore *store, const GecWeights *weights, GecError 
             return gec_fail(err, "%s is damaged: %s has the shape [%zu, %zu], but is described as [%d, %d]",
                             path, param->name, n_rows, n_cols, param->master.n_rows, param->master.n_cols);
     }
-    return gec_file_could_hold(path, gec_weights_count(weights), err); // a byte each, in int8
+    return file_could_hold(path, gec_weights_count(weights), err); // a byte each, in int8
 }

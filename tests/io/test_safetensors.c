@@ -1,4 +1,4 @@
-#include "io/safetensors.h"
+#include "io/tensor_files.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 // name.
 static const uint16_t DATA[] = {0x0000, 0x3FC0, 0x0000, 0xC000, 0x3C00, 0x8001, 0x7BFF, 0x7C00};
 
-static GecSafetensors *open_sample(const char *header, GecError *err)
+static GecTensorFiles *open_sample(const char *header, GecError *err)
 {
     const char *path = scratch_path("model.safetensors");
     FILE *stream = fopen(path, "w");
@@ -18,7 +18,7 @@ static GecSafetensors *open_sample(const char *header, GecError *err)
     for (int i = 0; i < 3; i++)
         fwrite(DATA, sizeof DATA, 1, stream);
     fclose(stream);
-    return gec_safetensors_open(path, err);
+    return gec_tensor_files_open(path, err);
 }
 
 static const char *entry(const char *name, const char *dtype, const char *shape, const char *offsets)
@@ -31,33 +31,33 @@ static void each_float_type_reads_as_f32(void **state)
 {
     (void)state;
     GecError err;
-    GecSafetensors *file = open_sample(
+    GecTensorFiles *file = open_sample(
         format("{\"__metadata__\":{\"format\":\"pt\"},%s,%s,%s,%s,%s}", entry("single", "F32", "2", "0,8"),
                entry("half", "F16", "2,2", "8,16"), entry("brain", "BF16", "4", "16,24"),
                entry("ids", "I64", "1,2", "32,48"), entry("short", "F32", "4", "24,32")),
         &err);
     assert_ok(file);
     float values[4];
-    assert_ok(gec_safetensors_read(file, "single", values, 1, 2, &err));
+    assert_ok(gec_tensor_files_read(file, "single", values, 1, 2, &err));
     assert_memory_equal(values, ((float[]){1.5f, -2}), 2 * sizeof(float));
-    assert_ok(gec_safetensors_read(file, "half", values, 2, 2, &err));
+    assert_ok(gec_tensor_files_read(file, "half", values, 2, 2, &err));
     assert_memory_equal(values, ((float[]){1, -0x1p-24f, 65504, INFINITY}), sizeof values);
-    assert_ok(gec_safetensors_read(file, "brain", values, 1, 4, &err));
+    assert_ok(gec_tensor_files_read(file, "brain", values, 1, 4, &err));
     assert_memory_equal(values, ((float[]){0, 1.5f, 0, -2}), sizeof values);
 
-    GecSafetensorShape shape;
-    assert_ok(gec_safetensors_shape(file, "ids", &shape, &err));
+    GecTensorShape shape;
+    assert_ok(gec_tensor_files_shape(file, "ids", &shape, &err));
     assert_true(shape.rank == 2 && shape.dims[1] == 2 && shape.count == 2);
-    assert_true(gec_safetensors_has(file, "ids") && !gec_safetensors_has(file, "__metadata__"));
-    assert_false(gec_safetensors_read(file, "ids", values, 1, 2, &err));
+    assert_true(gec_tensor_files_have(file, "ids") && !gec_tensor_files_have(file, "__metadata__"));
+    assert_false(gec_tensor_files_read(file, "ids", values, 1, 2, &err));
     assert_contains(err.message, "is I64");
-    assert_false(gec_safetensors_read(file, "half", values, 1, 4, &err));
+    assert_false(gec_tensor_files_read(file, "half", values, 1, 4, &err));
     assert_contains(err.message, "[2, 2], but [1, 4]");
-    assert_false(gec_safetensors_read(file, "short", values, 1, 4, &err));
+    assert_false(gec_tensor_files_read(file, "short", values, 1, 4, &err));
     assert_contains(err.message, "does not fit its shape");
-    assert_false(gec_safetensors_read(file, "absent", values, 1, 4, &err));
+    assert_false(gec_tensor_files_read(file, "absent", values, 1, 4, &err));
     assert_contains(err.message, "no tensor named 'absent'");
-    gec_safetensors_close(file);
+    gec_tensor_files_close(file);
 }
 
 static void a_bad_header_fails_at_once(void **state)
@@ -79,7 +79,7 @@ static void a_bad_header_fails_at_once(void **state)
     assert_contains(err.message, "overlap");
     assert_null(open_sample(format("{%*s}", 4 << 20, ""), &err));
     assert_contains(err.message, "limit of 4 MiB");
-    assert_null(gec_safetensors_open(scratch_file("pointer", "version 1\noid sha256:1d8b\n"), &err));
+    assert_null(gec_tensor_files_open(scratch_file("pointer", "version 1\noid sha256:1d8b\n"), &err));
     assert_contains(err.message, "git lfs pull");
 }
 

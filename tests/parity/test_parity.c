@@ -5,7 +5,7 @@
 #include "backend/device.h"
 #include "bert/files.h"
 #include "infer/model_file.h"
-#include "io/safetensors.h"
+#include "io/tensor_files.h"
 #include "nn/loss.h"
 #include "seq2seq/batch.h"
 #include "seq2seq/families/family.h"
@@ -71,10 +71,10 @@ static void assert_logits(Case c, const GecTensor *logits)
     GecError err;
     size_t n_rows = logits->value.n_rows, n_cols = logits->value.n_cols;
     float *expected = GEC_NEW(test_arena(), float, n_rows *n_cols, &err);
-    GecSafetensors *file = gec_safetensors_open(format("%s/logits.safetensors", c.folder), &err);
-    assert_ok(file && gec_safetensors_read(file, "logits", expected, n_rows, n_cols, &err));
+    GecTensorFiles *file = gec_tensor_files_open(format("%s/logits.safetensors", c.folder), &err);
+    assert_ok(file && gec_tensor_files_read(file, "logits", expected, n_rows, n_cols, &err));
     assert_close("logits", gec_tensor_download(c.tape, logits), expected, n_rows * n_cols);
-    gec_safetensors_close(file);
+    gec_tensor_files_close(file);
 }
 
 static void assert_gradients(Case c, const GecWeights *weights, const GecWeights *expected)

@@ -9,25 +9,36 @@
 
 #include "support/support.h"
 
-static void answer(int connection, const Route *route, FILE *log)
+static void answer(int connection, Route *route, FILE *log)
 {
     FILE *input = fdopen(dup(connection), "r"), *output = fdopen(connection, "w");
     char line[4096], method[8] = "", path[1024] = "";
+    size_t first_byte = 0;
     while (fgets(line, sizeof line, input) && line[0] != '\r') {
         if (!*path)
             sscanf(line, "%7s %1023s", method, path);
+        sscanf(line, "Range: bytes=%zu-", &first_byte);
         fputs(line, log);
     }
     fflush(log);
-    while (route->path && strcmp(route->path, path) != 0)
+    while (route->path && (strcmp(route->path, path) != 0 || route->n_uses < 0))
         route++;
-    const Route absent = {.body = "no such page", .status = 404};
+    if (route->n_uses && !--route->n_uses)
+        route->n_uses = -1;
+    Route absent = {.body = "no such page", .status = 404};
     route = route->path ? route : &absent;
     size_t size_bytes = route->size_bytes ? route->size_bytes : strlen(route->body);
-    fprintf(output, "HTTP/1.1 %d Answer\r\nConnection: close\r\nContent-Length: %zu\r\n%s\r\n",
-            route->status ? route->status : 200, size_bytes, route->headers ? route->headers : "");
+    first_byte = route->serves_ranges ? first_byte : 0;
+    fprintf(output, "HTTP/1.1 %d Answer\r\nConnection: close\r\nContent-Length: %zu\r\n%s",
+            route->status ? route->status
+            : first_byte  ? 206
+                          : 200,
+            size_bytes - first_byte, route->headers ? route->headers : "");
+    if (first_byte)
+        fprintf(output, "Content-Range: bytes %zu-%zu/%zu\r\n", first_byte, size_bytes - 1, size_bytes);
+    fputs("\r\n", output);
     if (strcmp(method, "HEAD") != 0)
-        fwrite(route->body, 1, size_bytes - route->n_withheld, output);
+        fwrite(route->body + first_byte, 1, size_bytes - first_byte - route->n_withheld, output);
     fclose(output);
     fclose(input);
 }
@@ -48,8 +59,11 @@ Server start_server(const Route *routes)
         prctl(PR_SET_PDEATHSIG, SIGKILL); // a failed test does not stop its server
         signal(SIGPIPE, SIG_IGN);
         FILE *log = fopen(server.log, "w");
+        Route own[32] = {0};
+        for (size_t i = 0; routes[i].path && i + 1 < GEC_COUNT(own); i++)
+            own[i] = routes[i];
         for (int connection; (connection = accept(listener, NULL, NULL)) >= 0;)
-            answer(connection, routes, log);
+            answer(connection, own, log);
         _exit(1);
     }
     close(listener);

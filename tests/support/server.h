@@ -1,6 +1,7 @@
 // A web server on the loopback interface, for tests of downloads.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -11,6 +12,8 @@ typedef struct {
     int status;          // 0 is 200
     size_t size_bytes;
     size_t n_withheld; // bytes at the end that are promised but not sent
+    int n_uses;        // after so many requests it gives way to a later route; 0 is never
+    bool serves_ranges;
 } Route;
 
 typedef struct {

@@ -65,10 +65,10 @@ static bool extract(const GecInstall *install, GecArchiveMember *members, size_t
         return gec_archive_extract(source, source, members, count, err);
     GecPath stem, archive;
     if (!gec_path_format(&stem, err, "%s/archive", install->folder) ||
-        !gec_draft_path(&archive, stem.text, err) ||
-        !gec_download(&(GecDownload){.url = source, .progress = install->progress}, archive.text, err))
+        !gec_draft_path(&archive, stem.text, err) || !gec_file_remove(archive.text, err))
         return false;
-    bool ok = gec_archive_extract(archive.text, source, members, count, err);
+    bool ok = gec_download(&(GecDownload){.url = source, .progress = install->progress}, archive.text, err) &&
+              gec_archive_extract(archive.text, source, members, count, err);
     unlink(archive.text);
     return ok;
 }

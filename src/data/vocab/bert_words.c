@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 
 #include "base/utf8.h"
+#include "data/vocab/vocab.h"
 
 // Unassigned code points stay, as in Hugging Face's tokenizers: they may be characters newer than our tables.
 static bool is_dropped(int32_t c)
@@ -24,12 +25,17 @@ static bool is_punctuation(int32_t c)
     return U_GET_GC_MASK(c) & U_GC_P_MASK;
 }
 
-static void fold_case_and_accents(GecBertWordReader *reader, int32_t c)
+static void normalize(GecBertWordReader *reader, int32_t c)
 {
-    int32_t parts[GEC_MAX_DECOMPOSED_CHARS];
-    for (int i = 0, n_parts = gec_decompose(c, parts); i < n_parts; i++)
-        if (u_charType(parts[i]) != U_NON_SPACING_MARK)
-            reader->ahead[reader->n_ahead++] = u_tolower(parts[i]);
+    enum { DOTTED_CAPITAL_I = 0x130, DOT_ABOVE = 0x307 };
+    bool lowers = reader->normalizing & GEC_LOWERS_CASE;
+    bool strips =
+        reader->normalizing & GEC_STRIPS_ACCENTS || (lowers && !(reader->normalizing & GEC_KEEPS_ACCENTS));
+    int32_t parts[GEC_MAX_DECOMPOSED_CHARS] = {c, DOT_ABOVE};
+    int n_parts = strips ? gec_decompose(c, parts) : 1 + (lowers && c == DOTTED_CAPITAL_I);
+    for (int i = 0; i < n_parts; i++)
+        if (!strips || u_charType(parts[i]) != U_NON_SPACING_MARK)
+            reader->ahead[reader->n_ahead++] = lowers ? u_tolower(parts[i]) : parts[i];
 }
 
 // The next normalised character, or 0 at the end.
@@ -40,12 +46,8 @@ static int32_t peek(GecBertWordReader *reader)
         if (!c)
             return 0;
         reader->n_taken = reader->n_ahead = 0;
-        if (is_dropped(c))
-            continue;
-        if (reader->lower_case)
-            fold_case_and_accents(reader, c);
-        else
-            reader->ahead[reader->n_ahead++] = c;
+        if (!is_dropped(c))
+            normalize(reader, c);
     }
     return reader->ahead[reader->n_taken];
 }
@@ -56,7 +58,8 @@ bool gec_bert_word_next(GecBertWordReader *reader, GecBertWord *word)
     while (gec_is_space(peek(reader)))
         reader->n_taken++;
     for (int32_t c; (c = peek(reader)) && !gec_is_space(c);) {
-        bool stands_alone = is_punctuation(c) || is_ideograph(c);
+        bool stands_alone =
+            is_punctuation(c) || (is_ideograph(c) && !(reader->normalizing & GEC_JOINS_IDEOGRAPHS));
         if (stands_alone && word->n_chars)
             break;
         reader->n_taken++;

@@ -14,10 +14,10 @@ typedef struct {
     size_t length, n_chars; // if `n_chars` is over the limit, `text` is only the word's start
 } GecBertWord;
 
-// Start one as {.cursor = text, .lower_case = ...}.
+// Start one as {.cursor = text, .normalizing = ...}.
 typedef struct {
     const char *cursor;
-    bool lower_case;
+    int normalizing;
     int32_t ahead[GEC_MAX_DECOMPOSED_CHARS]; // normalised, but not yet part of a word
     int n_ahead, n_taken;
 } GecBertWordReader;

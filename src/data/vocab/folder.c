@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/lines.h"
+#include "data/vocab/settings.h"
 #include "io/folder.h"
 
 static json_t *read_merges(const char *folder, GecError *err)
@@ -27,7 +28,7 @@ static json_t *read_merges(const char *folder, GecError *err)
 }
 
 // What tokenizer.json has under "model": {vocab, merges}.
-static json_t *read_model(const char *folder, json_t *settings, GecError *err)
+static json_t *read_model(const char *folder, GecError *err)
 {
     if (gec_folder_has(folder, "vocab.json")) {
         json_t *ids = gec_folder_read_json(folder, "vocab.json", false, err);
@@ -39,8 +40,7 @@ static json_t *read_model(const char *folder, json_t *settings, GecError *err)
     }
     json_t *tokeniser = gec_folder_read_json(folder, "tokenizer.json", false, err);
     json_t *model = json_incref(json_object_get(tokeniser, "model")), *merge;
-    json_t *splitting = json_object_get(tokeniser, "pre_tokenizer");
-    bool ok = !json_is_object(splitting) || json_object_update_missing(settings, splitting) == 0;
+    bool ok = true;
     if (tokeniser && !model)
         gec_error_set(err, "%s/tokenizer.json has no model", folder);
     json_decref(tokeniser);
@@ -83,8 +83,13 @@ static bool list_pieces(json_t *ids, int n_rows, json_t *pieces, GecError *err)
 
 GecVocab *gec_vocab_read_folder(const char *folder, int n_rows, GecError *err)
 {
-    json_t *settings = gec_folder_read_json(folder, "tokenizer_config.json", true, err);
-    json_t *model = settings ? read_model(folder, settings, err) : NULL, *pieces = json_array();
+    if (gec_folder_has(folder, "vocab.txt") && !gec_folder_has(folder, "vocab.json")) {
+        gec_error_set(err, "%s has BERT's tokeniser, but a model of its kind loads only with byte-level BPE",
+                      folder);
+        return NULL;
+    }
+    json_t *settings = gec_tokenizer_settings_read(folder, "BartTokenizer|RobertaTokenizer", err);
+    json_t *model = settings ? read_model(folder, err) : NULL, *pieces = json_array();
     GecVocab *vocab = NULL;
     if (model && list_pieces(json_object_get(model, "vocab"), n_rows, pieces, err))
         vocab = gec_vocab_define(GEC_VOCAB_BYTE_BPE,

@@ -16,7 +16,7 @@ struct GecVocab {
     json_t *definition; // the bytes, parsed; NULL for SentencePiece
     uint8_t *known;     // a bit for each code point
 
-    bool is_lower_case;
+    int normalizing;
     bool (*open)(GecVocab *vocab, GecError *err);
 
     // Opening a kind fills the rest.
@@ -32,7 +32,7 @@ struct GecVocab {
 };
 
 // Copies the bytes, and opens them with `open`.
-GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, bool is_lower_case,
+GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, int normalizing,
                          bool (*open)(GecVocab *, GecError *), GecError *err);
 
 bool gec_sentencepiece_open(GecVocab *vocab, GecError *err);

@@ -12,14 +12,21 @@ enum { N_CODE_POINTS = 0x110000, MAX_JSON_BYTES = 4 * GEC_MAX_JSON_BYTES };
 
 static const char *const KIND_NAMES[] = {"sentencepiece", "byte_bpe", "wordpiece", "characters", "bert"};
 
+enum { MAX_PIECE_BYTES = 4096 }; // longer than any piece that text is encoded to
+
 bool gec_piece_map_add(json_t *map, const char *piece, json_int_t id, GecError *err)
 {
     return json_object_set_new_nocheck(map, piece, json_integer(id)) == 0 || gec_fail(err, "out of memory");
 }
 
+// Jansson has json_object_getn only from 2.14 on.
 int32_t gec_piece_map_find(const json_t *map, const char *piece, size_t length)
 {
-    const json_t *id = json_object_getn(map, piece, length);
+    char key[MAX_PIECE_BYTES + 1];
+    if (length > MAX_PIECE_BYTES)
+        return -1;
+    *(char *)mempcpy(key, piece, length) = '\0';
+    const json_t *id = json_object_get(map, key);
     return id ? (int32_t)json_integer_value(id) : -1;
 }
 
@@ -63,7 +70,7 @@ static int32_t find_mask(const GecVocab *vocab)
     return -1;
 }
 
-GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, bool is_lower_case,
+GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, int normalizing,
                          bool (*open)(GecVocab *, GecError *), GecError *err)
 {
     GecArena *arena = gec_arena_new(err);
@@ -76,7 +83,7 @@ GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, bool is_lower_cas
     *vocab = (GecVocab){.arena = arena,
                         .bytes = memcpy(copy, bytes, size_bytes),
                         .size_bytes = size_bytes,
-                        .is_lower_case = is_lower_case,
+                        .normalizing = normalizing,
                         .open = open,
                         .specials = {GEC_ID_START, GEC_ID_END, GEC_ID_UNKNOWN, -1}};
     if (!open(vocab, err) || !note_characters(vocab, err)) {
@@ -95,7 +102,7 @@ GecVocab *gec_vocab_from_bytes(const void *bytes, size_t size_bytes, GecError *e
 
 GecVocab *gec_vocab_copy(const GecVocab *vocab, GecError *err)
 {
-    return gec_vocab_open(vocab->bytes, vocab->size_bytes, vocab->is_lower_case, vocab->open, err);
+    return gec_vocab_open(vocab->bytes, vocab->size_bytes, vocab->normalizing, vocab->open, err);
 }
 
 GecVocab *gec_vocab_define(GecVocabKind kind, json_t *definition, GecError *err)
@@ -129,9 +136,9 @@ const char *gec_vocab_text(const GecVocab *vocab)
     return vocab->bytes;
 }
 
-bool gec_vocab_is_lower_case(const GecVocab *vocab)
+int gec_vocab_normalizing(const GecVocab *vocab)
 {
-    return vocab->is_lower_case;
+    return vocab->normalizing;
 }
 
 GecSpecialIds gec_vocab_specials(const GecVocab *vocab)

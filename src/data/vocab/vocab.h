@@ -50,7 +50,9 @@ const char *gec_vocab_kind_name(const GecVocab *vocab);
 bool gec_vocab_knows(const GecVocab *vocab, int32_t code_point);
 
 bool gec_vocab_starts_with_space(const GecVocab *vocab, int32_t id);
-bool gec_vocab_is_lower_case(const GecVocab *vocab);
+// How BERT's tokeniser treats text, as a sum of these. By itself, lower-casing strips accents too.
+enum { GEC_LOWERS_CASE = 1, GEC_KEEPS_ACCENTS = 2, GEC_STRIPS_ACCENTS = 4, GEC_JOINS_IDEOGRAPHS = 8 };
+int gec_vocab_normalizing(const GecVocab *vocab);
 
 typedef struct {
     int32_t start, end, unknown;

@@ -91,7 +91,7 @@ static int cut_word(const GecVocab *vocab, const GecBertWord *word, int32_t piec
 static bool encode(const GecVocab *vocab, const char *text, GecIds *ids, GecError *err)
 {
     (void)err;
-    GecBertWordReader reader = {.cursor = text, .lower_case = vocab->is_lower_case};
+    GecBertWordReader reader = {.cursor = text, .normalizing = vocab->normalizing};
     for (GecBertWord word; gec_bert_word_next(&reader, &word);) {
         int32_t pieces[GEC_MAX_BERT_WORD_CHARS];
         int count = cut_word(vocab, &word, pieces);
@@ -113,12 +113,12 @@ static bool open_wordpiece(GecVocab *vocab, GecError *err)
            find_special(vocab, "[MASK]", &specials->mask, err);
 }
 
-GecVocab *gec_wordpiece_from_text(const char *text, bool lower_case, GecError *err)
+GecVocab *gec_wordpiece_from_text(const char *text, int normalizing, GecError *err)
 {
-    return gec_vocab_open(text, strlen(text), lower_case, open_wordpiece, err);
+    return gec_vocab_open(text, strlen(text), normalizing, open_wordpiece, err);
 }
 
-GecVocab *gec_wordpiece_from_pieces(const char *const *pieces, size_t count, bool lower_case, GecError *err)
+GecVocab *gec_wordpiece_from_pieces(const char *const *pieces, size_t count, int normalizing, GecError *err)
 {
     size_t size_bytes = 1;
     for (size_t i = 0; i < count; i++)
@@ -130,18 +130,18 @@ GecVocab *gec_wordpiece_from_pieces(const char *const *pieces, size_t count, boo
     }
     for (size_t i = 0; i < count; i++)
         end = stpcpy(stpcpy(end, pieces[i]), "\n");
-    GecVocab *vocab = gec_wordpiece_from_text(text, lower_case, err);
+    GecVocab *vocab = gec_wordpiece_from_text(text, normalizing, err);
     free(text);
     return vocab;
 }
 
-GecVocab *gec_wordpiece_read(const char *path, bool lower_case, GecError *err)
+GecVocab *gec_wordpiece_read(const char *path, int normalizing, GecError *err)
 {
     GecArena *arena = gec_arena_new(err);
     GecVocab *vocab = NULL;
     GecLines lines;
     if (arena && gec_lines_read(path, arena, &lines, err)) {
-        vocab = gec_wordpiece_from_pieces((const char *const *)lines.items, lines.count, lower_case, err);
+        vocab = gec_wordpiece_from_pieces((const char *const *)lines.items, lines.count, normalizing, err);
         if (!vocab)
             gec_error_prefix(err, "%s", path);
     }

@@ -4,9 +4,9 @@
 #include "data/vocab/vocab.h"
 
 // `text` is a vocab.txt: a piece's id is its line, from 0.
-GecVocab *gec_wordpiece_from_text(const char *text, bool lower_case, GecError *err);
-GecVocab *gec_wordpiece_from_pieces(const char *const *pieces, size_t count, bool lower_case, GecError *err);
-GecVocab *gec_wordpiece_read(const char *path, bool lower_case, GecError *err);
+GecVocab *gec_wordpiece_from_text(const char *text, int normalizing, GecError *err);
+GecVocab *gec_wordpiece_from_pieces(const char *const *pieces, size_t count, int normalizing, GecError *err);
+GecVocab *gec_wordpiece_read(const char *path, int normalizing, GecError *err);
 
 // A cased vocabulary for a BERT trained from scratch: the special pieces, characters with and without "##",
 // then frequent words, up to `max_size` in all.

@@ -53,7 +53,7 @@ static bool set_bert_digest(GecRun *run, GecError *err)
         return false;
     const GecBertShape *shape = &origin->shape;
     int sizes[] = {shape->n_layers, shape->width, shape->n_heads, shape->ffn_width,
-                   gec_vocab_is_lower_case(origin->vocab)};
+                   gec_vocab_normalizing(origin->vocab)};
     gec_hasher_add(hasher, sizes, sizeof sizes);
     gec_hasher_add_text(hasher, weights.hex);
     gec_hasher_add_text(hasher, gec_vocab_text(origin->vocab));

@@ -6,6 +6,7 @@
 
 #include "infer/model_file.h"
 #include "io/folder.h"
+#include "io/tensor_files.h"
 #include "seq2seq/families/family.h"
 #include "tensor/stored_shapes.h"
 
@@ -52,11 +53,18 @@ static bool open_stored(GecRun *run, GecDigest *digest, GecError *err)
     return ok;
 }
 
+static bool digest_weights(const char *folder, GecDigest *digest, GecError *err)
+{
+    GecTensorFiles *files = gec_tensor_files_open(folder, err);
+    bool ok = files && gec_tensor_files_digest(files, digest, err);
+    gec_tensor_files_close(files);
+    return ok;
+}
+
 static bool digest_folder(const char *folder, GecDigest *digest, GecError *err)
 {
-    static const char *const FILES[] = {"config.json",          "model.safetensors", "vocab.json",
-                                        "merges.txt",           "vocab.txt",         "tokenizer.json",
-                                        "tokenizer_config.json"};
+    static const char *const FILES[] = {"config.json", "weights",        "vocab.json",           "merges.txt",
+                                        "vocab.txt",   "tokenizer.json", "tokenizer_config.json"};
     GecHasher *hasher = gec_hasher_new(err);
     if (!hasher)
         return false;
@@ -64,8 +72,10 @@ static bool digest_folder(const char *folder, GecDigest *digest, GecError *err)
     for (size_t i = 0; ok && i < GEC_COUNT(FILES); i++) {
         GecPath path;
         GecDigest part = {0};
-        ok = !gec_folder_has(folder, FILES[i]) || (gec_path_format(&path, err, "%s/%s", folder, FILES[i]) &&
-                                                   gec_digest_file(path.text, &part, err));
+        ok = strcmp(FILES[i], "weights") == 0 ? digest_weights(folder, &part, err)
+                                              : !gec_folder_has(folder, FILES[i]) ||
+                                                    (gec_path_format(&path, err, "%s/%s", folder, FILES[i]) &&
+                                                     gec_digest_file(path.text, &part, err));
         gec_hasher_add_text(hasher, part.hex);
     }
     *digest = gec_hasher_finish(hasher);

@@ -61,7 +61,7 @@ static bool open_bart(const char *folder, Bart *bart, GecError *err)
     if (!bart->config || !(parse_config(bart, err) || gec_fail_within(err, "%s/config.json", folder)) ||
         !gec_hf_tensors_open(&bart->list, folder, err))
         return false;
-    bart->shape.has_output_bias = gec_safetensors_has(bart->list.file, "final_logits_bias");
+    bart->shape.has_output_bias = gec_tensor_files_have(bart->list.file, "final_logits_bias");
     return true;
 }
 
@@ -78,7 +78,7 @@ static GecName table_name(const Bart *bart, const char *prefix, GecName own)
                              gec_name("%sencoder.embed_tokens.weight", prefix),
                              gec_name("%sdecoder.embed_tokens.weight", prefix), gec_name("lm_head.weight")};
     for (size_t i = 0; i < (bart->shape.tying == GEC_TIE_ALL ? GEC_COUNT(names) : 2); i++)
-        if (gec_safetensors_has(bart->list.file, names[i].text))
+        if (gec_tensor_files_have(bart->list.file, names[i].text))
             return names[i];
     return names[1];
 }
@@ -86,7 +86,7 @@ static GecName table_name(const Bart *bart, const char *prefix, GecName own)
 static const GecHfTensors *list_tensors(Bart *bart, const GecTransformer *model, const GecKeptLayers *kept)
 {
     GecHfTensors *list = &bart->list;
-    const char *prefix = gec_safetensors_has(list->file, "encoder.embed_positions.weight") ? "" : "model.";
+    const char *prefix = gec_tensor_files_have(list->file, "encoder.embed_positions.weight") ? "" : "model.";
     const GecEmbedding *sides[] = {&model->target_embedding, &model->source_embedding};
     list->weights = model->weights;
     for (int i = 0; i < 2; i++) {
