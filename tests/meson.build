@@ -3,6 +3,7 @@ test_env = {
   'GECTRAIN': gectrain.full_path(),
   'GECTRAIN_LIBRARY': libgectrain.full_path(),
   'GECTRAIN_EXAMPLE': example.full_path(),
+  'HF_ENDPOINT': 'none://hub', # a test that wants a hub starts its own
 }
 test_needs = [gectrain, libgectrain, example]
 lenient = ['werror=false']
@@ -35,8 +36,8 @@ foreach name : [
   'parity/test_parity', 'pipeline/test_alternative', 'pipeline/test_corpora', 'pipeline/test_defaults',
   'pipeline/test_evaluation', 'pipeline/test_fusion', 'pipeline/test_hidden_states', 'pipeline/test_kill',
   'pipeline/test_learning', 'pipeline/test_memory', 'pipeline/test_network', 'pipeline/test_pipeline',
-  'pipeline/test_pseudo', 'pipeline/test_ranks', 'pipeline/test_resume', 'pipeline/test_rounds',
-  'pipeline/test_stage_cache', 'pipeline/test_validation', 'proofread/test_formats',
+  'pipeline/test_pseudo', 'pipeline/test_ranks', 'pipeline/test_redo', 'pipeline/test_resume',
+  'pipeline/test_rounds', 'pipeline/test_stage_cache', 'pipeline/test_validation', 'proofread/test_formats',
   'proofread/test_spacing', 'report/test_report', 'report/test_table', 'score/errant/test_annotator',
   'score/errant/test_stem', 'score/test_official', 'score/test_resample', 'score/test_scorer',
   'seq2seq/test_pretrained', 'seq2seq/test_stored', 'seq2seq/test_transformer', 'tensor/test_packing',

@@ -27,9 +27,9 @@ GectrainModel *gectrain_open(const char *const *paths, size_t n_paths, const Gec
                              GectrainError *error)
 {
     GecError err;
-    return reported(
-        gec_library_open(paths, n_paths, settings ? *settings : (GectrainSettings){0}, false, &err), &err,
-        error);
+    return reported(gec_library_open(paths, n_paths, settings ? *settings : (GectrainSettings){0},
+                                     GEC_READS_AS_STORED, false, &err),
+                    &err, error);
 }
 
 static bool add_edits(Job *job, GecEdits edits, GecError *err)

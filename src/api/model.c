@@ -12,7 +12,7 @@
 enum { FIRST_BATCH_BYTES = 1 << 13, BATCH_SECONDS = 5 };
 
 GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
-                                bool may_download, GecError *err)
+                                GecModelInput reads, bool may_download, GecError *err)
 {
     GectrainModel *model = malloc(sizeof *model);
     if (!model) {
@@ -20,7 +20,8 @@ GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, Gectra
         return NULL;
     }
     *model = (GectrainModel){.lock = PTHREAD_MUTEX_INITIALIZER};
-    GecEnsembleSpec spec = {paths, n_paths, .language = settings.language, .is_offline = !may_download};
+    GecEnsembleSpec spec = {paths, n_paths, .language = settings.language, .reads = reads,
+                            .is_offline = !may_download};
     const char *device =
         gec_device_choice(settings.device ? settings.device : "auto", settings.int8 || settings.exact);
     if ((n_paths || gec_fail(err, "no model was named")) &&

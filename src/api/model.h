@@ -17,7 +17,7 @@ struct GectrainModel {
 
 // As gectrain_open. A download shows progress.
 GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
-                                bool may_download, GecError *err);
+                                GecModelInput reads, bool may_download, GecError *err);
 
 // Readies a proofreader for one text. It refers to `options`, and is to be ended even after a failure.
 bool gec_proofreader_begin(GecProofreader *proofreader, const GectrainModel *model,

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "base/random.h"
 
 enum { MAX_LINKS = 40 }; // as Linux has it
 
@@ -27,6 +28,16 @@ bool gec_path_format(GecPath *path, GecError *err, const char *format, ...)
 bool gec_file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+uint64_t gec_file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    return gec_random_key(
+        gec_random_key(gec_random_key(status.st_ino, status.st_size), status.st_mtim.tv_sec),
+        status.st_mtim.tv_nsec);
 }
 
 bool gec_is_folder(const char *path)
@@ -204,13 +215,18 @@ static bool copy_file(FILE *stream, const void *from, GecError *err)
     return ok;
 }
 
+bool gec_file_copy(const char *from, const char *to, GecError *err)
+{
+    return gec_file_write(to, copy_file, from, err);
+}
+
 bool gec_file_link_or_copy(const char *from, const char *to, GecError *err)
 {
     GecPath draft;
     if (!gec_draft_path(&draft, to, err))
         return false;
     if (link(from, draft.text) != 0)
-        return gec_file_write(to, copy_file, from, err);
+        return gec_file_copy(from, to, err);
     bool ok = gec_draft_publish(draft.text, to, err);
     unlink(draft.text); // renaming leaves it, if `to` was that very file
     return ok;

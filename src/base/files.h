@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -15,6 +16,7 @@ GEC_PRINTF(3) bool gec_path_format(GecPath *path, GecError *err, const char *for
 bool gec_file_exists(const char *path);
 bool gec_is_folder(const char *path);
 bool gec_has_extension(const char *path);               // as .txt or .h5, but not the end of v1.0 or 1.3b
+uint64_t gec_file_stamp(const char *path);              // changes when the file does; 0 if it is not there
 bool gec_make_folders(const char *path, GecError *err); // as mkdir -p
 
 // Fails if both are one regular file, under whatever names. "-" is standard input, or output.
@@ -39,6 +41,8 @@ bool gec_file_write(const char *path, GecFileWriter *write, const void *context,
 bool gec_stream_write(FILE *stream, GecFileWriter *write, const void *context, GecError *err);
 
 bool gec_file_remove(const char *path, GecError *err); // if it is there
+
+bool gec_file_copy(const char *from, const char *to, GecError *err);
 
 // A link is as good as a copy for files that are only ever replaced, never changed in place.
 bool gec_file_link_or_copy(const char *from, const char *to, GecError *err);

@@ -8,12 +8,13 @@
 #include "cli/commands.h"
 #include "cli/convert_input.h"
 #include "cli/convert_output.h"
+#include "cli/model_flags.h"
 #include "infer/ensemble.h"
 #include "infer/export.h"
 #include "score/testset.h"
 
 typedef struct {
-    int to, from, language;
+    int to, from, language, reads;
     const char *annotator, *encoding, *columns, *output;
     bool tokenize, raw, drop_final_insert, int8;
 } Options;
@@ -44,6 +45,7 @@ static const GecOption FLAGS[] = {
      .help = "In labels, an insertion at the sentence's end marks no word, rather than the last"},
     {"--int8", offsetof(Options, int8), OPTION_BOOL,
      .help = "With h5, store matrices as 8-bit integers, in a quarter of the room"},
+    GEC_READS_FLAG(Options),
     {"--output", offsetof(Options, output), OPTION_TEXT, NULL, "Write here, not to standard output",
      .value = "PATH"},
     {0},
@@ -139,10 +141,12 @@ static bool write_model_file(const Options *options, const char *model, GecDevic
 {
     if (gec_file_exists(options->output))
         return gec_fail(err, "%s is there already; remove it, or choose another --output", options->output);
-    GecModel *corrector = gec_model_file_load(model, device, err);
-    bool ok = corrector && (!options->int8 || gec_seq2seq_prepack(&corrector->seq2seq, true, err)) &&
-              gec_model_file_save(corrector, options->output, err);
-    gec_model_free(corrector);
+    GecModel *loaded = gec_model_file_load(model, device, err);
+    if (loaded && options->reads >= 0)
+        loaded->text_style.is_untokenized = options->reads + 1 == GEC_READS_TEXT;
+    bool ok = loaded && (!options->int8 || gec_seq2seq_prepack(&loaded->seq2seq, true, err)) &&
+              gec_model_file_save(loaded, options->output, err);
+    gec_model_free(loaded);
     return ok;
 }
 
@@ -152,7 +156,7 @@ static bool convert_model(const Options *options, GecTextList models, GecError *
         return gec_fail_usage(err, "give one model, and say where to write it with --output");
     if (options->from >= 0 || options->language >= 0 || options->annotator || options->encoding ||
         options->columns || options->tokenize || options->raw || options->drop_final_insert)
-        return gec_fail_usage(err, "a model takes only --to, --output and --int8");
+        return gec_fail_usage(err, "a model takes only --to, --output, --int8 and --reads");
     GecDevice *device = gec_device_open("cpu", 0, err);
     GecExportPart part = options->to == TO_HF ? GEC_EXPORT_WHOLE : GEC_EXPORT_BERT;
     bool ok =
@@ -167,8 +171,8 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
     const Options *options = parsed;
     if (options->to < 0)
         return gec_fail_usage(err, "say what to write, with --to " GEC_CONVERT_TARGET_CHOICES);
-    if (options->int8 && options->to != TO_H5)
-        return gec_fail_usage(err, "--int8 goes with --to h5");
+    if ((options->int8 || options->reads >= 0) && options->to != TO_H5)
+        return gec_fail_usage(err, "%s goes with --to h5", options->int8 ? "--int8" : "--reads");
     for (size_t i = 0; options->output && i < operands.count; i++)
         if (!gec_check_output_is_not_input(operands.items[i], options->output, err))
             return false;

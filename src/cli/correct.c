@@ -17,6 +17,7 @@ typedef struct {
     double min_confidence;
     int beam, batch, format, language, threads;
     bool tokenized, edit_all, int8, exact;
+    int reads;
 } Options;
 
 static const GecOption FLAGS[] = {
@@ -48,6 +49,7 @@ static const GecOption FLAGS[] = {
      "Hypotheses kept per sentence (default: the model's)", .value = "K", .min = 1, .max = GEC_MAX_BEAM},
     {"--batch", offsetof(Options, batch), OPTION_INT, NULL,
      "The most sentences decoded together (default: as memory allows)", .value = "N", .min = 1, .max = 1e6},
+    GEC_READS_FLAG(Options),
     GEC_INT8_FLAG(Options),
     GEC_EXACT_FLAG(Options),
     GEC_MODEL_FLAGS(Options),
@@ -222,9 +224,10 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
                                  options->threads, options->int8, options->exact};
     GectrainOptions api_options;
     GectrainModel *model = NULL;
-    bool ok = read_options(options, arena, &api_options, err) &&
-              (job.reader = gec_line_reader_open_as(job.path, options->encoding, err)) &&
-              (model = gec_library_open(operands.items, operands.count, settings, true, err));
+    bool ok =
+        read_options(options, arena, &api_options, err) &&
+        (job.reader = gec_line_reader_open_as(job.path, options->encoding, err)) &&
+        (model = gec_library_open(operands.items, operands.count, settings, options->reads + 1, true, err));
     if (ok)
         gec_announce_device(options->device, model->device);
     ok = ok &&

@@ -32,7 +32,7 @@ static bool fetch_corpus(const GecKnownCorpus *corpus, const Options *options, G
     if (!gec_path_format(&folder, err, "%s/%s", options->root, corpus->name) ||
         !gec_path_format(&path, err, "%s/%s", folder.text, corpus->files->path))
         return false;
-    if (corpus->url) {
+    if (!gec_needs_signed_licence(corpus)) {
         fprintf(stderr, "%s\nLicence: %s\n", corpus->title, corpus->terms);
         GecInstall install = {corpus, folder.text, options->from ? options->from : corpus->url,
                               gec_progress_on_terminal(corpus->name, "MB")};
@@ -73,6 +73,7 @@ const GecCommand gec_command_fetch = {
     .details =
         "NAME is one of these. The folder that holds it is printed.\n"
         "  wi+locness, fce, conll14, jfleg   a corpus; fetching it accepts its licence, which is shown\n"
+        "  clean-en                          correct English sentences, for pseudo-data\n"
         "  nucle, lang8                      says how to get a corpus that needs a signed licence\n"
         "  OWNER/NAME                        a model, as google-bert/bert-base-cased, into the hub's cache",
     .min_operands = 1,

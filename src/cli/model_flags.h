@@ -23,6 +23,11 @@
 #define GEC_EXACT_FLAG(Options) \
     {"--exact", offsetof(Options, exact), OPTION_BOOL, \
      .help = "Full beam search in fp32, on a CPU, without any shortcut that can change a result"}
+// For a struct with `int reads`, which is then one less than a GecModelInput.
+#define GEC_READS_FLAG(Options) \
+    {"--reads", offsetof(Options, reads), OPTION_CHOICE, NULL, \
+     "Whether somebody else's model learnt from tokenised text, or from text as typed (default: text)", \
+     .value = "tokens|text"}
 // clang-format on
 
 // Says which device auto took, and why a GPU was passed over. A machine with no NVIDIA driver has no

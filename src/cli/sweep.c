@@ -12,6 +12,7 @@ typedef struct {
     int metric, language, beam, batch, threads;
     GecLambdaGrid grid;
     bool save, json, int8, exact;
+    int reads;
 } Options;
 
 static const GecOption FLAGS[] = {
@@ -40,6 +41,7 @@ static const GecOption FLAGS[] = {
     {"--batch", offsetof(Options, batch), OPTION_INT, NULL,
      "The most sentences decoded together (default: as many as fill a pass)", .value = "N", .min = 1,
      .max = 1e6},
+    GEC_READS_FLAG(Options),
     GEC_INT8_FLAG(Options),
     GEC_EXACT_FLAG(Options),
     GEC_MODEL_FLAGS(Options),
@@ -142,7 +144,10 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
     if (options->save && !gec_names_model_file(operands.items[0]))
         return gec_fail_usage(err, "--save needs a model.h5; make one with gectrain convert");
     GecTestSet set;
-    GecEnsembleSpec spec = {.paths = operands.items, .n_paths = operands.count};
+    if (options->save && options->reads >= 0)
+        return gec_fail_usage(err,
+                              "to save settings for --reads, first store that with gectrain convert --to h5");
+    GecEnsembleSpec spec = {.paths = operands.items, .n_paths = operands.count, .reads = options->reads + 1};
     if (!gec_lambda_grid_check(options->grid, err))
         return gec_fail_usage(err, "%s", err->message);
     const GecSweep *sweep = NULL;

@@ -23,6 +23,8 @@ static bool load_members(GecEnsemble *ensemble, const GecEnsembleSpec *spec, Gec
             (spec->is_offline ? gec_model_file_open : gec_model_file_load)(spec->paths[m], device, err);
         if (!member)
             return false;
+        if (spec->reads)
+            member->text_style.is_untokenized = spec->reads == GEC_READS_TEXT;
         ensemble->networks[ensemble->n_members] = &member->seq2seq;
         ensemble->members[ensemble->n_members++] = member;
         ensemble->is_int8 = spec->arithmetic == GEC_ARITHMETIC_STORED

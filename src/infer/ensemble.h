@@ -27,12 +27,16 @@ typedef enum {
 // From the two flags, which exclude each other.
 bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, GecError *err);
 
+// Whether a model learnt from tokenised text, or from text as people type it.
+typedef enum { GEC_READS_AS_STORED, GEC_READS_TOKENS, GEC_READS_TEXT } GecModelInput;
+
 typedef struct {
     const char *const *paths; // each as gec_model_file_load takes it
     size_t n_paths;
     GecArithmetic arithmetic;
     const char *language; // of the edits' types: "english", "neutral", or NULL for the first model's
-    bool is_offline;      // nothing is downloaded or printed
+    GecModelInput reads;
+    bool is_offline; // nothing is downloaded or printed
 } GecEnsembleSpec;
 
 // Packs the weights for inference. `ensemble` is to be freed even after a failure.

@@ -117,7 +117,8 @@ static bool write_note(const GecPath *path, const char *text, GecError *err)
 typedef struct {
     GecPath url;
     GecHubToken token;
-    bool is_absent;
+    bool is_only_asked;          // so the cache stays as it is
+    bool is_absent, is_refused;  // the second if the hub itself denies the model
     char tag[SHA256_LENGTH + 1]; // names the blob: a large file's SHA-256, a small one's git hash
 } RemoteFile;
 
@@ -176,8 +177,10 @@ static bool look_up(GecHubModel *model, const char *file, RemoteFile *remote, Ge
     // A proxy may answer 404 too, so only the hub's own word is kept.
     bool is_surely_absent = strcmp(code, "EntryNotFound") == 0;
     if ((remote->is_absent = download.status == 404 && (is_surely_absent || !*code)))
-        return !is_surely_absent || !*model->commit || strcmp(commit, model->commit) != 0 ||
+        return remote->is_only_asked || !is_surely_absent || !*model->commit ||
+               strcmp(commit, model->commit) != 0 ||
                (absence_path(model, file, &note, err) && write_note(&note, "", err));
+    remote->is_refused = !ok && (download.status == 401 || *code);
     if (!ok)
         return explain_refusal(model, download.status, code, download.token, err);
     const char *tag = headers[*headers[LINKED_ETAG].value ? LINKED_ETAG : ETAG].value;
@@ -185,7 +188,7 @@ static bool look_up(GecHubModel *model, const char *file, RemoteFile *remote, Ge
         return gec_fail(err, "the answer from %s names no commit and hash, so it is not the hub's",
                         download.url);
     memcpy(remote->tag, tag, strlen(tag) + 1);
-    return *model->commit ||
+    return remote->is_only_asked || *model->commit ||
            (set_commit(model, commit, err) &&
             gec_path_format(&note, err, "%s/refs/%s", model->repository.text, revision_of(model)) &&
             write_note(&note, commit, err));
@@ -284,6 +287,20 @@ static bool fail_for_lack_of(const GecHubModel *model, const char *const *files,
                         ? "the hub's %s has no %s"
                         : "there is no folder %s, and the hub has no such model, or none with a %s",
                     model->name, list);
+}
+
+bool gec_hub_check(GecHubModel *model, const char *const *files, GecError *err)
+{
+    GecError cause;
+    RemoteFile config = {.is_only_asked = true};
+    if (!look_up(model, "config.json", &config, &cause) || config.is_absent)
+        return !config.is_refused || gec_fail(err, "%s", cause.message);
+    for (const char *const *file = files; *file; file++) {
+        RemoteFile remote = {.is_only_asked = true};
+        if (!look_up(model, *file, &remote, &cause) || !remote.is_absent)
+            return true;
+    }
+    return gec_fail(err, "the hub's %s has no %s, nor the like", model->name, *files);
 }
 
 bool gec_hub_need(GecHubModel *model, const char *const *files, const char **found, GecError *err)

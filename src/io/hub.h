@@ -25,5 +25,8 @@ bool gec_hub_open(GecHubModel *model, const char *name, bool may_download, GecEr
 bool gec_hub_need(GecHubModel *model, const char *const *files, const char **found, GecError *err);
 bool gec_hub_want(GecHubModel *model, const char *file, GecError *err); // which the model may lack
 
+// Only asks. Fails if the hub says that there is no such model, or that it has none of `files`.
+bool gec_hub_check(GecHubModel *model, const char *const *files, GecError *err);
+
 bool gec_names_hub_model(const char *name); // as OWNER/NAME, rather than a local path
 bool gec_hub_has_cached(const char *name);

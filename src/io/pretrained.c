@@ -78,3 +78,10 @@ bool gec_pretrained_find_with_wordpiece(const char *name, bool may_download, Gec
     return find_files(name, may_download, FILES("vocab.txt", "tokenizer.json"),
                       FILES("added_tokens.json", "tokenizer.json"), found, err);
 }
+
+bool gec_pretrained_check_remote(const char *name, GecError *err)
+{
+    GecHubModel model;
+    return gec_hub_open(&model, name, false, err) && gec_hub_check(&model, gec_weight_file_names, err) &&
+           gec_hub_check(&model, FILES("tokenizer.json", "vocab.json", "vocab.txt"), err);
+}

@@ -16,3 +16,6 @@ bool gec_pretrained_identify(const char *model, bool may_download, GecPretrained
 // Each finds the weights too, and one kind of tokeniser.
 typedef bool GecFileFinder(const char *model, bool may_download, GecPretrained *found, GecError *err);
 GecFileFinder gec_pretrained_find_with_bpe, gec_pretrained_find_with_wordpiece;
+
+// For a dry run. It downloads nothing, and passes if the hub cannot be reached.
+bool gec_pretrained_check_remote(const char *model, GecError *err);

@@ -40,8 +40,9 @@ static bool check_format(const GecStore *store, GecStoreFormat format, GecError 
 {
     const GecStoreIndex *index = &store->index;
     if (!*index->kind || index->version < 1)
-        return gec_fail(err, "%s is not a gectrain %s, or is damaged or cut short", store->path, format.kind);
-    if (strcmp(index->kind, format.kind) != 0)
+        return gec_fail(err, "%s is not a gectrain %s, or is damaged or cut short", store->path,
+                        format.kind ? format.kind : "file");
+    if (format.kind && strcmp(index->kind, format.kind) != 0)
         return gec_fail(err, "%s is a gectrain %s, not a %s", store->path, index->kind, format.kind);
     if (index->version > format.version)
         return gec_fail(err, "%s has format version %d, but this gectrain reads up to %d; upgrade gectrain",

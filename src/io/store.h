@@ -7,7 +7,7 @@
 #include "base/arena.h"
 
 typedef struct {
-    const char *kind; // "model", "checkpoint"
+    const char *kind; // "model", "checkpoint"; to read, NULL takes any
     int version;      // the one to write, and the newest that can be read
 } GecStoreFormat;
 

@@ -63,6 +63,28 @@ bool gec_weight_files_list(const char *folder, GecArena *arena, GecWords *names,
     return names->items;
 }
 
+bool gec_weight_files_stamp(const char *folder, uint64_t *stamp, GecError *err)
+{
+    GecArena *arena = gec_arena_new(err);
+    GecWords names;
+    GecPath path;
+    bool ok = arena && gec_weight_files_list(folder, arena, &names, err);
+    *stamp = 0;
+    for (size_t i = 0; ok && i < names.count; i++)
+        if ((ok = gec_path_format(&path, err, "%s/%s", folder, names.items[i])))
+            *stamp += gec_file_stamp(path.text);
+    gec_arena_free(arena);
+    return ok;
+}
+
+bool gec_weight_files_check_stamp(const char *folder, uint64_t stamp, GecError *err)
+{
+    uint64_t now;
+    return gec_weight_files_stamp(folder, &now, err) &&
+           (now == stamp ||
+            gec_fail(err, "the weights in %s have changed since the run began; run it again", folder));
+}
+
 static bool add_file(GecTensorFiles *files, const char *path, GecError *err)
 {
     GecOpenFile *file = path ? GEC_PUSH(files->arena, &files->files, err) : NULL;
@@ -158,6 +180,21 @@ bool gec_tensor_files_have(const GecTensorFiles *files, const char *name)
     return gec_tally_find(&files->names, name);
 }
 
+static bool check_readable(const GecStoredTensor *tensor, const char *path, GecError *err)
+{
+    bool is_narrow = strcmp(tensor->dtype, "F16") == 0 || strcmp(tensor->dtype, "BF16") == 0;
+    if (!is_narrow && strcmp(tensor->dtype, "F32") != 0)
+        return gec_fail(err, "%s: '%s' is %s; only F32, F16 and BF16 can be read", path, tensor->name,
+                        tensor->dtype);
+    if (tensor->order == GEC_STRIDED)
+        return gec_fail(err, "%s: '%s' is a view with gaps or repeats; make it contiguous and save it again",
+                        path, tensor->name);
+    size_t value_bytes = is_narrow ? sizeof(uint16_t) : sizeof(float);
+    return (tensor->size_bytes % value_bytes == 0 &&
+            tensor->size_bytes / value_bytes == tensor->shape.count) ||
+           gec_fail(err, "%s is damaged: the size of '%s' does not fit its shape", path, tensor->name);
+}
+
 static const GecStoredTensor *find_tensor(const GecTensorFiles *files, const char *name, GecOpenFile *file,
                                           GecError *err)
 {
@@ -168,12 +205,7 @@ static const GecStoredTensor *find_tensor(const GecTensorFiles *files, const cha
     }
     *file = files->files.items[entry->count];
     const GecStoredTensor *tensor = &files->tensors.items[entry - files->names.entries.items];
-    return tensor->order != GEC_STRIDED ||
-                   gec_fail(err,
-                            "%s: '%s' is a view with gaps or repeats; make it contiguous and save it again",
-                            file->path, name)
-               ? tensor
-               : NULL;
+    return check_readable(tensor, file->path, err) ? tensor : NULL;
 }
 
 bool gec_tensor_files_shape(const GecTensorFiles *files, const char *name, GecTensorShape *shape,
@@ -241,16 +273,9 @@ bool gec_tensor_files_read(const GecTensorFiles *files, const char *name, float 
         return gec_fail(err, "%s: '%s' has the shape [%zu, %zu], but [%zu, %zu] is needed", file.path, name,
                         file_rows, file_cols, rows, cols);
 
-    bool is_f16 = strcmp(tensor->dtype, "F16") == 0, is_narrow = is_f16 || strcmp(tensor->dtype, "BF16") == 0;
-    if (!is_narrow && strcmp(tensor->dtype, "F32") != 0)
-        return gec_fail(err, "%s: '%s' is %s; only F32, F16 and BF16 can be read", file.path, name,
-                        tensor->dtype);
-    size_t value_bytes = is_narrow ? sizeof(uint16_t) : sizeof(float);
-    if (tensor->size_bytes % value_bytes || tensor->size_bytes / value_bytes != shape.count)
-        return gec_fail(err, "%s is damaged: the size of '%s' does not fit its shape", file.path, name);
     if (!gec_range_read(file.descriptor, tensor->offset, values, tensor->size_bytes))
         return gec_fail(err, "cannot read %s: %s", file.path, strerror(errno));
-    if (is_narrow)
-        widen(values, shape.count, is_f16 ? from_f16 : from_bf16);
+    if (strcmp(tensor->dtype, "F32") != 0)
+        widen(values, shape.count, strcmp(tensor->dtype, "F16") == 0 ? from_f16 : from_bf16);
     return tensor->order == GEC_ROW_MAJOR || !shape.count || transpose(values, rows, cols, err);
 }

@@ -10,6 +10,10 @@ extern const char *const gec_weight_file_names[]; // a folder's first of these c
 // The names of the files that hold the folder's weights: that one or, if it is an index, its shards.
 bool gec_weight_files_list(const char *folder, GecArena *arena, GecWords *names, GecError *err);
 
+// For a run, which takes their digest long before it loads them. The stamp changes when any of them does.
+bool gec_weight_files_stamp(const char *folder, uint64_t *stamp, GecError *err);
+bool gec_weight_files_check_stamp(const char *folder, uint64_t stamp, GecError *err);
+
 typedef struct GecTensorFiles GecTensorFiles;
 
 GecTensorFiles *gec_tensor_files_open(const char *path, GecError *err); // a folder, or one file
@@ -20,6 +24,7 @@ size_t gec_tensor_files_bytes(const GecTensorFiles *files);
 bool gec_tensor_files_digest(const GecTensorFiles *files, GecDigest *digest, GecError *err); // one file's own
 
 bool gec_tensor_files_have(const GecTensorFiles *files, const char *name);
+// Fails too if the tensor could not be read.
 bool gec_tensor_files_shape(const GecTensorFiles *files, const char *name, GecTensorShape *shape,
                             GecError *err);
 

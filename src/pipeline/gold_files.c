@@ -31,7 +31,7 @@ static bool write_labels(FILE *out, const void *context, GecError *err)
 // The file's name within the run's folder; NULL for the NULL of a failure.
 static const char *short_name(const GecRun *run, const char *path)
 {
-    return path ? path + strlen(run->config->run.dir) + 1 : NULL;
+    return path ? path + strlen(gec_run_folder(run).text) + 1 : NULL;
 }
 
 static bool copy_as_m2(const GecRun *run, const char *name, GecFileWriter *write, const void *gold,

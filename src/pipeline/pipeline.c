@@ -13,6 +13,7 @@
 #include "pipeline/members.h"
 #include "pipeline/plan.h"
 #include "pipeline/rank_sync.h"
+#include "pipeline/replacement.h"
 #include "pipeline/results.h"
 #include "pipeline/runner.h"
 #include "pipeline/stage_cache.h"
@@ -97,7 +98,7 @@ static void close_run(GecRun *run)
 
 static bool open_states(GecStageStates *states, const GecRun *run, bool may_replace, GecError *err)
 {
-    if (!gec_stage_states_open(states, run, err))
+    if (!gec_stage_states_open(states, run, may_replace, err))
         return false;
     for (size_t i = 0; !may_replace && i < states->n_stages; i++)
         if (states->stages[i].change)
@@ -111,18 +112,31 @@ static bool open_states(GecStageStates *states, const GecRun *run, bool may_repl
     return true;
 }
 
+static bool open_all_states(GecStageStates *states, GecRun *run, bool may_replace, GecError *err)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < run->n_members; i++) {
+        gec_stage_states_close(&run->members[i].states);
+        ok = open_states(&run->members[i].states, &run->members[i].run, may_replace, err);
+    }
+    gec_stage_states_close(states);
+    return ok && open_states(states, run, may_replace, err) &&
+           (states->n_stages ||
+            gec_fail(err, "%s has no stage to run; add [train], [ged], [mlm] or [vocab]", run->config->path));
+}
+
 static bool plan_and_run(GecRun *run, GecPipelineOptions options, GecError *err)
 {
     GecStageStates states = {0};
-    bool ok = options.dry_run || gec_members_recall(run, err);
-    for (size_t i = 0; ok && i < run->n_members; i++)
-        ok = open_states(&run->members[i].states, &run->members[i].run, options.redo, err);
-    ok = ok && open_states(&states, run, options.redo, err) &&
-         (states.n_stages ||
-          gec_fail(err, "%s has no stage to run; add [train], [ged], [mlm] or [vocab]", run->config->path)) &&
-         gec_plan_print(run, &states, options.dry_run, err) &&
-         (options.dry_run || (gec_run_stages(run, &states, err) && gec_members_set_aside(run, err) &&
-                              gec_results_write(run, &states, err)));
+    bool ok = open_all_states(&states, run, options.redo, err);
+    // Either step may change the files that the stages start from.
+    if (ok && !options.dry_run)
+        ok = gec_replacement_begin(run, &states, err) &&
+             (*run->env->replacement.text || gec_members_recall(run, err)) &&
+             (!(*run->env->replacement.text || run->n_members) ||
+              open_all_states(&states, run, options.redo, err));
+    ok = ok && gec_plan_print(run, &states, options.dry_run, err) &&
+         (options.dry_run || (gec_run_stages(run, &states, err) && gec_results_write(run, &states, err)));
     gec_stage_states_close(&states);
     return ok;
 }
@@ -132,10 +146,11 @@ static bool run_as_rank_0(GecRun *run, GecPipelineOptions options, GecError *err
     if (options.dry_run)
         return open_run(run, options, err) && plan_and_run(run, options, err);
     int claim = -1;
-    bool ok = open_run(run, options, err) && (claim = gec_folder_claim(run->config->run.dir, err)) >= 0 &&
-              gec_rank_sync_inputs(run, err) && plan_and_run(run, options, err);
+    bool ok = gec_replacement_recover(run->config->run.dir, err) && open_run(run, options, err) &&
+              (claim = gec_folder_claim(run->config->run.dir, err)) >= 0 && gec_rank_sync_inputs(run, err) &&
+              plan_and_run(run, options, err);
     if (ok)
-        gec_rank_sync_stage(run, NULL);
+        gec_rank_sync_stage(&(GecStageContext){.run = run});
     if (claim >= 0)
         close(claim);
     return ok;
@@ -151,7 +166,10 @@ bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecAr
     bool is_leader = gec_ranks_is_leader(options.ranks);
     if (options.dry_run && !is_leader)
         return true;
-    GecEnvironment env = {.arena = arena, .ranks = options.ranks, .out = options.out ? options.out : stdout};
+    GecEnvironment env = {.arena = arena,
+                          .dir = config->run.dir,
+                          .ranks = options.ranks,
+                          .out = options.out ? options.out : stdout};
     GecRunData data = {0};
     GecRunOrigins origins = {0};
     GecRun run = {.config = config, .env = &env, .data = &data, .origins = &origins};

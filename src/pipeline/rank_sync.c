@@ -10,6 +10,8 @@
 typedef struct {
     char stage[32]; // empty to dismiss
     size_t member_number;
+    GecName replacement;
+    bool keeps_whole_warmup;
 } Call;
 
 static void multiply_batches(GecConfig *config, int n_ranks)
@@ -83,20 +85,13 @@ bool gec_rank_sync_inputs(const GecRun *run, GecError *err)
     return gec_ranks_connect(run->env->ranks, run->env->device, err);
 }
 
-void gec_rank_sync_stage(const GecRun *run, const GecStage *stage)
+void gec_rank_sync_stage(const GecStageContext *context)
 {
-    Call call = {.member_number = run->member_number};
-    if (stage)
-        snprintf(call.stage, sizeof call.stage, "%s", stage->name);
+    const GecRun *run = context->run;
+    Call call = {.member_number = run->member_number, run->env->replacement, context->keeps_whole_warmup};
+    if (context->stage)
+        snprintf(call.stage, sizeof call.stage, "%s", context->stage->name);
     gec_ranks_broadcast(run->env->ranks, &call, sizeof call);
-}
-
-static bool help(const GecRun *run, const GecStage *stage, GecError *err)
-{
-    json_t *summary = gec_stage_run(&(GecStageContext){run, stage, .address = ""}, err);
-    bool ok = summary || gec_fail_within(err, "%s", stage->name);
-    json_decref(summary);
-    return ok;
 }
 
 bool gec_rank_sync_follow(GecRun *run, GecError *err)
@@ -106,7 +101,12 @@ bool gec_rank_sync_follow(GecRun *run, GecError *err)
         const GecStage *stage = gec_stage_named(call.stage);
         if (!stage)
             return true;
-        if (!help(call.member_number ? &run->members[call.member_number - 1].run : run, stage, err))
-            return false;
+        run->env->replacement = call.replacement;
+        GecStageContext context = {call.member_number ? &run->members[call.member_number - 1].run : run,
+                                   stage, .address = "", .keeps_whole_warmup = call.keeps_whole_warmup};
+        json_t *summary = gec_stage_run(&context, err);
+        if (!summary)
+            return gec_fail_within(err, "%s", stage->name);
+        json_decref(summary);
     }
 }

@@ -12,6 +12,6 @@ bool gec_rank_sync_config(GecRun *run, GecError *err);
 // Once the run is open: checks that every rank found the same inputs, and connects their devices.
 bool gec_rank_sync_inputs(const GecRun *run, GecError *err);
 
-// Rank 0 names the next stage, of a run or of its member; NULL ends the other ranks.
-void gec_rank_sync_stage(const GecRun *run, const GecStage *stage);
+// Rank 0 names the next stage, of a run or of its member; none ends the other ranks.
+void gec_rank_sync_stage(const GecStageContext *context);
 bool gec_rank_sync_follow(GecRun *run, GecError *err); // trains each stage that rank 0 names

@@ -2,6 +2,8 @@
 
 #include "base/escape.h"
 #include "pipeline/gold_files.h"
+#include "pipeline/members.h"
+#include "pipeline/replacement.h"
 #include "pipeline/stages/common/trained_model.h"
 #include "report/report.h"
 #include "train/log.h"
@@ -12,6 +14,9 @@ static bool add_models(const GecRun *run, GecResults *results, GecError *err)
     GecDigest digest;
     if (!gec_run_model_paths(run, &results->models, err) || !gec_run_finish_model(run, &digest, err))
         return false;
+    for (size_t i = 0; i < results->models.count; i++)
+        if (!(results->models.items[i] = gec_run_final_path(run, results->models.items[i], err)))
+            return false;
     const char *system = results->models.count > 1 ? "ensemble" : "single";
     if (results->sweep)
         results->sweep->method.system = system;
@@ -102,7 +107,10 @@ bool gec_results_write(const GecRun *run, const GecStageStates *states, GecError
               gec_stage_states_results(states, run->env->arena, &results, err) &&
               describe_run(run, states, &results, err) && (log = gec_log_read(log_path, err)) &&
               write_json(results_path, &results, err) && gec_report_write(report_path, &results, log, err) &&
-              write_plots(run, &results, err);
+              write_plots(run, &results, err) &&
+              (results_path = gec_run_final_path(run, results_path, err)) &&
+              (report_path = gec_run_final_path(run, report_path, err)) && gec_replacement_commit(run, err) &&
+              gec_members_set_aside(run, err);
     if (ok) {
         FILE *out = run->env->out;
         for (size_t i = 0; i < results.models.count; i++)

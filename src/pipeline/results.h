@@ -1,4 +1,5 @@
-// Writes a finished run's results.json, report.html and plots.
+// Ends a run: writes its results.json, report.html and plots, and lets it replace any earlier run in its
+// folder.
 #pragma once
 
 #include "pipeline/stage_state.h"

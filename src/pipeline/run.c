@@ -1,14 +1,32 @@
 #include "pipeline/run.h"
 
+#include <string.h>
+
 bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err)
 {
     return json_object_set_new(run->settings, key, json_pack("{ss}", "sha256", digest.hex)) == 0 ||
            gec_fail(err, "out of memory");
 }
 
+GecPath gec_run_folder(const GecRun *run)
+{
+    const GecEnvironment *env = run->env;
+    GecPath folder; // if it is cut short, no file's path within it fits
+    snprintf(folder.text, sizeof folder.text, "%s%s%s%s", env->dir, *env->replacement.text ? "/" : "",
+             env->replacement.text, run->config->run.dir + strlen(env->dir));
+    return folder;
+}
+
 const char *gec_run_path(const GecRun *run, const char *name, const char *suffix, GecError *err)
 {
-    return gec_arena_printf(run->env->arena, err, "%s/%s%s", run->config->run.dir, name, suffix);
+    return gec_arena_printf(run->env->arena, err, "%s/%s%s", gec_run_folder(run).text, name, suffix);
+}
+
+const char *gec_run_final_path(const GecRun *run, const char *path, GecError *err)
+{
+    return path ? gec_arena_printf(run->env->arena, err, "%s%s", run->config->run.dir,
+                                   path + strlen(gec_run_folder(run).text))
+                : NULL;
 }
 
 uint64_t gec_run_key(const GecRun *run, const char *stage, GecRandomUse draw)

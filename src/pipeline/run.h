@@ -13,6 +13,8 @@ typedef struct {
     GecRanks *ranks;          // or NULL
     FILE *out;                // for the plan of a dry run, and the paths of the results
     const char *cache_folder; // of the stages that runs have in common; NULL if it shares none
+    const char *dir;          // run.dir, within which the members have theirs
+    GecName replacement;      // the folder within it that the work goes to, if the run was finished; or ""
 } GecEnvironment;
 
 // The members of an ensemble are runs too, with their own config and settings and the rest in common.
@@ -36,8 +38,13 @@ typedef struct {
 
 bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err);
 
-// The file `name` + `suffix` in the run's folder.
+GecPath gec_run_folder(const GecRun *run); // that it works in
+
+// The file `name` + `suffix` there.
 const char *gec_run_path(const GecRun *run, const char *name, const char *suffix, GecError *err);
+
+// Where such a file will be once the run ends. `path` may be the NULL of a failure.
+const char *gec_run_final_path(const GecRun *run, const char *path, GecError *err);
 
 // A key for one stage's one use of randomness.
 typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT, GEC_DRAW_ERRORS } GecRandomUse;

@@ -13,10 +13,11 @@ static json_t *run_and_time(const GecRun *run, const GecStageStates *states, con
 {
     double started_at = gec_clock_seconds();
     GecResults earlier;
-    GecStageContext context = {run, state->stage, .address = state->address.hex, &earlier};
+    GecStageContext context = {run, state->stage, .address = state->address.hex, &earlier,
+                               state->keeps_whole_warmup};
     bool ok = gec_stage_states_results(states, run->env->arena, &earlier, err);
     if (ok && state->stage->trains)
-        gec_rank_sync_stage(run, state->stage);
+        gec_rank_sync_stage(&context);
     json_t *summary = ok ? gec_stage_run(&context, err) : NULL;
     json_decref(earlier.json);
     if (!summary)
@@ -55,9 +56,9 @@ static bool keep_model_as_output(const GecRun *run, const GecStage *stage, GecEr
 bool gec_run_stages(const GecRun *run, GecStageStates *states, GecError *err)
 {
     const char *outputs = gec_run_path(run, "outputs", "", err);
-    if (!outputs || !gec_make_folders(run->config->run.dir, err))
+    if (!outputs || !gec_make_folders(gec_run_folder(run).text, err))
         return false;
-    gec_folder_remove_drafts(run->config->run.dir);
+    gec_folder_remove_drafts(gec_run_folder(run).text);
     gec_folder_remove_drafts(outputs);
     for (size_t i = 0; i < states->n_stages; i++) {
         const GecStageState *state = &states->stages[i];

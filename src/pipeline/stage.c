@@ -48,8 +48,9 @@ bool gec_stage_train_loop(GecStageContext *context, GecTask *task, GecLoopSettin
     const GecRun *run = context->run;
     settings.stage = context->stage->name;
     double updates_per_epoch = ceil((double)task->n_train_batches / settings.batches_per_update);
-    settings.schedule.warmup =
-        gec_fitted_warmup(settings.schedule.warmup, settings.max_epochs * updates_per_epoch);
+    if (!context->keeps_whole_warmup)
+        settings.schedule.warmup =
+            gec_fitted_warmup(settings.schedule.warmup, settings.max_epochs * updates_per_epoch);
     settings.checkpoint_seconds = 60 * run->config->run.checkpoint_minutes;
     settings.trainer.ranks = run->env->ranks;
     settings.trainer.seed = gec_run_key(run, settings.stage, GEC_DRAW_DROPOUT);

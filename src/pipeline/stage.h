@@ -14,7 +14,8 @@ typedef struct {
     GecArena *arena;           // lasts until the stage's result is stored
     const char *address;       // a digest of the stage's inputs
     const GecResults *earlier; // of the stages before it; only on rank 0
-    double resumed_seconds;    // for the stage to set: what earlier attempts spent on it
+    bool keeps_whole_warmup;
+    double resumed_seconds; // for the stage to set: what earlier attempts spent on it
 } GecStageContext;
 
 struct GecStage {

@@ -79,7 +79,8 @@ typedef struct {
 static bool find_paths(Paths *paths, const GecCacheEntry *entry, const GecRun *run, const GecStage *stage,
                        GecError *err)
 {
-    const char *dir = run->config->run.dir;
+    GecPath folder = gec_run_folder(run);
+    const char *dir = folder.text;
     return gec_path_format(&paths->record, err, "%s/%s", entry->folder.text, RECORD) &&
            gec_path_format(&paths->shared, err, "%s/%s", entry->folder.text, stage->output) &&
            gec_path_format(&paths->own, err, "%s/%s", dir, stage->output) &&

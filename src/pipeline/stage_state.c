@@ -9,8 +9,20 @@ static bool has_file(const GecRun *run, const char *name, const char *suffix)
 {
     GecPath path;
     GecError too_long;
-    return gec_path_format(&path, &too_long, "%s/%s%s", run->config->run.dir, name, suffix) &&
+    return gec_path_format(&path, &too_long, "%s/%s%s", gec_run_folder(run).text, name, suffix) &&
            gec_file_exists(path.text);
+}
+
+static bool find_if_usable(const GecStageStates *states, const GecRun *run, const char *name,
+                           const char *suffix, bool *is_usable, GecError *err)
+{
+    if (!(*is_usable = has_file(run, name, suffix)) || !states->redoes_damaged)
+        return true;
+    const char *path = gec_run_path(run, name, suffix, err);
+    GecStore *store = path ? gec_store_open(path, (GecStoreFormat){NULL, INT_MAX}, err) : NULL;
+    *is_usable = store && gec_store_verify(store, err);
+    gec_store_close(store);
+    return *is_usable || !gec_is_out_of_memory(err);
 }
 
 // A model holds the address of the stage that made it. That tells a run's own model, even one saved just
@@ -22,7 +34,7 @@ static bool find_if_model_is_of(const GecRun *run, const json_t *record, bool *i
     json_t *description = store ? gec_store_get_json(store, "corrector", err) : NULL;
     gec_store_close(store);
     if (!description)
-        return gec_fail_blaming(err, "move the run's model away to train it again: %s", err->message);
+        return gec_fail_blaming(err, "add --redo to train the run's model again: %s", err->message);
     *is_of = json_equal(json_object_get(record, "address"),
                         json_object_get(json_object_get(description, "training"), "address"));
     json_decref(description);
@@ -33,9 +45,12 @@ static bool find_if_model_is_of(const GecRun *run, const json_t *record, bool *i
 static bool check_model_origin(GecStageStates *states, const GecRun *run, const json_t *record,
                                GecStageState *state, GecError *err)
 {
-    bool is_of;
-    if (!state->stage->round || !has_file(run, GEC_MODEL_FILE, "") || !json_object_get(record, "address") ||
-        json_object_get(record, "replaces"))
+    bool is_of, has_model;
+    if (!state->stage->round || !json_object_get(record, "address") || json_object_get(record, "replaces"))
+        return true;
+    if (!find_if_usable(states, run, GEC_MODEL_FILE, "", &has_model, err))
+        return false;
+    if (!has_model)
         return true;
     if (!find_if_model_is_of(run, record, &is_of, err))
         return false;
@@ -63,8 +78,10 @@ static bool find_status(GecStageStates *states, const GecRun *run, GecStageState
     const GecStage *stage = state->stage;
     json_t *record = json_object_get(states->records, stage->name),
            *before = json_object_get(record, "inputs");
-    bool has_output = stage->output && has_file(run, gec_stage_output(run, stage), "");
-    bool has_checkpoint = has_file(run, stage->name, ".checkpoint.h5");
+    bool has_output = false, has_checkpoint;
+    if ((stage->output && !find_if_usable(states, run, gec_stage_output(run, stage), "", &has_output, err)) ||
+        !find_if_usable(states, run, stage->name, ".checkpoint.h5", &has_checkpoint, err))
+        return false;
     const char *change = before ? NULL : "stages.json does not say what it was made from";
     forget_next_round(before, state);
     if (before && !gec_settings_compare(run, before, state->inputs, defaults, &change, err))
@@ -88,6 +105,8 @@ static bool find_status(GecStageStates *states, const GecRun *run, GecStageState
         state->status = STAGE_DONE;
     else if (has_checkpoint)
         state->status = STAGE_STARTED;
+    state->keeps_whole_warmup = state->status == STAGE_STARTED && (!json_object_get(record, "address") ||
+                                                                   json_object_get(record, "whole_warmup"));
     return true;
 }
 
@@ -139,9 +158,10 @@ json_t *gec_stage_states_read(const char *folder, GecError *err)
     return NULL;
 }
 
-bool gec_stage_states_open(GecStageStates *states, const GecRun *run, GecError *err)
+bool gec_stage_states_open(GecStageStates *states, const GecRun *run, bool redoes_damaged, GecError *err)
 {
-    *states = (GecStageStates){.records = gec_stage_states_read(run->config->run.dir, err)};
+    *states = (GecStageStates){.records = gec_stage_states_read(gec_run_folder(run).text, err),
+                               .redoes_damaged = redoes_damaged};
     const GecConfig *initial = states->records ? gec_config_defaults(run->env->arena, err) : NULL;
     json_t *defaults = initial ? gec_settings_of_config(initial, err) : NULL;
     // Before there was a choice, all fusion averaged.
@@ -161,6 +181,7 @@ void gec_stage_states_close(GecStageStates *states)
     for (size_t i = 0; i < states->n_stages; i++)
         json_decref(states->stages[i].inputs);
     json_decref(states->records);
+    *states = (GecStageStates){0};
 }
 
 double gec_stage_states_seconds(const GecStageStates *states)
@@ -215,8 +236,9 @@ bool gec_stage_states_begin(GecStageStates *states, const GecRun *run, const Gec
         return false;
     // An old output stays until the new one replaces it; without a summary, it no longer counts as done.
     bool replaces = gec_stage_makes_model(run, stage) && has_file(run, GEC_MODEL_FILE, "");
-    json_t *record = json_pack("{ss sO ss so*}", "config", run->config->name, "inputs", state->inputs,
-                               "address", state->address.hex, "replaces", replaces ? json_true() : NULL);
+    json_t *record = json_pack("{ss sO ss so* so*}", "config", run->config->name, "inputs", state->inputs,
+                               "address", state->address.hex, "replaces", replaces ? json_true() : NULL,
+                               "whole_warmup", state->keeps_whole_warmup ? json_true() : NULL);
     if (json_object_set_new(states->records, stage->name, record) != 0)
         return gec_fail(err, "out of memory");
     forget_figures(states, stage);

@@ -15,22 +15,24 @@ typedef struct {
     const GecStage *stage;
     GecStageStatus status;
     json_t *inputs;
-    GecDigest address;  // of its inputs
-    const char *change; // why it would replace a file: "train.lr was 0.001 and is now 0.002"; or NULL
-    bool made_model;    // it was the last round until another was added, so its output is model.h5
+    GecDigest address;       // of its inputs
+    const char *change;      // why it would replace a file: "train.lr was 0.001 and is now 0.002"; or NULL
+    bool made_model;         // it was the last round until another was added, so its output is model.h5
+    bool keeps_whole_warmup; // as release 0.1.0, which began it, did
 } GecStageState;
 
 typedef struct {
     json_t *records; // stage name → {config, inputs, address, seconds, summary}; the last two once it is done
     GecStageState stages[GEC_MAX_STAGES]; // the enabled ones
     size_t n_stages;
-    bool keeps_model; // model.h5 can be replaced without loss, since an earlier round takes it
+    bool keeps_model;    // model.h5 can be replaced without loss, since an earlier round takes it
+    bool redoes_damaged; // a damaged output or checkpoint counts as absent
 } GecStageStates;
 
 json_t *gec_stage_states_read(const char *folder, GecError *err); // the records; none if it holds no run
 
 // To be closed even after a failure.
-bool gec_stage_states_open(GecStageStates *states, const GecRun *run, GecError *err);
+bool gec_stage_states_open(GecStageStates *states, const GecRun *run, bool redoes_damaged, GecError *err);
 void gec_stage_states_close(GecStageStates *states);
 
 double

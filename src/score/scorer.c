@@ -185,3 +185,35 @@ bool gec_scorer_judge(GecScorer *scorer, const char *const *lines, size_t n_line
     *sentences = (GecJudgements){GEC_NEW(arena, GecJudgement, n_lines, err), n_lines, n_lines};
     return sentences->items && score(scorer, lines, n_lines, beta, &counts, sentences->items, err);
 }
+
+// As a correction might be: changed at both ends, and a tenth longer.
+static char *lengthened(GecWords source, GecArena *arena, GecError *err)
+{
+    size_t n_added = source.count / 10 + 1;
+    GecWords words = {GEC_NEW(arena, const char *, source.count + n_added + 1, err),
+                      source.count + n_added + 1};
+    for (size_t i = 0; words.items && i < words.count; i++)
+        words.items[i] = i && i <= source.count ? source.items[i - 1] : "x";
+    return words.items ? gec_words_join(words, arena, err) : NULL;
+}
+
+bool gec_scorer_check_gold(const GecM2 *gold, const GecScorerOptions *options, GecError *err)
+{
+    enum { SURELY_SHORT_BYTES = 1000 };
+    GecScorer *scorer = gec_scorer_open(gold, options, err);
+    GecArena *scratch = scorer ? gec_arena_new(err) : NULL;
+    bool ok = scratch;
+    for (size_t i = 0; ok && i < gold->blocks.count; i++) {
+        const GecM2Block *block = &scorer->gold.blocks.items[i];
+        size_t n_bytes = 0;
+        for (size_t w = 0; w < block->source.count; w++)
+            n_bytes += strlen(block->source.items[w]);
+        const char *line = n_bytes > SURELY_SHORT_BYTES ? lengthened(block->source, scorer->arena, err) : "";
+        ok = line &&
+             (!*line || judge_line(scorer, i, line, scorer->arena, scratch, err) ||
+              gec_fail_within(err, "%s:%zu: its correction could not be scored", gold->name, block->line));
+    }
+    gec_arena_free(scratch);
+    gec_scorer_close(scorer);
+    return ok;
+}

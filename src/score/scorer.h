@@ -37,3 +37,7 @@ bool gec_scorer_count(GecScorer *scorer, const char *const *lines, size_t n_line
 // The same, sentence by sentence. The list comes from `arena`; its edits last as long as the scorer.
 bool gec_scorer_judge(GecScorer *scorer, const char *const *lines, size_t n_lines, double beta,
                       GecArena *arena, GecJudgements *sentences, GecError *err);
+
+// Finds before training what would stop the scoring after it: missing word lists, or a sentence that is too
+// long.
+bool gec_scorer_check_gold(const GecM2 *gold, const GecScorerOptions *options, GecError *err);

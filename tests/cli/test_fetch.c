@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include "base/files.h"
+#include "data/fetch/install.h"
 #include "support/server.h"
 #include "support/support.h"
 
@@ -113,6 +114,26 @@ static void licensed_and_unknown_names_get_advice(void **state)
     assert_int_equal(run("HF_HUB_OFFLINE=1 $GECTRAIN fetch jfelg").status, 2);
 }
 
+static void clean_text_comes_as_loose_files_that_are_checked(void **state)
+{
+    (void)state;
+    Server server = start_server((Route[]){{"/en.txt.gz", .body = "not that file"}, {0}});
+    Outcome outcome = run("no_proxy='*' $GECTRAIN fetch clean-en --root %s --from %s", scratch_path("loose"),
+                          server.address);
+    stop_server(server);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "SHA-256");
+    assert_false(gec_file_exists(scratch_path("loose/clean-en")));
+
+    GecError err;
+    const GecCorpusFile files[] = {{"a.txt", "first.txt", .url = "none://a"}, {0}};
+    scratch_file("a.txt", "A line.\n");
+    GecInstall install = {&(GecKnownCorpus){"mine", .files = files}, scratch_path("loose/mine"),
+                          .source = scratch_path(".")};
+    assert_ok(gec_corpus_install(&install, test_arena(), &err));
+    assert_string_equal(read_file(scratch_path("loose/mine/first.txt")), "A line.\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,6 +142,7 @@ int main(void)
         cmocka_unit_test(another_corpus_or_a_changed_file_is_refused),
         cmocka_unit_test(the_real_files_pass_their_checks),
         cmocka_unit_test(licensed_and_unknown_names_get_advice),
+        cmocka_unit_test(clean_text_comes_as_loose_files_that_are_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

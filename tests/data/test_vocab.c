@@ -133,6 +133,22 @@ static void a_giant_word_does_not_stop_learning(void **state)
     gec_vocab_free(vocab);
 }
 
+static void no_word_is_too_long_to_learn_from(void **state)
+{
+    (void)state;
+    GecError err;
+    const size_t lengths[] = {40000, 70000};
+    for (size_t i = 0; i < GEC_COUNT(lengths); i++) {
+        char *word = GEC_NEW(test_arena(), char, lengths[i] + 1, &err);
+        for (size_t at = 0; at < lengths[i]; at++)
+            word[at] = "abc"[at * at % 7 % 3];
+        GecVocab *vocab = gec_vocab_learn((const char *[]){word, "a cab"}, 2, 280, &err);
+        assert_ok(vocab);
+        gec_vocab_free(vocab);
+        gec_vocab_free(gec_vocab_learn((const char *[]){word}, 1, 280, &err));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +157,7 @@ int main(void)
         cmocka_unit_test(learning_repeats_and_survives_storage),
         cmocka_unit_test(too_small_a_size_names_the_least_that_works),
         cmocka_unit_test(a_giant_word_does_not_stop_learning),
+        cmocka_unit_test(no_word_is_too_long_to_learn_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -238,6 +238,20 @@ static void folders_paths_and_offline_mode_use_no_network(void **state)
     assert_string_equal(stop_server(hub), "");
 }
 
+static void a_dry_run_asks_whether_the_model_could_be_loaded(void **state)
+{
+    (void)state;
+    GecError err;
+    Server hub = start_hub(
+        "dry", (Route[]){CONFIG_ROUTE, {"/org/gone/resolve/main/config.json", "", .status = 401}, {0}});
+    assert_false(gec_pretrained_check_remote("org/tiny", &err));
+    assert_contains(err.message, "has no model.safetensors");
+    assert_false(gec_pretrained_check_remote("org/gone", &err));
+    assert_null(strstr(stop_server(hub), "GET"));
+    assert_false(gec_file_exists(scratch_path("dry")));
+    assert_ok(gec_pretrained_check_remote("org/tiny", &err)); // which cannot be reached now
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +262,7 @@ int main(void)
         cmocka_unit_test(a_revision_and_the_stored_token_are_used),
         cmocka_unit_test(a_model_may_have_only_the_newer_tokeniser_and_the_older_weights_in_shards),
         cmocka_unit_test(folders_paths_and_offline_mode_use_no_network),
+        cmocka_unit_test(a_dry_run_asks_whether_the_model_could_be_loaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,8 +46,8 @@ static void each_float_type_reads_as_f32(void **state)
     assert_memory_equal(values, ((float[]){0, 1.5f, 0, -2}), sizeof values);
 
     GecTensorShape shape;
-    assert_ok(gec_tensor_files_shape(file, "ids", &shape, &err));
-    assert_true(shape.rank == 2 && shape.dims[1] == 2 && shape.count == 2);
+    assert_ok(gec_tensor_files_shape(file, "half", &shape, &err));
+    assert_true(shape.rank == 2 && shape.dims[1] == 2 && shape.count == 4);
     assert_true(gec_tensor_files_have(file, "ids") && !gec_tensor_files_have(file, "__metadata__"));
     assert_false(gec_tensor_files_read(file, "ids", values, 1, 2, &err));
     assert_contains(err.message, "is I64");

@@ -218,7 +218,7 @@ static void test_odd_pairs_keep_the_others_in_step(void **state)
     const char *source = scratch_file(
         "odd.src",
         run("printf 'a\\n\\nc\\n'; yes a | head -n 600 | xargs; yes qzxv | head -n 600 | xargs").out);
-    const char *target = scratch_file("odd.tgt", "A\nB\nc\nD\nE\n");
+    const char *target = scratch_file("odd.tgt", "A\nB\nc\nA a a a\nQzxv qzxv\n");
     json_t *results = toy_results(
         "in-step",
         format("data.train=%s:%s data.drop_unchanged=true sweep.enabled=false vocab.size=300 train.epochs=1",

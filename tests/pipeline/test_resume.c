@@ -203,6 +203,23 @@ static void test_a_diverging_run_saves_nothing_bad(void **state)
     assert_string_equal(digest_of("diverging", ""), digest_of("sound", ""));
 }
 
+// That release did not cut a warm-up to fit its epochs. The first attempt here fails after the run is
+// recorded anew.
+static void test_a_run_of_the_first_release_keeps_its_warmup(void **state)
+{
+    (void)state;
+    const char *folder = scratch_path("warming");
+    run("cp -r tests/pipeline/checkpoint-1 %1$s && sed -i s/plateau/inverse_sqrt/ %1$s/run.ini "
+        "%1$s/stages.json",
+        folder);
+    const char *command =
+        format("$GECTRAIN %1$s/run.ini run.dir=%1$s data.root=%1$s run.share=false", folder);
+    assert_contains(run("ulimit -f 40; %s", command).err, "File too large");
+    assert_int_equal(run("%s", command).status, 0);
+    json_t *last = parse_json(run("grep '\"lr\"' %s/log.jsonl | tail -n 1", folder).out);
+    assert_near(json_real_value(json_at(last, "lr")), 0.02 * 17 / 4000, 1e-8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +235,7 @@ int main(void)
         cmocka_unit_test(test_a_run_of_0_3_0_resumes_as_it_began),
         cmocka_unit_test(test_weights_that_overflow_are_never_saved),
         cmocka_unit_test(test_a_diverging_run_saves_nothing_bad),
+        cmocka_unit_test(test_a_run_of_the_first_release_keeps_its_warmup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

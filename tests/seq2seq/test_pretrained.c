@@ -4,6 +4,7 @@
 
 #include "backend/device.h"
 #include "bert/files.h"
+#include "infer/ensemble.h"
 #include "infer/export.h"
 #include "infer/model_description.h"
 #include "seq2seq/batch.h"
@@ -250,9 +251,30 @@ static void test_a_model_file_is_all_it_takes_and_damage_shows(void **state)
     }
 }
 
+static void somebody_elses_model_can_be_told_that_it_reads_tokens(void **state)
+{
+    (void)state;
+    const char *folder = tiny_bart_folder("reads"), *stored = scratch_path("reads.h5");
+    const char *correct = "echo \"We don't, no.\" | $GECTRAIN correct --format nbest";
+    assert_int_equal(run("$GECTRAIN convert %s --to h5 --reads tokens --output %s", folder, stored).status,
+                     0);
+    assert_contains(run("$GECTRAIN info %s --json", stored).out, "\"is_untokenized\": false");
+    assert_string_equal(run("%s %s --reads tokens", correct, folder).out, run("%s %s", correct, stored).out);
+
+    GecError err;
+    GecEnsemble models;
+    GecDevice *device = gec_device_open("cpu", 1, &err);
+    assert_ok(
+        gec_ensemble_open(&models, &(GecEnsembleSpec){&stored, 1, .reads = GEC_READS_TEXT}, device, &err));
+    assert_true(models.seq2seq.decoder.style.is_untokenized);
+    gec_ensemble_close(&models);
+    gec_device_close(device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(somebody_elses_model_can_be_told_that_it_reads_tokens),
         cmocka_unit_test(test_bart_gives_the_logits_that_transformers_does),
         cmocka_unit_test(test_a_bart_comes_in_and_goes_out_unchanged),
         cmocka_unit_test(test_kept_layers_are_those_named_and_frozen_ones_stay),

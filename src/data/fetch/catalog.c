@@ -18,7 +18,7 @@ static const GecCorpusFile WI_LOCNESS[] = {
     {0},
 };
 
-// We have no official copy to take checksums from. The counts are those of Bryant et al. 2019.
+// The counts are those of Bryant et al. 2019.
 static const GecCorpusFile FCE[] = {
     {"m2/fce.train.gold.bea19.m2", "m2/fce.train.gold.bea19.m2", .min_sentences = 28350},
     {"m2/fce.dev.gold.bea19.m2", "m2/fce.dev.gold.bea19.m2", .min_sentences = 2191},
@@ -66,18 +66,32 @@ static const GecCorpusFile LANG8[] = {{.path = "m2/lang8.train.auto.bea19.m2"}, 
     "a model, may be part of a product or service that is sold. Do not pass it on. Downloading it accepts "  \
     "the licence, whose full text is saved beside it."
 
+static const GecCorpusFile CLEAN_ENGLISH[] = {
+    {"en.txt.gz", "tatoeba-2023.txt.gz", "a32c5500cd76b9479859764fb78537a4b9b53fab8fa3bdc0fc04dd70f28bf29b",
+     .url = "https://object.pouta.csc.fi/OPUS-Tatoeba/v2023-04-12/mono/en.txt.gz"},
+    {"sentence-collector.txt", "sentence-collector.txt",
+     .url = "https://raw.githubusercontent.com/common-voice/common-voice/"
+            "e125bd5d90767fca0ff8957d1aac4769d997166d/server/data/en/sentence-collector.txt"},
+    {0},
+};
+
 static const GecKnownCorpus CORPORA[] = {
     {"wi+locness",
      "Write & Improve and LOCNESS 2.1 (Yannakoudakis et al. 2018; Granger 1998; Bryant et al. 2019)",
-     CAMBRIDGE_TERMS, BEA_2019 "data/wi+locness_v2.1.bea19.tar.gz", WI_LOCNESS},
+     CAMBRIDGE_TERMS, BEA_2019 "data/wi+locness_v2.1.bea19.tar.gz", .files = WI_LOCNESS},
     {"fce", "FCE 2.1 (Yannakoudakis, Briscoe and Medlock 2011)", CAMBRIDGE_TERMS,
-     BEA_2019 "data/fce_v2.1.bea19.tar.gz", FCE},
+     BEA_2019 "data/fce_v2.1.bea19.tar.gz", FCE,
+     "c574c1cdba6d3ab5a87280f180133cdcf0609848f5dc87cfa2c3f4b0c07ec67e"},
     {"conll14", "The CoNLL-2014 test set (Ng et al. 2014)",
      "Released for research by the National University of Singapore.",
-     "https://www.comp.nus.edu.sg/~nlp/conll14st/conll14st-test-data.tar.gz", CONLL14},
+     "https://www.comp.nus.edu.sg/~nlp/conll14st/conll14st-test-data.tar.gz", .files = CONLL14},
     {"jfleg", "JFLEG (Napoles, Sakaguchi and Tetreault 2017)",
      "CC BY-NC-SA 4.0: non-commercial use, with credit, shared alike.",
-     "https://github.com/keisks/jfleg/archive/ee06ff806a208aba815ac45313f4e750a48330a5.tar.gz", JFLEG},
+     "https://github.com/keisks/jfleg/archive/ee06ff806a208aba815ac45313f4e750a48330a5.tar.gz",
+     .files = JFLEG},
+    {"clean-en",
+     "Correct English sentences, from the volunteers of Tatoeba (through OPUS) and of Mozilla Common Voice",
+     "Tatoeba: CC BY 2.0 FR. Common Voice: CC0 1.0.", .files = CLEAN_ENGLISH},
     {"nucle", "NUCLE", .files = NUCLE},
     {"lang8", "Lang-8", .files = LANG8},
 };
@@ -135,7 +149,7 @@ static void print_shell_word(FILE *stream, const char *word)
 GecAdvice gec_corpus_advice(const char *path, const char *root)
 {
     const GecKnownCorpus *corpus = corpus_with_file(basename(path));
-    if (corpus && !corpus->url)
+    if (corpus && gec_needs_signed_licence(corpus))
         return gec_licence_advice(corpus, path);
     GecAdvice advice = {"check the path; gectrain fetch --help lists the public corpora"};
     FILE *stream = corpus && is_fetched_to(corpus, root, path)

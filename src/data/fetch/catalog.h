@@ -9,16 +9,23 @@ typedef struct {
     const char *sha256;   // NULL if it is not known
     size_t min_sentences; // of an M2 file; 0 for no such check
     bool is_optional;
+    const char *url; // of the file itself, in a corpus that has no archive
 } GecCorpusFile;
 
 typedef struct {
     const char *name; // also that of its folder
     const char *title, *terms;
-    const char *url;            // of a tar archive; NULL if the corpus needs a signed licence
+    const char *url;            // of a tar archive, or NULL
     const GecCorpusFile *files; // ends with a zeroed row
+    const char *sha256;         // of the archive, if its files have none
 } GecKnownCorpus;
 
 const GecKnownCorpus *gec_known_corpus(const char *name); // or NULL
+
+static inline bool gec_needs_signed_licence(const GecKnownCorpus *corpus)
+{
+    return !corpus->url && !corpus->files->url;
+}
 
 typedef struct {
     char text[PATH_MAX + 512];

@@ -58,6 +58,30 @@ static bool find_missing(const GecInstall *install, GecArena *arena, MissingFile
     return true;
 }
 
+// One that the user names may have been packed anew.
+static bool check_archive(const GecInstall *install, const char *path, GecError *err)
+{
+    const GecKnownCorpus *corpus = install->corpus;
+    GecDigest digest;
+    return !corpus->sha256 || strcmp(install->source, corpus->url) != 0 ||
+           (gec_digest_file(path, &digest, err) &&
+            (strcmp(digest.hex, corpus->sha256) == 0 ||
+             gec_fail(err, "the SHA-256 of %s is not the known one", corpus->url)));
+}
+
+// For a corpus without an archive. The user's source is a folder, or the address of one.
+static bool get_loose_file(const GecInstall *install, const Missing *item, GecArena *arena, GecError *err)
+{
+    const char *from = install->source
+                           ? gec_arena_printf(arena, err, "%s/%s", install->source, item->file->member)
+                           : item->file->url;
+    return from && gec_file_remove(item->draft.text, err) &&
+           (strstr(from, "://") ? gec_download(&(GecDownload){.url = from, .progress = install->progress},
+                                               item->draft.text, err)
+                                : gec_file_copy(from, item->draft.text, err)) &&
+           (check_file(item->file, item->draft.text, arena, err) || gec_fail_within(err, "%s", from));
+}
+
 static bool extract(const GecInstall *install, GecArchiveMember *members, size_t count, GecError *err)
 {
     const char *source = install->source;
@@ -68,6 +92,7 @@ static bool extract(const GecInstall *install, GecArchiveMember *members, size_t
         !gec_draft_path(&archive, stem.text, err) || !gec_file_remove(archive.text, err))
         return false;
     bool ok = gec_download(&(GecDownload){.url = source, .progress = install->progress}, archive.text, err) &&
+              check_archive(install, archive.text, err) &&
               gec_archive_extract(archive.text, source, members, count, err);
     unlink(archive.text);
     return ok;
@@ -105,12 +130,14 @@ bool gec_corpus_install(const GecInstall *install, GecArena *arena, GecError *er
         return false;
     if (!missing.count)
         return true;
-    bool ok = write_drafts(install, &missing, arena, err);
-    if (!ok) {
-        GecError cause = *err;
-        gec_error_set(err, "%s. To supply it by hand, save %s and run: gectrain fetch %s --from FILE",
-                      cause.message, install->corpus->url, install->corpus->name);
-    }
+    const GecKnownCorpus *corpus = install->corpus;
+    bool ok = !corpus->url || write_drafts(install, &missing, arena, err) ||
+              gec_fail(err, "%s. To supply it by hand, save %s and run: gectrain fetch %s --from FILE",
+                       err->message, corpus->url, corpus->name);
+    for (size_t i = 0; ok && !corpus->url && i < missing.count; i++)
+        ok = get_loose_file(install, &missing.items[i], arena, err) ||
+             gec_fail(err, "%s. To supply it by hand, save it as %s", err->message,
+                      missing.items[i].path.text);
     for (size_t i = 0; i < missing.count; i++) {
         ok = ok && publish(&missing.items[i], err);
         unlink(missing.items[i].draft.text);

@@ -7,8 +7,9 @@
 
 typedef struct {
     const GecKnownCorpus *corpus;
-    const char *folder;    // the corpus's own
-    const char *source;    // the archive: an http(s) address or a file
+    const char *folder; // the corpus's own
+    const char
+        *source; // the archive, or a folder of loose files, by address or path; NULL for their own addresses
     GecProgress *progress; // counts megabytes; may be NULL
 } GecInstall;
 

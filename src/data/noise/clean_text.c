@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/files.h"
 #include "data/corpus/input.h"
 
 typedef struct {
@@ -45,6 +46,7 @@ bool gec_clean_file_survey(GecCleanFile *file, const GecSentenceSet *held_out, G
 {
     if (!gec_input_can_be_reread(file->path))
         return gec_fail(err, "%s is not a plain file, and every epoch must read it again", file->path);
+    file->stamp = gec_file_stamp(file->path);
     GecLineReader *reader = gec_line_reader_open_as(file->path, file->encoding, err);
     GecHasher *hasher = reader ? gec_hasher_new(err) : NULL;
     GecProgress *progress = gec_progress_start(file->path, "sentences", 0);
@@ -111,6 +113,15 @@ static bool read_line(GecCleanReader *reader, GecLine *line, GecError *err)
            (line->text || gec_fail(err, "%s has become shorter since the run began", file->path));
 }
 
+// Work is stored and shared under the text's digest, so none may be done on other text.
+static bool check_unchanged(const GecCleanFiles *text, GecError *err)
+{
+    for (const GecCleanFile *file = text->files.items; file < text->files.items + text->files.count; file++)
+        if (gec_file_stamp(file->path) != file->stamp)
+            return gec_fail(err, "%s has changed since the run began; run it again", file->path);
+    return true;
+}
+
 bool gec_clean_reader_read(GecCleanReader *reader, size_t count, GecArena *arena, GecWords *lines,
                            GecError *err)
 {
@@ -120,7 +131,7 @@ bool gec_clean_reader_read(GecCleanReader *reader, size_t count, GecArena *arena
     for (size_t i = 0; ok && i < count; i++)
         ok = read_line(reader, &line, err) &&
              (lines->items[i] = gec_arena_strndup(arena, line.text, line.length, err));
-    return ok;
+    return ok && check_unchanged(reader->text, err);
 }
 
 bool gec_clean_reader_skip(GecCleanReader *reader, size_t count, GecError *err)

@@ -15,6 +15,7 @@ typedef struct {
     size_t n_bytes;     // but for spaces
     size_t n_held_out;  // of the sentences
     GecDigest digest;   // of the sentences
+    uint64_t stamp;     // of the file that gave it
 } GecCleanFile;
 
 typedef struct GecCleanFiles {

@@ -84,7 +84,24 @@ class Sentences : public sentencepiece::SentenceIterator
     {
         is_done = next == end;
         if (!is_done)
-            current = *next++;
+            current = with_short_words(*next++);
+    }
+
+    // The trainer aborts on a word of 32,768 characters, and takes time in the square of a word's length.
+    static std::string with_short_words(std::string_view text)
+    {
+        constexpr size_t MAX_WORD_BYTES = 4096;
+        std::string cut;
+        size_t word_bytes = 0;
+        for (char byte : text) {
+            if (word_bytes >= MAX_WORD_BYTES && (byte & 0xC0) != 0x80) {
+                cut += ' ';
+                word_bytes = 0;
+            }
+            word_bytes = byte == ' ' ? 0 : word_bytes + 1;
+            cut += byte;
+        }
+        return cut;
     }
 
     const char *const *next, *const *end;
@@ -104,7 +121,7 @@ std::string learn_model(const char *const *sentences, size_t n_sentences, int ma
         {"remove_extra_whitespaces", "false"},
         {"byte_fallback", "true"},
         {"character_coverage", "0.9999"},
-        {"max_sentence_length", "60000"}, // the trainer aborts on a word of 65,536 characters
+        {"max_sentence_length", "60000"}, // it skips longer lines
         {"bos_id", std::to_string(GEC_ID_START)},
         {"pad_id", std::to_string(GEC_ID_PAD)},
         {"eos_id", std::to_string(GEC_ID_END)},

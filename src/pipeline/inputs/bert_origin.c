@@ -4,6 +4,7 @@
 
 #include "bert/files.h"
 #include "data/vocab/wordpiece.h"
+#include "io/tensor_files.h"
 #include "seq2seq/families/family.h"
 #include "tensor/stored_shapes.h"
 #include "tensor/weights_file.h"
@@ -35,11 +36,14 @@ static bool describe_published_bert(GecRun *run, bool may_download, GecError *er
     if (!gec_pretrained_find(run->config->bert.model, may_download, &found, err))
         return false;
     const char *folder = found.folder.text;
-    if (!found.is_local)
+    if (!found.is_local) {
         *origin = (GecBertOrigin){.shape = gec_bert_base_cased, .is_remote = true};
-    return !found.is_local || ((origin->folder = gec_arena_printf(run->env->arena, err, "%s", folder)) &&
-                               (origin->vocab = gec_bert_folder_describe(folder, &origin->shape, err)) &&
-                               gec_bert_folder_check(folder, &origin->shape, run->env->device, err));
+        return gec_pretrained_check_remote(run->config->bert.model, err);
+    }
+    return (origin->folder = gec_arena_printf(run->env->arena, err, "%s", folder)) &&
+           gec_weight_files_stamp(folder, &origin->stamp, err) &&
+           (origin->vocab = gec_bert_folder_describe(folder, &origin->shape, err)) &&
+           gec_bert_folder_check(folder, &origin->shape, run->env->device, err);
 }
 
 static bool set_bert_digest(GecRun *run, GecError *err)
@@ -178,7 +182,8 @@ static bool fill_bert(const GecRun *run, const char *stage, GecBert *bert, GecEr
     if (tuning)
         return load_tuned(run, tuning, bert, err);
     if (origin->folder)
-        return gec_bert_folder_load(origin->folder, bert, err);
+        return (gec_weight_files_check_stamp(origin->folder, origin->stamp, err) &&
+                gec_bert_folder_load(origin->folder, bert, err));
     return is_new || load_stored(origin->store, origin->has_other_labels, bert, err);
 }
 

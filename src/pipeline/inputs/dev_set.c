@@ -121,9 +121,8 @@ static void hash_gold(GecHasher *hasher, const GecM2 *gold)
 bool gec_dev_set_check_gold(GecRun *run, GecError *err)
 {
     GecScorerOptions options = gec_run_dev_scoring(run);
-    GecScorer *scorer = gec_scorer_open(&run->data->dev_gold, &options, err);
-    GecHasher *hasher = scorer ? gec_hasher_new(err) : NULL;
-    gec_scorer_close(scorer);
+    GecHasher *hasher =
+        gec_scorer_check_gold(&run->data->dev_gold, &options, err) ? gec_hasher_new(err) : NULL;
     if (!hasher)
         return false;
     hash_gold(hasher, &run->data->dev_gold);

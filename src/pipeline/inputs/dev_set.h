@@ -17,5 +17,5 @@ bool gec_dev_set_open(GecRun *run, GecArena *arena, GecDevSet *set, GecError *er
 bool gec_dev_set_add(GecRun *run, const GecDevSet *set, size_t first, GecCorpusGold *gold,
                      GecCorpusListing *listing, GecError *err);
 
-// Opening a scorer finds missing word lists now, rather than after days of training.
+// That the sweep will be able to score it.
 bool gec_dev_set_check_gold(GecRun *run, GecError *err);

@@ -92,7 +92,6 @@ static bool read_files(const GecRun *run, GecEvalSet *set, GecWarnings *warnings
            gec_test_set_read(&spec, &(GecWarnings){0}, run->env->arena, &set->set, err);
 }
 
-// Opening a scorer finds missing word lists now, rather than after days of training.
 static bool read_gold(const GecRun *run, GecEvalSet *set, GecError *err)
 {
     GecWarnings warnings = {0};
@@ -100,13 +99,9 @@ static bool read_gold(const GecRun *run, GecEvalSet *set, GecError *err)
         return false;
     for (size_t i = 0; i < warnings.count; i++)
         fprintf(stderr, "gectrain: warning: %s\n", warnings.items[i]);
-    if (!set->set.metric->extracts_edits || !set->set.metric->judge)
-        return true;
-    GecScorer *scorer = gec_scorer_open(
-        &set->set.gold, &(GecScorerOptions){set->set.metric, .language = set->set.language}, err);
-    bool can_score = scorer;
-    gec_scorer_close(scorer);
-    return can_score;
+    return !set->set.metric->judge ||
+           gec_scorer_check_gold(&set->set.gold,
+                                 &(GecScorerOptions){set->set.metric, .language = set->set.language}, err);
 }
 
 static bool has_word(const char *text, const char *word)

@@ -34,6 +34,7 @@ typedef struct {
     GecBertShape shape;
     GecVocab *vocab;
     const char *folder;
+    uint64_t stamp; // of its weights
     const GecStore *store;
     bool has_other_labels; // the store's GED head than ged.labels asks for
     bool is_remote;        // in a dry run: not downloaded yet, so the shape is a guess
@@ -44,6 +45,8 @@ typedef struct {
     GecBertOrigin bert;
     GecStore *init;          // model.init, if that is a model.h5
     const GecFamily *family; // of model.init, if that is a pretrained model
+    const char *folder;      // likewise
+    uint64_t stamp;          // of its weights
     GecTransformerShape shape;
     GecWeightCounts counts;
 } GecRunOrigins;

@@ -10,11 +10,10 @@
 #include "seq2seq/families/family.h"
 #include "tensor/stored_shapes.h"
 
-bool gec_run_init_folder(const GecRun *run, GecPath *folder, GecError *err)
+const char *gec_run_init_folder(const GecRun *run, GecError *err)
 {
-    GecPretrained found;
-    return gec_pretrained_find(run->config->model.init, true, &found, err) &&
-           gec_path_format(folder, err, "%s", found.folder.text);
+    return gec_weight_files_check_stamp(run->origins->folder, run->origins->stamp, err) ? run->origins->folder
+                                                                                        : NULL;
 }
 
 bool gec_run_kept_layers(const GecRun *run, GecKeptLayers *kept, GecError *err)
@@ -159,11 +158,15 @@ static bool open_init(GecRun *run, bool may_download, GecError *err)
     if (!(run->origins->family = gec_family_of(&found)))
         return gec_fail(err, "%s is a %s model, which can only be fused in; name it as bert.model", name,
                         found.model_type.text);
-    if (!found.is_local)
-        run->origins->shape = guess_shape(name, run->origins->family);
-    return !found.is_local || (describe_folder(run->origins, found.folder.text, run->env->device, err) &&
-                               digest_folder(found.folder.text, &digest, err) &&
-                               gec_run_set_digest(run, "model.init", digest, err));
+    GecRunOrigins *origins = run->origins;
+    if (!found.is_local) {
+        origins->shape = guess_shape(name, origins->family);
+        return gec_pretrained_check_remote(name, err);
+    }
+    return (origins->folder = gec_arena_printf(run->env->arena, err, "%s", found.folder.text)) &&
+           gec_weight_files_stamp(origins->folder, &origins->stamp, err) &&
+           describe_folder(origins, origins->folder, run->env->device, err) &&
+           digest_folder(origins->folder, &digest, err) && gec_run_set_digest(run, "model.init", digest, err);
 }
 
 bool gec_run_find_shape(GecRun *run, bool may_download, GecError *err)

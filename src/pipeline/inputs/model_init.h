@@ -9,5 +9,5 @@ bool gec_run_find_shape(GecRun *run, bool may_download, GecError *err);
 
 bool gec_run_count_weights(GecRun *run, GecError *err); // once the shape is whole
 
-bool gec_run_init_folder(const GecRun *run, GecPath *folder, GecError *err); // of a pretrained model
+const char *gec_run_init_folder(const GecRun *run, GecError *err); // of a pretrained model
 bool gec_run_kept_layers(const GecRun *run, GecKeptLayers *kept, GecError *err);

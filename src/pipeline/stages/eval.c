@@ -90,7 +90,8 @@ static const GecScore *score_setting(const Job *job, const GecEvalSet *set, size
         return NULL;
     score->lambda = point.lambda;
     score->min_confidence = point.min_confidence;
-    score->output = path;
+    if (!(score->output = gec_run_final_path(job->run, path, err)))
+        return NULL;
     if (set->metric)
         gec_print_score("eval", gec_name("%s, %s", set->name, name).text, set->metric, score);
     return score;

@@ -20,10 +20,8 @@ static bool brings_vocab(const GecRun *run)
 
 static GecVocab *vocab_of_family(const GecRun *run, GecWords training_text, GecError *err)
 {
-    GecPath folder;
-    return gec_run_init_folder(run, &folder, err)
-               ? run->origins->family->make_vocab(folder.text, &run->origins->shape, training_text, err)
-               : NULL;
+    const char *folder = gec_run_init_folder(run, err);
+    return folder ? run->origins->family->make_vocab(folder, &run->origins->shape, training_text, err) : NULL;
 }
 
 static bool is_enabled(const GecStageContext *context)

@@ -70,14 +70,13 @@ static bool load_file(const char *path, GecWeights *weights, int *n_loaded, GecE
 static bool load_init(const GecRun *run, GecSeq2Seq *seq2seq, int *n_loaded, GecError *err)
 {
     GecKeptLayers kept;
-    GecPath folder;
     if (!gec_run_kept_layers(run, &kept, err))
         return false;
     if (run->origins->init)
         return load_stored(run->origins->init, &kept, gec_transformer_weights(seq2seq->transformer), n_loaded,
                            err);
-    return gec_run_init_folder(run, &folder, err) &&
-           run->origins->family->load(folder.text, seq2seq, &kept, n_loaded, err);
+    const char *folder = gec_run_init_folder(run, err);
+    return folder && run->origins->family->load(folder, seq2seq, &kept, n_loaded, err);
 }
 
 static bool fill_weights(const GecRun *run, GecStart start, GecSeq2Seq *seq2seq, GecError *err)
