@@ -20,7 +20,14 @@ typedef struct Block {
     alignas(max_align_t) char bytes[];
 } Block;
 
+typedef struct Deferred {
+    struct Deferred *earlier;
+    void (*release)(void *);
+    void *resource;
+} Deferred;
+
 struct GecArena {
+    Deferred *deferred;
     Block *first, *current; // blocks after `current` are empty
     size_t total_bytes;
 };
@@ -43,15 +50,36 @@ static void free_blocks(GecArena *arena, Block *block)
     }
 }
 
+bool gec_arena_defer(GecArena *arena, void (*release)(void *), void *resource, GecError *err)
+{
+    Deferred *deferred = GEC_NEW(arena, Deferred, 1, err);
+    if (!deferred) {
+        release(resource);
+        return false;
+    }
+    *deferred = (Deferred){arena->deferred, release, resource};
+    arena->deferred = deferred;
+    return true;
+}
+
+static void release_deferred(GecArena *arena)
+{
+    for (; arena->deferred; arena->deferred = arena->deferred->earlier)
+        arena->deferred->release(arena->deferred->resource);
+}
+
 void gec_arena_free(GecArena *arena)
 {
-    if (arena)
-        free_blocks(arena, arena->first);
+    if (!arena)
+        return;
+    release_deferred(arena);
+    free_blocks(arena, arena->first);
     free(arena);
 }
 
 void gec_arena_reset(GecArena *arena)
 {
+    release_deferred(arena);
     for (Block *block = arena->first; block; block = block->next) {
         ASAN_POISON_MEMORY_REGION(block->bytes, block->used_bytes);
         block->used_bytes = 0;

@@ -17,6 +17,9 @@ void gec_arena_free(GecArena *arena);
 // Forgets every allocation but keeps the memory, so that a warm loop allocates nothing.
 void gec_arena_reset(GecArena *arena);
 
+// Has `release` called when the arena is next reset or freed, or at once if this fails.
+bool gec_arena_defer(GecArena *arena, void (*release)(void *), void *resource, GecError *err);
+
 // Zeroed, and not NULL for a count of 0.
 void *gec_arena_alloc(GecArena *arena, size_t count, size_t item_bytes, GecError *err);
 #define GEC_NEW(arena, Type, count, err) ((Type *)gec_arena_alloc(arena, count, sizeof(Type), err))

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -230,4 +231,15 @@ bool gec_file_link_or_copy(const char *from, const char *to, GecError *err)
     bool ok = gec_draft_publish(draft.text, to, err);
     unlink(draft.text); // renaming leaves it, if `to` was that very file
     return ok;
+}
+
+void gec_remove_drafts(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (fnmatch("*.*.+([0-9]).draft", entry->d_name, FNM_EXTMATCH) == 0)
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
 }

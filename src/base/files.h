@@ -29,6 +29,8 @@ bool gec_check_output_is_not_input(const char *input, const char *output, GecErr
 bool gec_draft_path(GecPath *draft, const char *path, GecError *err);
 bool gec_draft_publish(const char *draft, const char *path, GecError *err);
 
+void gec_remove_drafts(const char *path); // that killed processes left in a folder which nobody is writing to
+
 // Gives a draft that is still empty the mode of the file that it will replace, so that no one else reads it.
 void gec_draft_keep_mode(const char *draft, const char *path);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/progress.h"
+#include "data/batches.h"
 #include "pipeline/stages/common/validation.h"
 #include "tensor/pool.h"
 
@@ -12,7 +13,9 @@ static const double PIECES_PER_WORD = 1.15, MARKS_PER_SENTENCE = 1.5;
 static const double SHARE_OF_TRIAL_RATE = 0.75;         // that whole steps reach
 static const double BF16_SPEEDUP = 2, INT8_SPEEDUP = 3; // over fp32, on a CPU
 static const double SWEEP_IN_SEARCHES = 5;              // the λ values share most of their prefixes
-static const double WORD_LIST_BYTES = 2.5e7;            // of the English scorer
+static const double SECONDS_TO_ENCODE_A_WORD = 1e-6;
+static const double SORTING_BYTES = 2 * sizeof(GecExampleLengths);  // a pair
+static const double WORD_LIST_BYTES = 2.5e7;                        // of the English scorer
 static const double GPU_SPARE_BYTES = 1.5e8, CPU_SPARE_BYTES = 1e7; // libraries' workspaces
 
 static double count_pieces(double n_words, double n_sentences)
@@ -20,32 +23,31 @@ static double count_pieces(double n_words, double n_sentences)
     return PIECES_PER_WORD * n_words + MARKS_PER_SENTENCE * n_sentences;
 }
 
-static GecAmount amount_of(GecPairs pairs, bool drops_unchanged)
-{
-    GecAmount amount = {0};
-    for (size_t i = 0; i < pairs.count; i++)
-        if (!drops_unchanged || strcmp(pairs.items[i].source, pairs.items[i].target) != 0)
-            amount = (GecAmount){amount.n_words + pairs.items[i].n_words, amount.n_sentences + 1};
-    return amount;
-}
-
 bool gec_drops_unchanged(const GecRun *run, const GecTrainSection *section)
 {
     return run->config->data.drop_unchanged && !section->keep_unchanged;
 }
 
-GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, GecPairs pairs)
+GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, const GecTrainingSet *pairs)
 {
-    return amount_of(pairs, gec_drops_unchanged(run, section));
+    return gec_drops_unchanged(run, section)
+               ? (GecAmount){(double)pairs->totals.n_changed_words, (double)pairs->totals.n_changed, pairs}
+               : (GecAmount){(double)pairs->totals.n_words, (double)pairs->count, pairs};
 }
 
 static double pieces_of(GecPairs pairs)
 {
-    GecAmount amount = amount_of(pairs, false);
-    return count_pieces(amount.n_words, amount.n_sentences);
+    double n_words = 0;
+    for (size_t i = 0; i < pairs.count; i++)
+        n_words += pairs.items[i].n_words;
+    return count_pieces(n_words, (double)pairs.count);
 }
 
-// A pair over the batches' budget is a batch alone.
+static double encoding_seconds(const GecTrainingSet *pairs)
+{
+    return pairs ? SECONDS_TO_ENCODE_A_WORD * (double)pairs->totals.n_words / pairs->storage.n_threads : 0;
+}
+
 static double longest_of(GecPairs pairs, int max_pieces)
 {
     double longest = 0;
@@ -81,27 +83,32 @@ double gec_run_free_bytes(const GecRun *run)
            (device->is_gpu ? 1 : gec_ranks_info(run->env->ranks).n_local);
 }
 
-GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, GecPairs pairs, GecBertHead head)
+GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, const GecTrainingSet *pairs,
+                        GecBertHead head)
 {
     const GecBertShape *shape = &run->origins->bert.shape;
     int n_trained_layers = shape->n_layers - section->frozen_layers;
     double n_trained = section->frozen_layers ? bert_layers_weights(run, n_trained_layers)
                                               : (double)run->origins->bert.n_weights;
-    double n_batches = ceil((double)pairs.count / section->batch);
+    double n_pieces = count_pieces((double)pairs->totals.n_words, (double)pairs->count),
+           held = !pairs->is_large;
+    double n_batches = ceil((double)pairs->count / section->batch);
     double updates_per_epoch = ceil(n_batches / section->update_freq);
     double n_updates = fmin(section->max_updates, section->epochs * updates_per_epoch);
     double n_epochs = n_updates / updates_per_epoch;
-    double batch_pieces = pieces_of(pairs) / n_batches;
+    double batch_pieces = n_pieces / n_batches;
     double logits_per_piece = head == GEC_BERT_MLM_HEAD ? 0.15 * shape->vocab_size : 0;
     double forward = 2 * (bert_layers_weights(run, shape->n_layers) + logits_per_piece * shape->width);
     double backward = 4 * (bert_layers_weights(run, n_trained_layers) + logits_per_piece * shape->width);
     double kept_per_piece = n_trained_layers * (8.0 * shape->width + 2 * shape->ffn_width) + logits_per_piece;
     double largest_batch = 1.8 * batch_pieces;
     return (GecCost){
-        .flops = n_epochs * pieces_of(pairs) * (forward + backward) +
+        .flops = n_epochs * n_pieces * (forward + backward) +
                  (ceil(n_epochs) + (head == GEC_BERT_GED_HEAD)) * pieces_of(run->data->dev) * forward,
         .weight_updates = n_updates * n_trained,
-        .bytes = other_bytes(run, 2 * pieces_of(pairs), (double)pairs.count,
+        .host_seconds = encoding_seconds(pairs),
+        .bytes = (run->env->device->is_gpu ? 0 : sizeof(size_t) * (double)pairs->count) +
+                 other_bytes(run, held * 2 * n_pieces, held * (double)pairs->count,
                              (double)shape->width * shape->vocab_size) +
                  weight_bytes(run, (double)run->origins->bert.n_weights, n_trained) +
                  largest_batch * kept_per_piece * gec_dtype_bytes(run->env->device->compute_type),
@@ -169,7 +176,9 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
     double value_bytes = gec_dtype_bytes(run->env->device->compute_type);
     double n_pieces = count_pieces(amount.n_words, amount.n_sentences),
            n_dev_pieces = pieces_of(run->data->dev);
-    double longest_pieces = longest_of(run->data->train, config->data.max_pieces);
+    const GecTrainingSet *pairs = amount.pairs ? amount.pairs : run->data->train;
+    // A pair over the batches' budget is a batch alone.
+    double longest_pieces = fmin(count_pieces((double)pairs->totals.most_words, 1), config->data.max_pieces);
     double batch_pieces = fmax(fmin(section->max_tokens, n_pieces), longest_pieces);
     double updates_per_epoch = fmax(1, ceil(n_pieces / (0.85 * section->max_tokens) / section->update_freq));
     double n_updates = fmin(section->max_updates, section->epochs * updates_per_epoch);
@@ -179,7 +188,7 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
     int n_frozen_layers = GEC_MIN(config->model.frozen_layers, shape->n_encoder_layers);
     double n_frozen_in_layers = n_frozen_layers * n.encoder / shape->n_encoder_layers;
     double n_trained = n_frozen_layers ? n.encoder + n.decoder + n.fusion - n_frozen_in_layers : n.all;
-    double held = fmin(1, (double)run->data->train.count / fmax(1, amount.n_sentences)); // a stream is not
+    double held = amount.pairs && !amount.pairs->is_large;
     double bytes = other_bytes(run, held * (2 + (shape->bert_width > 0)) * n_pieces,
                                held * amount.n_sentences, n.output) +
                    weight_bytes(run, n.all + n.bert, n_trained) +
@@ -188,6 +197,9 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
     double n_validated_pieces =
         n_epochs * section->validations * n_dev_pieces * n_sampled / (double)run->data->dev.count;
     bytes += section->validations ? validation_bytes(run, shape, n_sampled) : 0;
+
+    if (amount.pairs && !run->env->device->is_gpu) // before training takes its memory
+        bytes = fmax(bytes, weight_bytes(run, n.all + n.bert, 0) + SORTING_BYTES * amount.n_sentences);
 
     double n_cacheable = n_dev_pieces + (config->bert.dropout == 0 ? fmin(1, n_epochs) * n_pieces : 0);
     double cacheable_bytes = n_cacheable * bert->width * value_bytes;
@@ -207,6 +219,7 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
                  2 * used * (ceil(n_epochs) * n_dev_pieces + n_validated_pieces) +
                  2 * bert_layers_weights(run, bert->n_layers) * n_read_by_bert,
         .weight_updates = n_updates * n_trained,
+        .host_seconds = encoding_seconds(amount.pairs),
         .bytes = bytes,
         .cache_bytes = cache_bytes,
         .n_updates = n_updates,

@@ -17,14 +17,16 @@ typedef struct {
 // On the device, for this rank: those on one machine share its memory.
 double gec_run_free_bytes(const GecRun *run);
 
-GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, GecPairs pairs, GecBertHead head);
+GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, const GecTrainingSet *pairs,
+                        GecBertHead head);
 
 typedef struct {
     double n_words, n_sentences;
+    const GecTrainingSet *pairs; // NULL for a stream
 } GecAmount;
 
 bool gec_drops_unchanged(const GecRun *run, const GecTrainSection *section);
-GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, GecPairs pairs);
+GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, const GecTrainingSet *pairs);
 // Of gec_stage_train_corrector, with `amount` of text in each epoch.
 GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
                            GecAmount amount, bool is_unfused);

@@ -1,9 +1,7 @@
 #include "pipeline/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -25,15 +23,4 @@ int gec_folder_claim(const char *path, GecError *err)
         return -1;
     }
     return folder;
-}
-
-void gec_folder_remove_drafts(const char *path)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (fnmatch("*.*.+([0-9]).draft", entry->d_name, FNM_EXTMATCH) == 0)
-            unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
 }

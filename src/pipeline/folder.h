@@ -5,6 +5,3 @@
 
 // Makes the folder and takes it, until the descriptor that it returns is closed. -1 on failure.
 int gec_folder_claim(const char *path, GecError *err);
-
-// Removes what a process that was killed had half written.
-void gec_folder_remove_drafts(const char *path);

@@ -62,6 +62,16 @@ static bool read_earlier_settings(GecRun *run, GecError *err)
     return ok;
 }
 
+static bool choose_storage(GecRun *run, bool is_dry, GecError *err)
+{
+    GecEnvironment *env = run->env;
+    const char *folder =
+        gec_arena_printf(env->arena, err, "%s/pairs", env->cache_folder ? env->cache_folder : env->dir);
+    env->storage = (GecPairStorage){
+        {folder, is_dry}, gec_run_threads(run), GEC_LARGE_CORPUS_BYTES, GEC_CORPUS_PART_BYTES};
+    return folder;
+}
+
 static bool prepare_stages(GecRun *run, GecError *err)
 {
     for (const GecStage *const *row = gec_stages; *row; row++)
@@ -77,12 +87,12 @@ static bool open_run(GecRun *run, GecPipelineOptions options, GecError *err)
     return check_sections(config, err) && (options.redo || read_earlier_settings(run, err)) &&
            (run->settings = gec_settings_of_config(config, err)) &&
            (run->env->device = gec_device_open(config->run.device, config->run.threads, err)) &&
-           resolve_precision(run, err) && gec_run_read_corpora(run, err) &&
+           resolve_precision(run, err) && gec_stage_cache_locate(run, err) &&
+           choose_storage(run, options.dry_run, err) && gec_run_read_corpora(run, err) &&
            gec_run_read_eval_sets(run, err) && gec_run_find_shape(run, may_download, err) &&
            gec_run_find_bert(run, may_download, err) && gec_run_find_clean_text(run, err) &&
            gec_run_choose_fusion(run, err) && gec_run_count_weights(run, err) && prepare_stages(run, err) &&
-           gec_settings_settle_model(run, err) && gec_stage_cache_locate(run, err) &&
-           gec_members_make(run, err);
+           gec_settings_settle_model(run, err) && gec_members_make(run, err);
 }
 
 static void close_run(GecRun *run)

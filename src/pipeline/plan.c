@@ -49,6 +49,14 @@ static void print_corpora(FILE *stream, const GecRun *run)
     fprintf(stream, "  %-9sM2 corrections are annotator %d's\n", "", run->config->data.annotator);
 }
 
+static bool has_large_corpus(const GecRunData *data)
+{
+    for (size_t i = 0; i < data->training_sets.count; i++)
+        if (data->training_sets.items[i]->is_large)
+            return true;
+    return false;
+}
+
 static void print_models(FILE *stream, const GecRun *run)
 {
     const GecConfig *config = run->config;
@@ -185,11 +193,16 @@ bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry
                 "ranks", gec_ranks_info(run->env->ranks).n_ranks);
     print_corpora(stream, run);
     print_models(stream, run);
-    if (run->config->pseudo.enabled && !run->data->clean)
+    if (run->config->pseudo.enabled && run->data->pretrain)
+        fprintf(stream, "  %-9snone, since pretrain.train names the pairs\n", "pseudo");
+    else if (run->config->pseudo.enabled && !run->data->clean)
         fprintf(stream, "  %-9snone, for lack of clean text; name some with pseudo.text=FILE\n", "pseudo");
     if (run->env->cache_folder)
         fprintf(stream, "  %-9sstages that other runs have done are reused from %s\n", "share",
                 run->env->cache_folder);
+    if (has_large_corpus(run->data))
+        fprintf(stream, "  %-9slarge corpora are kept, read and encoded, in %s\n", "cache",
+                run->env->storage.cache.folder);
     if (run->data->held_out.count)
         fprintf(stream, "  %-9s%zu training sentences, for [calibration]\n", "held out",
                 run->data->held_out.count);

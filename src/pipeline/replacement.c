@@ -129,7 +129,7 @@ static bool link_tree(const char *from, const char *to, GecError *err)
     DIR *folder = opendir(from);
     bool ok =
         (folder || gec_fail(err, "cannot open %s: %s", from, strerror(errno))) && gec_make_folders(to, err);
-    gec_folder_remove_drafts(to);
+    gec_remove_drafts(to);
     for (const struct dirent *entry; ok && (entry = readdir(folder));) {
         GecPath source, target;
         if (*entry->d_name != '.' && !is_verdict(entry->d_name))

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/cores.h"
+
 bool gec_run_set_digest(GecRun *run, const char *key, GecDigest digest, GecError *err)
 {
     return json_object_set_new(run->settings, key, json_pack("{ss}", "sha256", digest.hex)) == 0 ||
@@ -37,6 +39,11 @@ uint64_t gec_run_key(const GecRun *run, const char *stage, GecRandomUse draw)
     return key;
 }
 
+int gec_run_threads(const GecRun *run)
+{
+    return run->config->run.threads ? run->config->run.threads : gec_default_threads();
+}
+
 GecScorerOptions gec_run_dev_scoring(const GecRun *run)
 {
     return (GecScorerOptions){.metric = gec_metrics[run->config->sweep.metric],
@@ -61,7 +68,7 @@ GecDecodeSettings gec_run_decode_settings(const GecRun *run)
 
 bool gec_run_pretrains(const GecRun *run)
 {
-    return run->data->clean && run->config->pretrain.enabled;
+    return (run->data->clean || run->data->pretrain) && run->config->pretrain.enabled;
 }
 
 int gec_run_last_round(const GecRun *run)

@@ -13,6 +13,7 @@ typedef struct {
     GecRanks *ranks;          // or NULL
     FILE *out;                // for the plan of a dry run, and the paths of the results
     const char *cache_folder; // of the stages that runs have in common; NULL if it shares none
+    GecPairStorage storage;   // of training pairs
     const char *dir;          // run.dir, within which the members have theirs
     GecName replacement;      // the folder within it that the work goes to, if the run was finished; or ""
 } GecEnvironment;
@@ -50,6 +51,7 @@ const char *gec_run_final_path(const GecRun *run, const char *path, GecError *er
 typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT, GEC_DRAW_ERRORS } GecRandomUse;
 uint64_t gec_run_key(const GecRun *run, const char *stage, GecRandomUse draw);
 
+int gec_run_threads(const GecRun *run);
 GecScorerOptions gec_run_dev_scoring(const GecRun *run); // as sweep.metric asks
 bool gec_run_decodes_in_int8(const GecRun *run);
 GecDecodeSettings gec_run_decode_settings(const GecRun *run);

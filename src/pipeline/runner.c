@@ -58,8 +58,8 @@ bool gec_run_stages(const GecRun *run, GecStageStates *states, GecError *err)
     const char *outputs = gec_run_path(run, "outputs", "", err);
     if (!outputs || !gec_make_folders(gec_run_folder(run).text, err))
         return false;
-    gec_folder_remove_drafts(gec_run_folder(run).text);
-    gec_folder_remove_drafts(outputs);
+    gec_remove_drafts(gec_run_folder(run).text);
+    gec_remove_drafts(outputs);
     for (size_t i = 0; i < states->n_stages; i++) {
         const GecStageState *state = &states->stages[i];
         if ((state->status != STAGE_DONE && !run_stage(run, states, state, err)) ||

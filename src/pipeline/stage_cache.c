@@ -62,7 +62,7 @@ bool gec_stage_cache_open(GecCacheEntry *entry, const GecRun *run, const GecStag
         fprintf(stderr, "%s: waiting for another run that is doing the same work\n", state->stage->name);
         flock(entry->lock, LOCK_EX);
     }
-    gec_folder_remove_drafts(folder);
+    gec_remove_drafts(folder);
     return true;
 }
 

@@ -87,6 +87,18 @@ void *gec_tape_scratch(GecTape *tape, size_t count, size_t item_bytes)
     return memory;
 }
 
+GecArena *gec_tape_arena(GecTape *tape)
+{
+    return tape->arena;
+}
+
+void gec_tape_fail(GecTape *tape, const GecError *problem)
+{
+    if (!tape->has_failed)
+        tape->failure = *problem;
+    tape->has_failed = true;
+}
+
 static void *take(GecTape *tape, size_t size_bytes)
 {
     void *memory = tape->has_failed ? NULL : gec_pool_take(tape->pool, size_bytes, &tape->failure);

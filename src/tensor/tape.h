@@ -5,6 +5,7 @@
 #pragma once
 
 #include "backend/ops.h"
+#include "base/arena.h"
 
 typedef struct GecTape GecTape;
 
@@ -40,6 +41,10 @@ GecDevice *gec_tape_device(const GecTape *tape);
 // Memory that lasts until the next begin: zeroed on the host, or a copy on the device.
 void *gec_tape_scratch(GecTape *tape, size_t count, size_t item_bytes);
 const void *gec_tape_upload(GecTape *tape, const void *host, size_t count, size_t item_bytes);
+
+// For a task that reads its batch: the arena of that host memory, and a way to fail the pass.
+GecArena *gec_tape_arena(GecTape *tape);
+void gec_tape_fail(GecTape *tape, const GecError *problem);
 
 // Each call takes the pass's next random site. Outside training nothing is dropped.
 GecDropout gec_tape_dropout(GecTape *tape, float rate);

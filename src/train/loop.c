@@ -210,8 +210,6 @@ static size_t count_validations(const Loop *loop, int n_batches)
 static bool update_once(Loop *loop, GecError *err)
 {
     GecLoopState *state = loop->state;
-    if (loop->task->prepare_epoch && !loop->task->prepare_epoch(loop->task, state->n_epochs, err))
-        return false;
     size_t n_left = loop->task->stream ? SIZE_MAX : loop->task->n_train_batches - state->n_batches;
     loop->lr = gec_learning_rate(&loop->settings->schedule, state->plateau, state->n_updates,
                                  loop->n_planned_updates);

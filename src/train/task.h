@@ -30,8 +30,6 @@ typedef struct GecTask {
     size_t n_train_batches, n_dev_batches;
     // Runs the model on a batch and adds its summed loss to `sums`. Returns how many labels it had.
     int (*loss)(struct GecTask *task, GecTape *tape, GecBatchId batch, GecLossSums *sums);
-    // If set, it is called before each update, with the update's epoch.
-    bool (*prepare_epoch)(struct GecTask *task, int epoch, GecError *err);
     GecStream *stream; // if set, `loss` trains on its batch, and n_train_batches is an estimate
 } GecTask;
 

@@ -44,10 +44,11 @@ static void test_mlm_lowers_the_masked_loss_of_unseen_sentences(void **state)
     GecTuningSpec spec = {.head = GEC_BERT_MLM_HEAD,
                           .bert = bert,
                           .bert_vocab = vocab,
-                          .train = {sentences, N_TRAIN},
-                          .dev = {sentences + N_TRAIN, N_DEV},
+
                           .batch_sentences = BATCH,
                           .n_frozen_layers = 10};
+    assert_ok(gec_labelled_set_of(sentences, N_TRAIN, test_arena(), &spec.train, &err) &&
+              gec_labelled_set_of(sentences + N_TRAIN, N_DEV, test_arena(), &spec.dev, &err));
     GecTask *task = gec_tuning_task(&spec, test_arena(), &err);
     GecTrainer *trainer =
         task ? gec_trainer_new(task, (GecTrainerSettings){.beta1 = 0.9f, .beta2 = 0.999f, .clip_norm = 1},

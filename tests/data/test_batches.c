@@ -45,8 +45,8 @@ static void batches_are_full_within_budget_and_cover_every_example(void **state)
 
     assert_ok(gec_batches_plan(examples, N_EXAMPLES, BUDGET, 5, test_arena(), &again, &err));
     assert_ok(gec_batches_plan(examples, N_EXAMPLES, BUDGET, 6, test_arena(), &other, &err));
-    assert_memory_equal(batches.items->indices, again.items->indices, N_EXAMPLES * sizeof(size_t));
-    assert_memory_not_equal(batches.items->indices, other.items->indices, N_EXAMPLES * sizeof(size_t));
+    assert_memory_equal(batches.items->indices, again.items->indices, N_EXAMPLES * sizeof(uint32_t));
+    assert_memory_not_equal(batches.items->indices, other.items->indices, N_EXAMPLES * sizeof(uint32_t));
 }
 
 static void each_epoch_has_its_own_order(void **state)

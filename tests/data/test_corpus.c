@@ -132,13 +132,13 @@ static void raw_text_is_tokenised_and_tokenised_text_is_not(void **state)
     GecCorpusSpec spec = {.path = scratch_file("raw", "He don't, well-known.\tHe doesn't, well-known.\n")};
     assert_string_equal(describe(spec, NULL),
                         "He do n't , well - known .|He does n't , well - known .|cicccccc\n");
-    spec.follows_style = spec.style.keeps_hyphens = true;
+    spec.tokenize_rule.follows_style = spec.tokenize_rule.style.keeps_hyphens = true;
     assert_contains(describe(spec, NULL), "n't , well-known .|");
-    spec.tokenizing = GEC_TOKENIZE_NEVER;
+    spec.tokenize_rule.tokenizing = GEC_TOKENIZE_NEVER;
     assert_contains(describe(spec, NULL), "He don't, well-known.|");
     spec = (GecCorpusSpec){.path = scratch_file("cut", "So , a well-known day!They .\tSo .\n")};
     assert_contains(describe(spec, NULL), "So , a well-known day!They .|");
-    spec.tokenizing = GEC_TOKENIZE_ALWAYS;
+    spec.tokenize_rule.tokenizing = GEC_TOKENIZE_ALWAYS;
     assert_contains(describe(spec, NULL), "well - known");
 }
 

@@ -9,7 +9,7 @@ static const GecExample EXAMPLES[] = {
     {{(int32_t[]){5, 6, 7, 2}, 4}, {(int32_t[]){5, 9, 7, 8, 2}, 5}, .bert = {0}},
     {{(int32_t[]){11, 2}, 2}, {(int32_t[]){12, 2}, 2}, .bert = {0}},
 };
-static const size_t INDICES[] = {0, 1};
+static const uint32_t INDICES[] = {0, 1};
 
 static GecOps real_ops;
 static int n_allocations, n_waits;
@@ -41,8 +41,10 @@ static Fixture open_fixture(GecBatch *batches, size_t n_batches)
         fixture.model = gec_transformer_new(
             fixture.device, &(GecTransformerShape){1, 1, 16, 2, 32, 16, 0, .tying = GEC_TIE_ALL}, &err));
     assert_ok(gec_transformer_initialise(fixture.model, 1, &err));
-    GecCorrectionSpec spec = {.model = fixture.model,
-                              .train = {EXAMPLES, {.items = batches, .count = n_batches}}};
+    GecCorrectionSpec spec = {.model = fixture.model};
+    assert_ok(gec_example_set_of(EXAMPLES, GEC_COUNT(EXAMPLES),
+                                 (GecBatches){.items = batches, .count = n_batches}, test_arena(),
+                                 &spec.train, &err));
     GecTask *task = gec_correction_task(&spec, test_arena(), &err);
     assert_ok(fixture.trainer =
                   gec_trainer_new(task, (GecTrainerSettings){.beta1 = 0.9f, .beta2 = 0.98f}, &err));

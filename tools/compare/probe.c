@@ -143,9 +143,11 @@ static GecTask *read_task(Probe *probe, const GecModel *model, const char *path,
     }
     GecCorrectionSpec spec = {.model = model->seq2seq.transformer,
                               .bert = model->seq2seq.bert,
-                              .train.examples = examples,
+
                               .smoothing = 0.1f};
-    return gec_batches_plan(examples, pairs.count, INT32_MAX, 0, probe->arena, &spec.train.batches, err)
+    GecBatches batches;
+    return gec_batches_plan(examples, pairs.count, INT32_MAX, 0, probe->arena, &batches, err) &&
+                   gec_example_set_of(examples, pairs.count, batches, probe->arena, &spec.train, err)
                ? gec_correction_task(&spec, probe->arena, err)
                : NULL;
 }

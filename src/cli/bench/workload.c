@@ -70,10 +70,10 @@ static int by_longer_side(const void *a, const void *b)
 }
 
 bool gec_workload_pairs(GecLengths lengths, int vocab_size, int max_tokens, int n_batches, GecArena *arena,
-                        GecPairSet *set, GecError *err)
+                        GecExampleSet *set, GecError *err)
 {
     GecExample *examples = GEC_NEW(arena, GecExample, lengths.count, err);
-    size_t *indices = GEC_NEW(arena, size_t, lengths.count, err);
+    uint32_t *indices = GEC_NEW(arena, uint32_t, lengths.count, err);
     GecBatch *batches = GEC_NEW(arena, GecBatch, lengths.count, err);
     if (!examples || !indices || !batches)
         return false;
@@ -85,7 +85,7 @@ bool gec_workload_pairs(GecLengths lengths, int vocab_size, int max_tokens, int 
         if (!count || size * (batches[count - 1].count + 1) > (size_t)max_tokens)
             batches[count++].indices = indices + i;
         batches[count - 1].count++;
-        indices[i] = i;
+        indices[i] = (uint32_t)i;
         if (!random_example(&random, lengths.items[i], vocab_size, arena, &examples[i], err))
             return false;
     }
@@ -97,8 +97,9 @@ bool gec_workload_pairs(GecLengths lengths, int vocab_size, int max_tokens, int 
         batches[pick] = batches[n - 1];
         batches[n - 1] = batch;
     }
-    *set = (GecPairSet){examples, {.items = batches, .count = GEC_MIN(count, (size_t)n_batches)}};
-    return true;
+    return gec_example_set_of(examples, lengths.count,
+                              (GecBatches){.items = batches, .count = GEC_MIN(count, (size_t)n_batches)},
+                              arena, set, err);
 }
 
 // random.sample, as it draws a few from many.
@@ -126,14 +127,14 @@ bool gec_workload_labelled(GecLengths lengths, int batch, int n_batches, GecAren
 {
     GecLabelledSentence *sentences = GEC_NEW(arena, GecLabelledSentence, (size_t)batch * n_batches, err);
     int *every_piece = GEC_NEW(arena, int, MAX_LABELLED_PIECES, err);
-    bool *is_wrong = GEC_NEW(arena, bool, MAX_LABELLED_PIECES, err);
-    if (!sentences || !every_piece || !is_wrong)
+    uint8_t *labels = GEC_NEW(arena, uint8_t, MAX_LABELLED_PIECES, err);
+    if (!sentences || !every_piece || !labels)
         return false;
     for (int i = 0; i < MAX_LABELLED_PIECES; i++) {
         every_piece[i] = i;
-        is_wrong[i] = i % 2;
+        labels[i] = i % 2 ? GEC_LABEL_WRONG : GEC_LABEL_CORRECT;
     }
-    *set = (GecLabelledSet){.items = sentences};
+
     GecRandom random = {0};
     GecMt19937 generator;
     gec_mt19937_seed(&generator, PEER_SEED);
@@ -141,15 +142,15 @@ bool gec_workload_labelled(GecLengths lengths, int batch, int n_batches, GecAren
         const int *sample = sample_sources(&generator, lengths, batch, arena, err);
         for (int i = 0; i < batch; i++) {
             int length = sample ? GEC_MIN(sample[i] + 1, MAX_LABELLED_PIECES) : 0;
-            GecLabelledSentence *sentence = &sentences[set->count++];
+            GecLabelledSentence *sentence = &sentences[b * batch + i];
             *sentence =
-                (GecLabelledSentence){{.first_piece = every_piece, .n_words = length}, .is_wrong = is_wrong};
+                (GecLabelledSentence){{.first_piece = every_piece, .n_words = length}, .labels = labels};
             if (!sample || !random_ids(&random, length, gec_bert_base_cased.vocab_size, arena,
                                        &sentence->pieces.ids, err))
                 return false;
         }
     }
-    return true;
+    return gec_labelled_set_of(sentences, (size_t)batch * n_batches, arena, set, err);
 }
 
 GecExample *gec_workload_sources(GecLengths lengths, int vocab_size, int n_sentences, GecArena *arena,

@@ -16,7 +16,7 @@ bool gec_lengths_read(const char *path, GecArena *arena, GecLengths *lengths, Ge
 
 // Up to `n_batches` length-sorted batches of `max_tokens` padded tokens.
 bool gec_workload_pairs(GecLengths lengths, int vocab_size, int max_tokens, int n_batches, GecArena *arena,
-                        GecPairSet *set, GecError *err);
+                        GecExampleSet *set, GecError *err);
 
 // `n_batches` times `batch` sentences in which every piece has a label.
 bool gec_workload_labelled(GecLengths lengths, int batch, int n_batches, GecArena *arena, GecLabelledSet *set,

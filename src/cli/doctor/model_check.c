@@ -13,7 +13,7 @@ static const float DROPOUT = 0.2f;
 static const double CLOSE_ENOUGH = 0.01, F32_TOLERANCE = 0.06, BF16_TOLERANCE = 0.2;
 static const char WORD_PIECES[] = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\nc\nd\ne\n##a\n##b\n";
 static const char *const SENTENCES[N_SENTENCES] = {"a b cab d e a d", "e", "db c c ea"};
-static const bool IS_WRONG[] = {true, false, false, true, false, true, false};
+static const uint8_t LABELS[] = {1, 0, 0, 1, 0, 1, 0};
 
 typedef struct {
     const char *name;
@@ -79,11 +79,13 @@ static GecTask *correction_task(Subject *subject, const Model *model, const GecL
                                    model->adds_bert ? GEC_COUNT(WORD_STARTS) : 0};
     GecCorrectionSpec spec = {.model = subject->transformer,
                               .bert = model->is_bart ? NULL : subject->bert,
-                              .train.examples = examples,
+
                               .dropouts = {DROPOUT, 0.3f},
                               .smoothing = 0.1f,
                               .bert_dropout = DROPOUT};
-    return gec_batches_plan(examples, N_SENTENCES, 100, 0, arena, &spec.train.batches, err)
+    GecBatches batches;
+    return gec_batches_plan(examples, N_SENTENCES, 100, 0, arena, &batches, err) &&
+                   gec_example_set_of(examples, N_SENTENCES, batches, arena, &spec.train, err)
                ? gec_correction_task(&spec, arena, err)
                : NULL;
 }
@@ -98,7 +100,7 @@ static bool open_subject(Subject *subject, const Model *model, const GecVocab *b
               (subject->bert = gec_bert_new(subject->device, &shape, model->head, err)) &&
               scatter(gec_bert_weights(subject->bert), subject->seed, err);
     for (int i = 0; ok && i < N_SENTENCES; i++) {
-        sentences[i].is_wrong = IS_WRONG;
+        sentences[i].labels = LABELS;
         ok = gec_vocab_encode_words(bert_vocab, SENTENCES[i], shape.n_positions, arena, &sentences[i].pieces,
                                     err);
     }
@@ -107,10 +109,12 @@ static bool open_subject(Subject *subject, const Model *model, const GecVocab *b
     GecTuningSpec spec = {.head = model->head,
                           .bert = subject->bert,
                           .bert_vocab = bert_vocab,
-                          .train = {sentences, N_SENTENCES},
+
                           .batch_sentences = N_SENTENCES,
                           .n_frozen_layers = model->n_frozen_layers,
                           .dropout = DROPOUT};
+    if (!gec_labelled_set_of(sentences, N_SENTENCES, arena, &spec.train, err))
+        return false;
     subject->task = model->head ? gec_tuning_task(&spec, arena, err)
                                 : correction_task(subject, model, sentences, arena, err);
     GecTrainable trainable;

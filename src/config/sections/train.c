@@ -30,7 +30,13 @@
 #define DROPOUT_KEY \
     {KEY(GecTrainSection, dropout), OPTION_REAL, NULL, "Dropout during this stage", FRACTION, .if_unset = "model.dropout"}
 
-static const GecOption PRETRAIN[] = {{ENABLED(GecTrainSection)}, OPTIMISER_KEYS, DROPOUT_KEY};
+static const GecOption PRETRAIN[] = {
+    {ENABLED(GecTrainSection)},
+    OPTIMISER_KEYS,
+    DROPOUT_KEY,
+    // Last, so that [reverse] can leave it out.
+    {KEY(GecTrainSection, train), OPTION_CORPORA, NULL, "Corpora of ready-made pairs", .if_unset = "the pairs of [pseudo]"},
+};
 
 static const GecOption ROUND[] = {
     {ENABLED(GecTrainSection)},
@@ -66,12 +72,12 @@ static const GecOption ENSEMBLE[] = {
 // clang-format on
 
 const GecSection gec_section_reverse = {
-    "reverse", PRETRAIN + 1, GEC_COUNT(PRETRAIN) - 1,
+    "reverse", PRETRAIN + 1, GEC_COUNT(PRETRAIN) - 2,
     "Trains the model that pseudo.back_translation uses, from corrections to learner text."};
 
 const GecSection gec_section_pretrain = {
     "pretrain", PRETRAIN, GEC_COUNT(PRETRAIN),
-    "Trains a model without BERT on the pairs of [pseudo], which [train] starts from."};
+    "Trains a model without BERT on ready-made pairs or those of [pseudo]. [train] starts from it."};
 
 const GecSection gec_section_train = {"train", ROUND, GEC_COUNT(ROUND) - 4, "Trains the corrector."};
 

@@ -15,8 +15,8 @@ typedef struct {
     double added_errors, added_typos;
     int validations, validation_sentences, average;
     GecSelect select;
+    GecCorpusNames train; // of [pretrain], and of a later round, whose default is data.train
     // Only in a later round.
-    GecCorpusNames train; // data.train, unless it has its own
     bool first_corpus_only, keep_unchanged;
 } GecTrainSection;
 

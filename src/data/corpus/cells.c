@@ -72,7 +72,7 @@ bool gec_rows_of_tsv(const GecInput *input, GecArena *arena, GecTableRows *rows,
         if (!strchr(line, '\t') && gec_is_blank(line))
             continue;
         char *cells[GEC_MAX_COLUMNS], *rest = gec_arena_strndup(arena, line, strlen(line), err);
-        GecTableRow row = {cells, 0, i + 1};
+        GecTableRow row = {cells, 0, input->line_offset + i + 1};
         bool ok = rest;
         while (ok && rest)
             ok = add_cell(input, &row, strsep(&rest, "\t"), err);
@@ -97,7 +97,7 @@ typedef struct {
 static bool copy_quoted(CsvCursor *at, GecError *err)
 {
     const GecInput *input = at->input;
-    size_t first_line = at->n_lines;
+    size_t first_line = input->line_offset + at->n_lines;
     const char *start = at->out;
     for (at->next++; at->next[0] != '"' || at->next[1] == '"';) {
         if (*at->next) {
@@ -155,7 +155,7 @@ bool gec_rows_of_csv(const GecInput *input, char separator, GecArena *arena, Gec
     while (at.out && at.n_lines < input->lines.count) {
         at.next = input->lines.items[at.n_lines++];
         char *cells[GEC_MAX_COLUMNS];
-        GecTableRow row = {cells, 0, at.n_lines};
+        GecTableRow row = {cells, 0, input->line_offset + at.n_lines};
         if (!read_record(&at, &row, err) || (!gec_row_is_blank(&row) && !keep_row(row, arena, rows, err)))
             return false;
     }

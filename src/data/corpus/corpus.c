@@ -14,7 +14,7 @@ typedef struct {
     GecArena *arena, *file_arena, *pair_arena; // lasting for the caller, for this corpus and for one pair
     GecPairs *pairs;
     GecCorpusCounts *counts;
-    bool has_edits, has_annotator;
+    size_t first_line; // those before it are in an earlier part
 } Reader;
 
 // Leaves `labels` to be marked, or with NULL labels if the pair was dropped. `target` may be NULL.
@@ -41,10 +41,12 @@ static bool add_pair(const Reader *reader, GecWords source, const GecWords *targ
 static bool add_block(Reader *reader, const GecM2Block *block, GecError *err)
 {
     const GecCorpusSpec *spec = reader->spec;
+    if (block->line < reader->first_line)
+        return true;
     bool has_target = reader->counts->has_targets;
     int annotator = has_target ? spec->annotator : 0;
-    reader->has_edits |= block->edits.count > 0;
-    reader->has_annotator |= block->edits.count && gec_m2_has_annotator(block, annotator);
+    reader->counts->has_edits |= block->edits.count > 0;
+    reader->counts->has_annotator |= block->edits.count && gec_m2_has_annotator(block, annotator);
     GecWords target = {0};
     GecLabels labels;
     if ((!block->is_unannotated &&
@@ -71,7 +73,7 @@ static bool add_blocks(Reader *reader, const GecM2 *m2, GecError *err)
 // Block by block, since parsed blocks take several times their file's size.
 static bool add_m2(Reader *reader, const GecInput *input, GecError *err)
 {
-    GecM2Reader blocks = {input->lines, input->name, 0};
+    GecM2Reader blocks = {input->lines, input->name, .line_offset = input->line_offset};
     GecM2Block block;
     bool ok;
     while ((ok = gec_m2_reader_next(&blocks, reader->pair_arena, &block, err)) && block.line)
@@ -167,15 +169,16 @@ static bool add_reference(const Reader *reader, const GecReference *reference, b
 static bool add_references(const Reader *reader, GecReferences references, GecFormat format, GecError *err)
 {
     const GecCorpusSpec *spec = reader->spec;
-    GecTokenizeRule tokenize_rule = {
-        .tokenizing = spec->tokenizing, .style = spec->style, .follows_style = spec->follows_style};
+    GecTokenizeRule tokenize_rule = gec_tokenize_rule_settled(spec->tokenize_rule, references);
+    reader->counts->tokenize_rule = tokenize_rule;
     if (!gec_find_task_prefix(references, spec->path, reader->arena, &reader->counts->warning, err) ||
         !gec_references_tokenize(references, tokenize_rule, reader->file_arena,
                                  &reader->counts->was_tokenized, err))
         return false;
     for (const GecReference *reference = references.items; reference < references.items + references.count;
          reference++)
-        if ((format == GEC_FORMAT_TEXT || !gec_reference_is_blank(reference)) &&
+        if (reference->line >= reader->first_line &&
+            (format == GEC_FORMAT_TEXT || !gec_reference_is_blank(reference)) &&
             !add_reference(reader, reference, format == GEC_FORMAT_NLPCC, err))
             return false;
     return true;
@@ -189,23 +192,21 @@ static bool read_edits(Reader *reader, const GecInput *input, GecFormat format, 
     GecM2 own, *m2 = spec->gold ? &spec->gold->m2 : &own;
     GecArena *arena = spec->gold ? reader->arena : reader->file_arena;
     reader->counts->was_tokenized = format == GEC_FORMAT_ESSAYS;
-    return (format == GEC_FORMAT_M2 ? gec_m2_parse(input->lines, input->name, arena, m2, err)
-                                    : gec_essays_sentences(input, spec->style, arena, m2, err)) &&
+    return (format == GEC_FORMAT_M2
+                ? gec_m2_parse(input->lines, input->name, arena, m2, err)
+                : gec_essays_sentences(input, spec->tokenize_rule.style, arena, m2, err)) &&
            add_blocks(reader, m2, err);
 }
 
-static bool read_one_file(Reader *reader, GecFormat *format, GecError *err)
+static bool read_one_file(Reader *reader, const GecInput *input, GecFormat *format, GecError *err)
 {
     const GecCorpusSpec *spec = reader->spec;
     size_t first = reader->pairs->count;
-    GecInput input;
     GecTable table;
-    if (!gec_input_read(spec->path, spec->encoding, reader->file_arena, &input, err))
-        return false;
-    *format = gec_input_format(&input);
+    *format = gec_input_format(input);
     if (*format == GEC_FORMAT_M2 || *format == GEC_FORMAT_ESSAYS)
-        return read_edits(reader, &input, *format, err) && cut_if_chinese(reader, first, err);
-    if (!gec_table_read(&input, (GecTableOptions){*format, .columns = spec->columns}, reader->file_arena,
+        return read_edits(reader, input, *format, err) && cut_if_chinese(reader, first, err);
+    if (!gec_table_read(input, (GecTableOptions){*format, .columns = spec->columns}, reader->file_arena,
                         &table, err))
         return false;
     *format = table.format;
@@ -218,38 +219,77 @@ static bool read_one_file(Reader *reader, GecFormat *format, GecError *err)
     return add_blocks(reader, &table.labels, err) && cut_if_chinese(reader, first, err);
 }
 
-static bool read_any_format(Reader *reader, GecError *err)
+static bool read_any_format(Reader *reader, GecInput *inputs, GecError *err)
 {
-    const GecCorpusSpec *spec = reader->spec;
-    GecWords paths = {(const char *[]){spec->path, spec->target_path}, 2};
     GecFormat format = GEC_FORMAT_TEXT;
     GecReferences references;
-    if (!(spec->target_path
-              ? gec_parallel_read(paths, spec->encoding, reader->file_arena, &references, err) &&
-                    add_references(reader, references, format, err)
-              : read_one_file(reader, &format, err)))
+    if (!(reader->spec->target_path ? gec_parallel_pair(inputs, 2, reader->file_arena, &references, err) &&
+                                          add_references(reader, references, format, err)
+                                    : read_one_file(reader, inputs, &format, err)))
         return false;
     reader->counts->format = gec_format_name(format);
-    return !reader->has_edits || reader->has_annotator ||
-           gec_fail(err, "%s has no edits by annotator %d; the last field of an 'A' line is the annotator",
-                    spec->path, spec->annotator);
+    return true;
+}
+
+bool gec_corpus_read_part(const GecCorpusSpec *spec, GecInput *inputs, GecArena *arena, GecPairs *pairs,
+                          GecCorpusCounts *counts, GecError *err)
+{
+    *counts = (GecCorpusCounts){.has_targets = true, .tokenize_rule = spec->tokenize_rule};
+    Reader reader = {spec,
+                     arena,
+                     gec_arena_new(err),
+                     gec_arena_new(err),
+                     pairs,
+                     counts,
+                     .first_line = inputs->n_repeated ? inputs->line_offset + inputs->n_repeated + 1 : 0};
+    bool ok = reader.file_arena && reader.pair_arena && read_any_format(&reader, inputs, err);
+    gec_arena_free(reader.file_arena);
+    gec_arena_free(reader.pair_arena);
+    return ok;
+}
+
+bool gec_corpus_check(const GecCorpusSpec *spec, const GecCorpusCounts *counts, GecError *err)
+{
+    if (counts->has_edits && !counts->has_annotator)
+        return gec_fail(err,
+                        "%s has no edits by annotator %d; the last field of an 'A' line is the annotator",
+                        spec->path, spec->annotator);
+    return counts->n_read > counts->n_empty ||
+           gec_fail(err, "%s holds no sentence%s", spec->path, counts->n_read ? " with both its sides" : "s");
 }
 
 bool gec_corpus_read(const GecCorpusSpec *spec, GecArena *arena, GecPairs *pairs, GecCorpusCounts *counts,
                      GecError *err)
 {
     size_t n_before = pairs->count;
-    *counts = (GecCorpusCounts){.has_targets = true};
-    Reader reader = {spec, arena, gec_arena_new(err), gec_arena_new(err), pairs, .counts = counts};
-    bool ok = reader.file_arena && reader.pair_arena && read_any_format(&reader, err);
-    if (ok && pairs->count == n_before)
-        ok = gec_fail(err, "%s holds no sentence%s", spec->path,
-                      counts->n_read ? " with both its sides" : "s");
+    GecInput inputs[2];
+    GecArena *lines = gec_arena_new(err);
+    bool ok =
+        lines && gec_input_read(spec->path, spec->encoding, lines, &inputs[0], err) &&
+        (!spec->target_path || gec_input_read(spec->target_path, spec->encoding, lines, &inputs[1], err)) &&
+        gec_corpus_read_part(spec, inputs, arena, pairs, counts, err) && gec_corpus_check(spec, counts, err);
     if (!ok && pairs->count > n_before) {
         memset(pairs->items + n_before, 0, (pairs->count - n_before) * sizeof *pairs->items);
         pairs->count = n_before;
     }
-    gec_arena_free(reader.file_arena);
-    gec_arena_free(reader.pair_arena);
+    gec_arena_free(lines);
+    return ok;
+}
+
+bool gec_corpus_digest(const char *path, GecWords others, GecDigest *digest, GecError *err)
+{
+    if (!gec_digest_file(path, digest, err))
+        return false;
+    if (!others.count)
+        return true;
+    GecHasher *hasher = gec_hasher_new(err);
+    if (!hasher)
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i <= others.count; i++) {
+        gec_hasher_add_text(hasher, digest->hex);
+        ok = i == others.count || gec_digest_file(others.items[i], digest, err);
+    }
+    *digest = gec_hasher_finish(hasher);
     return ok;
 }

@@ -1,6 +1,8 @@
 // Reads a corpus into pairs of tokenised sentences, with the labels that error detection learns.
 #pragma once
 
+#include "base/digest.h"
+#include "data/corpus/input.h"
 #include "data/corpus/m2.h"
 #include "data/corpus/references.h"
 
@@ -25,9 +27,7 @@ typedef struct {
     bool drop_final_insert;         // an insertion at the sentence's end marks no word, rather than the last
     const char *encoding;           // as gec_line_reader_open_as takes it
     const char *columns;            // of a table, as --columns takes them; or NULL
-    GecTokenizing tokenizing;
-    GecTextStyle style;  // to tokenise in
-    bool follows_style;  // otherwise plain text is cut as suits its language
+    GecTokenizeRule tokenize_rule;
     GecCorpusGold *gold; // to fill, or NULL
 } GecCorpusSpec;
 
@@ -36,12 +36,22 @@ typedef struct {
     const char *columns; // of a table, for the plan; otherwise NULL
     const char *warning; // or NULL
     bool has_targets;
-    bool was_tokenized; // on reading
-    size_t n_read;      // pairs in the file; all but `n_empty` of them were appended
-    size_t n_empty;     // dropped whole, for an empty side
-    size_t n_unchanged; // appended, with the target equal to the source
+    bool was_tokenized;            // on reading
+    GecTokenizeRule tokenize_rule; // as the text settled it
+    bool has_edits, has_annotator; // of M2: any edits, and any by the annotator
+    size_t n_read;                 // pairs in the file; all but `n_empty` of them were appended
+    size_t n_empty;                // dropped whole, for an empty side
+    size_t n_unchanged;            // appended, with the target equal to the source
 } GecCorpusCounts;
 
 // Appends to `pairs`, which is left as it was on failure. A corpus that gives no pair is a failure.
 bool gec_corpus_read(const GecCorpusSpec *spec, GecArena *arena, GecPairs *pairs, GecCorpusCounts *counts,
                      GecError *err);
+
+// Its two steps, for a corpus that is read in parts. `inputs` has one for each path, and a part may be empty.
+bool gec_corpus_read_part(const GecCorpusSpec *spec, GecInput *inputs, GecArena *arena, GecPairs *pairs,
+                          GecCorpusCounts *counts, GecError *err);
+bool gec_corpus_check(const GecCorpusSpec *spec, const GecCorpusCounts *counts, GecError *err);
+
+// One file's own digest, as sha256sum gives it; with others, the digest of all their digests.
+bool gec_corpus_digest(const char *path, GecWords others, GecDigest *digest, GecError *err);

@@ -20,7 +20,7 @@ bool gec_is_mark(const char *text)
 
 bool gec_input_read(const char *path, const char *encoding, GecArena *arena, GecInput *input, GecError *err)
 {
-    input->name = gec_input_name(path);
+    *input = (GecInput){.name = gec_input_name(path)};
     return gec_lines_read_as(path, encoding, arena, &input->lines, err);
 }
 
@@ -57,6 +57,12 @@ bool gec_input_is_json(const GecInput *input)
     return (*first == '{' && *second == '"') ||
            (*first == '[' && (!*second || *second == '{' || (*second == '[' && strchr(first, '"')) ||
                               (*second == '"' && strstr(second, "\",") && strstr(second, "\"]"))));
+}
+
+bool gec_input_is_json_array(const GecInput *input)
+{
+    const char *first = gec_input_first_text(input);
+    return *first == '[' && first[1 + strspn(first + 1, " ")] != '"';
 }
 
 // A sentence may start with the word "S", so it takes an edit line, or nothing but blocks without edits.

@@ -30,6 +30,9 @@ const char *gec_format_name(GecFormat format);
 typedef struct {
     const char *name;
     GecLines lines;
+    // A part of a large file starts with a copy of the file's first lines, which show its layout.
+    size_t n_repeated;
+    size_t line_offset; // added to a line's place here, it gives its number in the file
 } GecInput;
 
 bool gec_input_read(const char *path, const char *encoding, GecArena *arena, GecInput *input, GecError *err);
@@ -39,9 +42,10 @@ const char *gec_input_first_text(const GecInput *input); // its first line that 
 // For a file that may be plain text.
 bool gec_input_is_m2(const GecInput *input);
 bool gec_input_is_json(const GecInput *input);
-bool gec_input_has_edits(const GecInput *input);   // of M2
-bool gec_input_has_columns(const GecInput *input); // in its first line of text
-bool gec_line_has_columns(const char *line);       // a tab between words
+bool gec_input_is_json_array(const GecInput *input); // of JSON: one array, rather than a record a line
+bool gec_input_has_edits(const GecInput *input);     // of M2
+bool gec_input_has_columns(const GecInput *input);   // in its first line of text
+bool gec_line_has_columns(const char *line);         // a tab between words
 
 // For one that must hold a corpus by itself: M2, JSON, CSV by its name, or else unknown, which is a table.
 GecFormat gec_input_format(const GecInput *input);

@@ -103,15 +103,15 @@ bool gec_rows_of_json(const GecInput *input, GecArena *arena, GecTableRows *rows
     *rows = (GecTableRows){0};
     *has_keys = false;
     Table table = {input, arena, rows, has_keys};
-    const char *first = gec_input_first_text(input);
-    if (*first == '[' && first[1 + strspn(first + 1, " ")] != '"')
+    if (gec_input_is_json_array(input))
         return read_array(table, err);
     bool ok = true;
     for (size_t i = 0; ok && i < input->lines.count; i++) {
         if (gec_is_blank(input->lines.items[i]))
             continue;
-        json_t *record = parse(table, input->lines.items[i], i + 1, err);
-        ok = record && add_record(table, record, i + 1, err);
+        size_t line = input->line_offset + i + 1;
+        json_t *record = parse(table, input->lines.items[i], line, err);
+        ok = record && add_record(table, record, line, err);
         json_decref(record);
     }
     return ok;

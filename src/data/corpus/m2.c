@@ -120,7 +120,7 @@ bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block,
     *block = (GecM2Block){0};
     if (!line)
         return true;
-    block->line = ++reader->n_used;
+    block->line = reader->line_offset + ++reader->n_used;
     if (!has_tag(line, 'S'))
         return gec_fail(err,
                         "%s:%zu: this is not M2, where 'S sentence' lines are followed by 'A edit' lines",
@@ -128,13 +128,13 @@ bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block,
     if (!gec_words_split(line + 1, arena, &block->source, err))
         return false;
     bool was_given_up = false;
-    for (size_t last = block->line;
-         (line = peek(reader)) && (has_tag(line, 'A') || gec_m2_is_target_line(line)); last++) {
-        if (++reader->n_used != last + 1)
+    for (size_t number = block->line + 1;
+         (line = peek(reader)) && (has_tag(line, 'A') || gec_m2_is_target_line(line)); number++) {
+        if (reader->line_offset + ++reader->n_used != number)
             return gec_fail(err, "%s:%zu: an empty line parts this edit from its 'S' line", reader->name,
-                            reader->n_used);
-        if (has_tag(line, 'A') && !add_edit_line(block, line, reader->n_used, arena, err))
-            return gec_fail_within(err, "%s:%zu", reader->name, reader->n_used);
+                            reader->line_offset + reader->n_used);
+        if (has_tag(line, 'A') && !add_edit_line(block, line, number, arena, err))
+            return gec_fail_within(err, "%s:%zu", reader->name, number);
         if (block->edits.count && is_given_up(&block->edits.items[block->edits.count - 1])) {
             block->edits.count--;
             was_given_up = true;
@@ -147,7 +147,7 @@ bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block,
 bool gec_m2_parse(GecLines lines, const char *name, GecArena *arena, GecM2 *m2, GecError *err)
 {
     *m2 = (GecM2){.name = gec_arena_printf(arena, err, "%s", name)};
-    GecM2Reader reader = {lines, name, 0};
+    GecM2Reader reader = {.lines = lines, .name = name};
     while (m2->name && peek(&reader)) {
         GecM2Block *block = GEC_PUSH(arena, &m2->blocks, err);
         if (!block || !gec_m2_reader_next(&reader, arena, block, err))

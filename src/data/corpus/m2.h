@@ -36,7 +36,8 @@ bool gec_m2_parse(GecLines lines, const char *name, GecArena *arena, GecM2 *m2, 
 typedef struct {
     GecLines lines;
     const char *name;
-    size_t n_used; // lines
+    size_t n_used;      // lines
+    size_t line_offset; // of a part of a file
 } GecM2Reader;
 
 bool gec_m2_reader_next(GecM2Reader *reader, GecArena *arena, GecM2Block *block, GecError *err);

@@ -13,7 +13,7 @@ static unsigned char next_plain_byte(const unsigned char **cursor)
 }
 
 // FNV-1a. At 64 bits, a chance match between even the largest corpora is less likely than one in a million.
-static uint64_t fingerprint(GecWords sentence)
+uint64_t gec_fingerprint(GecWords sentence)
 {
     uint64_t hash = 0xCBF29CE484222325;
     for (size_t i = 0; i < sentence.count; i++)
@@ -30,6 +30,11 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+void gec_sentence_set_sort(GecSentenceSet *set)
+{
+    qsort(set->items, set->count, sizeof *set->items, by_value);
+}
+
 static bool make_room(GecSentenceSet *set, size_t n_more, GecArena *arena, GecError *err)
 {
     return gec_arena_reserve(arena, &set->items, &set->capacity, set->count + n_more + 1, sizeof *set->items,
@@ -41,8 +46,8 @@ bool gec_sentence_set_add_pairs(GecSentenceSet *set, GecPairs pairs, GecArena *a
     if (!make_room(set, pairs.count, arena, err))
         return false;
     for (size_t i = 0; i < pairs.count; i++)
-        set->items[set->count++] = fingerprint((GecWords){&pairs.items[i].source, 1});
-    qsort(set->items, set->count, sizeof *set->items, by_value);
+        set->items[set->count++] = gec_fingerprint((GecWords){&pairs.items[i].source, 1});
+    gec_sentence_set_sort(set);
     return true;
 }
 
@@ -51,8 +56,8 @@ bool gec_sentence_set_add_blocks(GecSentenceSet *set, const GecM2 *m2, GecArena 
     if (!make_room(set, m2->blocks.count, arena, err))
         return false;
     for (size_t i = 0; i < m2->blocks.count; i++)
-        set->items[set->count++] = fingerprint(m2->blocks.items[i].source);
-    qsort(set->items, set->count, sizeof *set->items, by_value);
+        set->items[set->count++] = gec_fingerprint(m2->blocks.items[i].source);
+    gec_sentence_set_sort(set);
     return true;
 }
 
@@ -61,13 +66,17 @@ bool gec_sentence_set_add_lines(GecSentenceSet *set, GecWords lines, GecArena *a
     if (!make_room(set, lines.count, arena, err))
         return false;
     for (size_t i = 0; i < lines.count; i++)
-        set->items[set->count++] = fingerprint((GecWords){&lines.items[i], 1});
-    qsort(set->items, set->count, sizeof *set->items, by_value);
+        set->items[set->count++] = gec_fingerprint((GecWords){&lines.items[i], 1});
+    gec_sentence_set_sort(set);
     return true;
+}
+
+bool gec_sentence_set_holds(const GecSentenceSet *set, uint64_t fingerprint)
+{
+    return set->count && bsearch(&fingerprint, set->items, set->count, sizeof fingerprint, by_value);
 }
 
 bool gec_sentence_set_has(const GecSentenceSet *set, GecWords sentence)
 {
-    uint64_t wanted = fingerprint(sentence);
-    return set->count && bsearch(&wanted, set->items, set->count, sizeof wanted, by_value);
+    return gec_sentence_set_holds(set, gec_fingerprint(sentence));
 }

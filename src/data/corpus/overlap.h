@@ -14,3 +14,8 @@ bool gec_sentence_set_add_blocks(GecSentenceSet *set, const GecM2 *m2, GecArena 
 bool gec_sentence_set_add_lines(GecSentenceSet *set, GecWords lines, GecArena *arena, GecError *err);
 
 bool gec_sentence_set_has(const GecSentenceSet *set, GecWords sentence);
+
+// A set is its sentences' fingerprints, sorted.
+uint64_t gec_fingerprint(GecWords sentence);
+void gec_sentence_set_sort(GecSentenceSet *set);
+bool gec_sentence_set_holds(const GecSentenceSet *set, uint64_t fingerprint);

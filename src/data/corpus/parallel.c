@@ -22,7 +22,7 @@ static char *join_lines(const char **lines, size_t count, GecArena *arena, GecEr
 bool gec_input_join_essays(GecInput *input, GecArena *arena, GecWords *ids, GecError *err)
 {
     *ids = (GecWords){0};
-    if (!starts_essay(gec_input_first_text(input)))
+    if (!gec_input_has_essay_marks(input))
         return true;
     const char **lines = (const char **)input->lines.items;
     size_t n_lines = input->lines.count;
@@ -71,14 +71,23 @@ bool gec_input_pair_essays(GecInput *input, GecWords ids, bool may_lack, GecAren
     return true;
 }
 
-static bool read_equally_long(GecWords paths, const char *encoding, GecArena *arena, GecInput *files,
-                              GecError *err)
+bool gec_input_has_essay_marks(const GecInput *input)
+{
+    return starts_essay(gec_input_first_text(input));
+}
+
+bool gec_fail_for_unequal_files(const char *name, size_t n_lines, const char *other, size_t n_other_lines,
+                                GecError *err)
+{
+    return gec_fail(err, "%s has %zu lines but %s has %zu; they must pair up", name, n_lines, other,
+                    n_other_lines);
+}
+
+static bool make_equally_long(GecInput *files, size_t n_files, GecArena *arena, GecError *err)
 {
     const GecInput *shortest = files;
-    GecWords essay_ids;
-    for (GecInput *file = files; file < files + paths.count; file++) {
-        if (!gec_input_read(paths.items[file - files], encoding, arena, file, err))
-            return false;
+    GecWords essay_ids = {0};
+    for (GecInput *file = files; file < files + n_files; file++) {
         if (gec_input_has_edits(file))
             return gec_fail_usage(
                 err, "%s is M2, but several files must be a source text and its corrections", file->name);
@@ -88,30 +97,40 @@ static bool read_equally_long(GecWords paths, const char *encoding, GecArena *ar
         shortest = file->lines.count < shortest->lines.count ? file : shortest;
     }
     size_t n_lines = shortest->lines.count;
-    for (GecInput *file = files; file < files + paths.count; file++) {
+    for (GecInput *file = files; file < files + n_files; file++) {
         gec_lines_drop_surplus_blanks(&file->lines, n_lines);
         if (file->lines.count != n_lines)
-            return gec_fail(err, "%s has %zu lines but %s has %zu; they must pair up", file->name,
-                            file->lines.count, shortest->name, n_lines);
+            return gec_fail_for_unequal_files(file->name, file->line_offset + file->lines.count,
+                                              shortest->name, file->line_offset + n_lines, err);
     }
     return true;
+}
+
+bool gec_parallel_pair(GecInput *files, size_t n_files, GecArena *arena, GecReferences *references,
+                       GecError *err)
+{
+    if (!make_equally_long(files, n_files, arena, err))
+        return false;
+    size_t count = files->lines.count, width = n_files - 1;
+    *references = (GecReferences){GEC_NEW(arena, GecReference, count, err), count, count};
+    const char **texts = references->items ? GEC_NEW(arena, const char *, count *width, err) : NULL;
+    for (size_t i = 0; texts && i < count; i++) {
+        GecReference *reference = &references->items[i];
+        *reference =
+            (GecReference){files->lines.items[i], {texts + i * width, 0}, files->line_offset + i + 1};
+        for (size_t k = 0; k < width; k++)
+            if ((texts[i * width + k] = files[k + 1].lines.items[i]))
+                reference->corrections.count = k + 1;
+    }
+    return texts && gec_check_parallel(*references, files->name, err);
 }
 
 bool gec_parallel_read(GecWords paths, const char *encoding, GecArena *arena, GecReferences *references,
                        GecError *err)
 {
     GecInput *files = GEC_NEW(arena, GecInput, paths.count, err);
-    if (!files || !read_equally_long(paths, encoding, arena, files, err))
-        return false;
-    size_t count = files->lines.count, width = paths.count - 1;
-    *references = (GecReferences){GEC_NEW(arena, GecReference, count, err), count, count};
-    const char **texts = references->items ? GEC_NEW(arena, const char *, count *width, err) : NULL;
-    for (size_t i = 0; texts && i < count; i++) {
-        GecReference *reference = &references->items[i];
-        *reference = (GecReference){files->lines.items[i], {texts + i * width, 0}, i + 1};
-        for (size_t k = 0; k < width; k++)
-            if ((texts[i * width + k] = files[k + 1].lines.items[i]))
-                reference->corrections.count = k + 1;
-    }
-    return texts && gec_check_parallel(*references, files->name, err);
+    bool ok = files;
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = gec_input_read(paths.items[i], encoding, arena, &files[i], err);
+    return ok && gec_parallel_pair(files, paths.count, arena, references, err);
 }

@@ -9,6 +9,15 @@
 bool gec_parallel_read(GecWords paths, const char *encoding, GecArena *arena, GecReferences *references,
                        GecError *err);
 
+// Likewise of files that have been read.
+bool gec_parallel_pair(GecInput *files, size_t n_files, GecArena *arena, GecReferences *references,
+                       GecError *err);
+
+bool gec_fail_for_unequal_files(const char *name, size_t n_lines, const char *other, size_t n_other_lines,
+                                GecError *err);
+
+bool gec_input_has_essay_marks(const GecInput *input); // as MultiGEC's files do
+
 // If the input is MultiGEC's, each essay becomes one line, and `ids` gets their ids. Otherwise it gets none.
 bool gec_input_join_essays(GecInput *input, GecArena *arena, GecWords *ids, GecError *err);
 

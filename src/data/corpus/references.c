@@ -2,11 +2,9 @@
 
 #include "text/tokens.h"
 
-enum { SAMPLE_SIZE = 4096 };
-
 static size_t take_sample(const char *const *first, size_t count, size_t stride_bytes, const char **sample)
 {
-    size_t n_taken = GEC_MIN(count, (size_t)SAMPLE_SIZE);
+    size_t n_taken = GEC_MIN(count, (size_t)GEC_STYLE_SAMPLE);
     for (size_t i = 0; i < n_taken; i++)
         sample[i] = *(const char *const *)((const char *)first + i * count / n_taken * stride_bytes);
     return n_taken;
@@ -14,14 +12,14 @@ static size_t take_sample(const char *const *first, size_t count, size_t stride_
 
 GecTextStyle gec_style_of_sources(const char *const *first, size_t count, size_t stride_bytes)
 {
-    const char *sample[SAMPLE_SIZE];
+    const char *sample[GEC_STYLE_SAMPLE];
     return gec_text_style_learn(sample, take_sample(first, count, stride_bytes, sample));
 }
 
 GecTextStyle gec_style_revised(GecTextStyle known, const char *const *first, size_t count,
                                size_t stride_bytes)
 {
-    const char *sample[SAMPLE_SIZE];
+    const char *sample[GEC_STYLE_SAMPLE];
     return gec_text_style_revise(known, sample, take_sample(first, count, stride_bytes, sample));
 }
 
@@ -33,12 +31,10 @@ static bool tokenize(GecTextStyle style, const char **text, GecArena *scratch, G
                       (*text = gec_tokens_join(tokens.items, tokens.count, arena, err)));
 }
 
-bool gec_references_tokenize(GecReferences references, GecTokenizeRule tokenize_rule, GecArena *arena,
-                             bool *was_tokenized, GecError *err)
+GecTokenizeRule gec_tokenize_rule_settled(GecTokenizeRule tokenize_rule, GecReferences references)
 {
-    *was_tokenized = false;
-    if (!references.count)
-        return true;
+    if (!references.count || tokenize_rule.is_settled)
+        return tokenize_rule;
     GecTextStyle found =
         gec_style_of_sources(&references.items->source, references.count, sizeof *references.items);
     GecTextStyle style = tokenize_rule.follows_style ? tokenize_rule.style : gec_text_style_for_raw(found);
@@ -46,7 +42,16 @@ bool gec_references_tokenize(GecReferences references, GecTokenizeRule tokenize_
         tokenize_rule.tokenizing == GEC_TOKENIZE_ALWAYS ||
         (tokenize_rule.tokenizing == GEC_TOKENIZE_IF_RAW && found.is_untokenized && !style.is_untokenized);
     style.by_character = found.by_character;
-    if (!(*was_tokenized = found.by_character ? !tokenize_rule.leaves_chinese : is_raw))
+    bool cuts = found.by_character ? !tokenize_rule.leaves_chinese : is_raw;
+    return (GecTokenizeRule){cuts ? GEC_TOKENIZE_ALWAYS : GEC_TOKENIZE_NEVER, style, .is_settled = true};
+}
+
+bool gec_references_tokenize(GecReferences references, GecTokenizeRule tokenize_rule, GecArena *arena,
+                             bool *was_tokenized, GecError *err)
+{
+    tokenize_rule = gec_tokenize_rule_settled(tokenize_rule, references);
+    GecTextStyle style = tokenize_rule.style;
+    if (!(*was_tokenized = references.count && tokenize_rule.tokenizing == GEC_TOKENIZE_ALWAYS))
         return true;
     GecArena *scratch = gec_arena_new(err);
     bool ok = scratch;

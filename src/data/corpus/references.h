@@ -21,11 +21,17 @@ typedef struct {
     GecTextStyle style;
     bool follows_style;  // otherwise the text is cut as suits its language
     bool leaves_chinese; // to a scorer, which cuts it itself; otherwise it always becomes characters
+    bool is_settled;     // so the text has no say
 } GecTokenizeRule;
+
+// The rule that cuts any other text as this one cuts `references`.
+GecTokenizeRule gec_tokenize_rule_settled(GecTokenizeRule tokenize_rule, GecReferences references);
 
 // Replaces the sources and the corrections by their tokens, if the sources call for it.
 bool gec_references_tokenize(GecReferences references, GecTokenizeRule tokenize_rule, GecArena *arena,
                              bool *was_tokenized, GecError *err);
+
+enum { GEC_STYLE_SAMPLE = 4096 };
 
 // The style of sources that stand `stride_bytes` apart, as the first members of pairs do, from a sample.
 GecTextStyle gec_style_of_sources(const char *const *first, size_t count, size_t stride_bytes);

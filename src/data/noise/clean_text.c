@@ -25,7 +25,7 @@ bool gec_next_sentence(GecLineReader *reader, GecLine *line, GecError *err)
     return true;
 }
 
-size_t gec_count_unspaced_bytes(const char *text)
+static size_t count_unspaced_bytes(const char *text)
 {
     size_t count = 0;
     for (; *text; text++)
@@ -55,7 +55,7 @@ bool gec_clean_file_survey(GecCleanFile *file, const GecSentenceSet *held_out, G
     for (GecLine line; ok && (ok = gec_next_sentence(reader, &line, err)) && line.text;) {
         gec_hasher_add(hasher, line.text, line.length + 1);
         n_with_columns += gec_line_has_columns(line.text);
-        file->n_bytes += gec_count_unspaced_bytes(line.text);
+        file->n_bytes += count_unspaced_bytes(line.text);
         file->n_held_out +=
             held_out && gec_sentence_set_has(held_out, (GecWords){(const char *[]){line.text}, 1});
         if (++file->n_sentences % 65536 == 0)

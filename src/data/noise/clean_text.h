@@ -23,8 +23,6 @@ typedef struct GecCleanFiles {
     size_t n_sentences; // to use: at most their sum
 } GecCleanFiles;
 
-size_t gec_count_unspaced_bytes(const char *text);
-
 // Reads the whole file, which checks it, and fills in the rest. `held_out` may be NULL.
 bool gec_clean_file_survey(GecCleanFile *file, const GecSentenceSet *held_out, GecError *err);
 

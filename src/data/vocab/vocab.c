@@ -265,3 +265,13 @@ char *gec_vocab_decode(const GecVocab *vocab, GecIds ids, GecArena *arena, GecEr
     *end = '\0';
     return text;
 }
+
+void gec_vocab_hash(const GecVocab *vocab, GecHasher *hasher)
+{
+    size_t size_bytes;
+    const void *bytes = gec_vocab_bytes(vocab, &size_bytes);
+    const size_t numbers[] = {size_bytes, gec_vocab_size(vocab), gec_vocab_normalizing(vocab)};
+    gec_hasher_add_text(hasher, gec_vocab_kind_name(vocab));
+    gec_hasher_add(hasher, numbers, sizeof numbers);
+    gec_hasher_add(hasher, bytes, size_bytes);
+}

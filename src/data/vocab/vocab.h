@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/digest.h"
 #include "data/example.h"
 
 typedef struct GecVocab GecVocab;
@@ -42,6 +43,8 @@ void gec_vocab_free(GecVocab *vocab);
 const void *gec_vocab_bytes(const GecVocab *vocab, size_t *size_bytes);
 const char *gec_vocab_text(const GecVocab *vocab); // those bytes, of any kind but SentencePiece
 GecVocab *gec_vocab_from_bytes(const void *bytes, size_t size_bytes, GecError *err); // not BERT's
+
+void gec_vocab_hash(const GecVocab *vocab, GecHasher *hasher); // adds all that its encoding depends on
 
 int gec_vocab_size(const GecVocab *vocab);
 const char *gec_vocab_kind_name(const GecVocab *vocab);

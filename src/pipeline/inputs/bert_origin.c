@@ -12,7 +12,10 @@
 static bool describe_new_bert(GecRun *run, GecError *err)
 {
     const GecBertSection *section = &run->config->bert;
-    GecPairs pairs = run->config->mlm.enabled ? run->data->mlm : run->data->train;
+    GecPairs pairs;
+    if (!gec_training_set_sample(run->config->mlm.enabled ? run->data->mlm : run->data->train,
+                                 GEC_MAX_LEARNT_PAIRS, run->env->arena, &pairs, err))
+        return false;
     const char **sentences = GEC_NEW(run->env->arena, const char *, pairs.count, err);
     for (size_t i = 0; sentences && i < pairs.count; i++)
         sentences[i] = pairs.items[i].source;

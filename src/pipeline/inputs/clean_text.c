@@ -134,12 +134,14 @@ bool gec_run_find_clean_text(GecRun *run, GecError *err)
     const GecConfig *config = run->config;
     if (config->masking.enabled && !gec_mask_settings_check(&config->masking.settings, err))
         return gec_fail_within(err, "%s: [masking]", config->path);
+    if (run->data->pretrain)
+        return true;
     if (!config->pseudo.enabled)
         return !config->pretrain.enabled ||
-               gec_fail(
-                   err,
-                   "%s: [pretrain] needs [pseudo] to make its pairs; add it, or set pretrain.enabled = false",
-                   config->path);
+               gec_fail(err,
+                        "%s: [pretrain] needs [pseudo] to make its pairs; add it, name pairs with "
+                        "pretrain.train, or set pretrain.enabled = false",
+                        config->path);
     return (gec_noise_settings_check(&config->pseudo.noise, err) ||
             gec_fail_within(err, "%s: [pseudo]", config->path)) &&
            (find_files(run, err) || gec_fail_within(err, "pseudo.text"));

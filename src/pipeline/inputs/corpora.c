@@ -15,19 +15,7 @@ typedef struct {
     const char *role, *key;
     GecCorpusNames corpora;
     bool needs_targets;
-    GecPairs *pairs;
-    const GecDevSet *dev; // of data.dev
 } Group;
-
-static GecDigest digest_pairs(GecHasher *hasher, const GecPair *pairs, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        gec_hasher_add_text(hasher, pairs[i].source);
-        gec_hasher_add_text(hasher, pairs[i].target ? pairs[i].target : "");
-        gec_hasher_add(hasher, pairs[i].is_wrong, pairs[i].n_words * sizeof(bool));
-    }
-    return gec_hasher_finish(hasher);
-}
 
 static bool check_file(const GecRun *run, const Group *group, const char *path, GecError *err)
 {
@@ -39,13 +27,12 @@ static bool check_file(const GecRun *run, const Group *group, const char *path, 
 }
 
 // The columns, and the first pair that has an edit; "" for a format that cannot be misread so.
-static const char *describe_example(GecCorpusCounts counts, GecPairs pairs, size_t first, GecArena *arena,
-                                    GecError *err)
+static const char *describe_example(GecCorpusCounts counts, GecPairs pairs, GecArena *arena, GecError *err)
 {
     enum { MAX_SHOWN_BYTES = 120 };
     if (!counts.columns && strcmp(counts.format, gec_format_name(GEC_FORMAT_TEXT)) != 0)
         return "";
-    const GecPair *pair = &pairs.items[first];
+    const GecPair *pair = pairs.items;
     while (pair + 1 < pairs.items + pairs.count && strcmp(pair->source, pair->target) == 0)
         pair++;
     const char *source = gec_word_start(pair->source, MAX_SHOWN_BYTES, arena, err);
@@ -56,56 +43,95 @@ static const char *describe_example(GecCorpusCounts counts, GecPairs pairs, size
                   : NULL;
 }
 
-static bool read_corpus(GecRun *run, const Group *group, GecCorpusName corpus, GecError *err)
+// Leaves spec->path NULL for an optional corpus that is not there.
+static bool find_corpus(GecRun *run, const Group *group, GecCorpusName corpus, GecCorpusSpec *spec,
+                        GecError *err)
 {
     const GecConfig *config = run->config;
-    GecCorpusGold gold = {0};
-    GecCorpusSpec spec = {.annotator = config->data.annotator,
-                          .drop_final_insert = config->ged.final_insert == CONFIG_FINAL_INSERT_DROP,
-                          .encoding = config->data.encoding,
-                          .columns = config->data.columns,
-                          .tokenizing = config->data.tokenize,
-                          .gold = group->dev && config->train.enabled ? &gold : NULL};
-    if (!(spec.path = gec_run_locate(run, corpus.path, err)) ||
-        (corpus.target_path && !(spec.target_path = gec_run_locate(run, corpus.target_path, err))))
+    *spec = (GecCorpusSpec){.annotator = config->data.annotator,
+                            .drop_final_insert = config->ged.final_insert == CONFIG_FINAL_INSERT_DROP,
+                            .encoding = config->data.encoding,
+                            .columns = config->data.columns};
+    const char *path = gec_run_locate(run, corpus.path, err);
+    if (!path || (corpus.target_path && !(spec->target_path = gec_run_locate(run, corpus.target_path, err))))
         return false;
-    if (!gec_file_exists(spec.path) && corpus.optional)
-        return gec_run_list_corpus(run, spec.path, group->role, NULL, err);
+    if (!gec_file_exists(path) && corpus.optional)
+        return gec_run_list_corpus(run, path, group->role, NULL, err);
+    spec->path = path;
+    return check_file(run, group, path, err) &&
+           (!spec->target_path || check_file(run, group, spec->target_path, err)) &&
+           gec_run_tokenize_rule(run, &spec->tokenize_rule, err);
+}
 
-    size_t first = group->pairs->count;
-    GecCorpusCounts counts;
-    GecDigest digest;
-    GecTokenizeRule tokenize_rule;
-    if (!check_file(run, group, spec.path, err) ||
-        (spec.target_path && !check_file(run, group, spec.target_path, err)) ||
-        !gec_run_tokenize_rule(run, &tokenize_rule, err))
-        return false;
-    spec.style = tokenize_rule.style;
-    spec.follows_style = tokenize_rule.follows_style;
-    if (!gec_corpus_read(&spec, run->env->arena, group->pairs, &counts, err) ||
-        !gec_corpus_digest(spec.path, (GecWords){&spec.target_path, spec.target_path != NULL}, &digest, err))
-        return false;
-    if (group->needs_targets && !counts.has_targets)
-        return gec_fail(err, "%s has labels but no corrections, which %s needs", spec.path, group->key);
-    GecCorpusListing *listing = gec_run_list_corpus(run, spec.path, group->role, &digest, err);
+// `start` is the corpus's first pairs.
+static GecCorpusListing *list_corpus(GecRun *run, const Group *group, const GecCorpusSpec *spec,
+                                     GecCorpusCounts counts, GecDigest digest, GecPairs start, GecError *err)
+{
+    if (group->needs_targets && !counts.has_targets) {
+        gec_error_set(err, "%s has labels but no corrections, which %s needs", spec->path, group->key);
+        return NULL;
+    }
+    GecCorpusListing *listing = gec_run_list_corpus(run, spec->path, group->role, &digest, err);
     if (!listing)
-        return false;
-    listing->target = spec.target_path ? spec.target_path : "";
+        return NULL;
+    listing->target = spec->target_path ? spec->target_path : "";
     listing->format = counts.format;
-    listing->sentences = (int64_t)(group->pairs->count - first);
+    listing->sentences = (int64_t)(counts.n_read - counts.n_empty);
     listing->unchanged = (int64_t)counts.n_unchanged;
     listing->dropped_empty = (int64_t)counts.n_empty;
     listing->tokenized_here = counts.was_tokenized;
     listing->warning = counts.warning;
-    if (!(listing->example = describe_example(counts, *group->pairs, first, run->env->arena, err)))
+    return (listing->example = describe_example(counts, start, run->env->arena, err)) ? listing : NULL;
+}
+
+static bool add_training_corpus(GecRun *run, const Group *group, GecCorpusName corpus, GecTrainingSet *set,
+                                GecError *err)
+{
+    GecArena *arena = run->env->arena;
+    GecCorpusSpec spec;
+    GecPairFile file;
+    if (!find_corpus(run, group, corpus, &spec, err))
         return false;
-    return !group->dev || gec_dev_set_add(run, group->dev, first, spec.gold, listing, err);
+    if (!spec.path)
+        return true;
+    if (!gec_pair_file_open(&spec, &set->storage, arena, &file, err))
+        return false;
+    GecPair first_pairs[200];
+    GecPairs start = {.items = first_pairs, .count = GEC_MIN(file.count, GEC_COUNT(first_pairs))};
+    return gec_pair_file_read(&file, 0, start.count, arena, start.items, err) &&
+           list_corpus(run, group, &spec, file.counts, file.digest, start, err) &&
+           gec_training_set_add(set, file, arena, err);
+}
+
+static bool add_dev_corpus(GecRun *run, const Group *group, GecCorpusName corpus, const GecDevSet *set,
+                           GecError *err)
+{
+    GecPairs *dev = &run->data->dev;
+    size_t first = dev->count;
+    GecCorpusSpec spec;
+    GecCorpusGold gold = {0};
+    GecCorpusCounts counts;
+    GecDigest digest;
+    if (!find_corpus(run, group, corpus, &spec, err))
+        return false;
+    if (!spec.path)
+        return true;
+    spec.gold = run->config->train.enabled ? &gold : NULL;
+    if (!gec_corpus_read(&spec, run->env->arena, dev, &counts, err) ||
+        !gec_corpus_digest(spec.path, (GecWords){&spec.target_path, spec.target_path != NULL}, &digest, err))
+        return false;
+    GecCorpusListing *listing = list_corpus(run, group, &spec, counts, digest,
+                                            (GecPairs){dev->items + first, dev->count - first, 0}, err);
+    return listing && gec_dev_set_add(run, set, first, spec.gold, listing, err);
 }
 
 static bool set_digest(GecRun *run, const char *key, GecPairs pairs, GecError *err)
 {
-    GecHasher *hasher = gec_hasher_new(err);
-    return hasher && gec_run_set_digest(run, key, digest_pairs(hasher, pairs.items, pairs.count), err);
+    GecArena *arena = gec_arena_new(err);
+    const GecTrainingSet *set = arena ? gec_training_set_of(pairs, 1, arena, err) : NULL;
+    bool ok = set && gec_run_set_digest(run, key, set->totals.digest, err);
+    gec_arena_free(arena);
+    return ok;
 }
 
 static bool sample_dev(GecRun *run, GecError *err)
@@ -127,27 +153,33 @@ static bool sample_dev(GecRun *run, GecError *err)
     return true;
 }
 
-static bool read_group(GecRun *run, Group group, GecError *err)
+static bool check_not_empty(size_t n_pairs, const Group *group, GecError *err)
 {
-    size_t n_first = 0;
-    for (size_t i = 0; i < group.corpora.count; i++) {
-        if (!read_corpus(run, &group, group.corpora.items[i], err))
-            return false;
-        n_first = n_first ? n_first : group.pairs->count;
-    }
-    if (!group.pairs->count)
-        return gec_fail(err, "none of the corpora in %s is there", group.key);
-    if (group.pairs == &run->data->train &&
-        !(gec_run_choose_held_out(run, n_first, err) &&
-          set_digest(run, "calibration.held_out", run->data->held_out, err)))
-        return false;
-    return (group.dev ? sample_dev(run, err) : gec_run_drop_held_out(run, group.key, group.pairs, err)) &&
-           set_digest(run, group.key, *group.pairs, err);
+    return n_pairs || gec_fail(err, "none of the corpora in %s is there", group->key);
 }
 
-static bool reuse_training_pairs(GecRun *run, Group group, GecError *err)
+// *pairs is set from the start, since the later corpora of data.train are tokenised as the earlier ones are.
+static bool read_group(GecRun *run, Group group, const GecTrainingSet **pairs, GecError *err)
 {
-    *group.pairs = run->data->train;
+    GecTrainingSet *set = GEC_NEW(run->env->arena, GecTrainingSet, 1, err);
+    const GecTrainingSet **listed = set ? GEC_PUSH(run->env->arena, &run->data->training_sets, err) : NULL;
+    if (!listed)
+        return false;
+    *pairs = *listed = set;
+    set->storage = run->env->storage;
+    for (size_t i = 0; i < group.corpora.count; i++)
+        if (!add_training_corpus(run, &group, group.corpora.items[i], set, err))
+            return false;
+    return check_not_empty(set->count, &group, err) &&
+           (set != run->data->train || (gec_run_choose_held_out(run, err) &&
+                                        set_digest(run, "calibration.held_out", run->data->held_out, err))) &&
+           gec_run_drop_held_out(run, group.key, set, err) &&
+           gec_run_set_digest(run, group.key, set->totals.digest, err);
+}
+
+static bool reuse_training_pairs(GecRun *run, Group group, const GecTrainingSet **pairs, GecError *err)
+{
+    *pairs = run->data->train;
     return json_object_set(run->settings, group.key, json_object_get(run->settings, "data.train")) == 0 ||
            gec_fail(err, "out of memory");
 }
@@ -160,7 +192,8 @@ static bool is_left_out(const GecTuningSection *section, GecCorpusName corpus)
     return false;
 }
 
-static bool read_tuning_group(GecRun *run, const GecTuningSection *section, Group group, GecError *err)
+static bool read_tuning_group(GecRun *run, const GecTuningSection *section, Group group,
+                              const GecTrainingSet **pairs, GecError *err)
 {
     if (!section->enabled)
         return true;
@@ -178,7 +211,7 @@ static bool read_tuning_group(GecRun *run, const GecTuningSection *section, Grou
             is_as_trained = false;
     }
     json_object_del(run->settings, gec_name("%s.leave_out", group.role).text); // the digest covers it
-    return is_as_trained ? reuse_training_pairs(run, group, err) : read_group(run, group, err);
+    return (is_as_trained ? reuse_training_pairs : read_group)(run, group, pairs, err);
 }
 
 static bool read_later_rounds(GecRun *run, GecError *err)
@@ -187,34 +220,49 @@ static bool read_later_rounds(GecRun *run, GecError *err)
     bool ok = true;
     for (int i = 0; ok && i < GEC_MAX_LATER_ROUNDS && config->later[i].enabled; i++) {
         GecName role = gec_name("train.%d", i + 2), key = gec_name("%s.train", role.text);
-        Group group = {role.text, key.text, config->later[i].train, true, &run->data->later[i], NULL};
+        Group group = {role.text, key.text, config->later[i].train, true};
         bool is_as_trained = group.corpora.items == config->data.train.items &&
                              group.corpora.count == config->data.train.count;
-        ok = is_as_trained ? reuse_training_pairs(run, group, err) : read_group(run, group, err);
+        ok = (is_as_trained ? reuse_training_pairs : read_group)(run, group, &run->data->later[i], err);
     }
     return ok;
+}
+
+static bool read_pretraining_group(GecRun *run, GecError *err)
+{
+    const GecTrainSection *section = &run->config->pretrain;
+    Group group = {"pretrain", "pretrain.train", section->train, true};
+    if (section->enabled && section->train.count)
+        return read_group(run, group, &run->data->pretrain, err);
+    json_object_del(run->settings, group.key);
+    return true;
 }
 
 static bool read_dev_group(GecRun *run, bool needs_targets, GecError *err)
 {
     GecDevSet set;
-    Group group = {"dev", "data.dev", run->config->data.dev, needs_targets, &run->data->dev, &set};
+    Group group = {"dev", "data.dev", run->config->data.dev, needs_targets};
     GecArena *arena = gec_arena_new(err);
-    bool ok = arena && gec_dev_set_open(run, arena, &set, err) && read_group(run, group, err) &&
-              (!run->config->sweep.enabled || gec_dev_set_check_gold(run, err));
+    bool ok = arena && gec_dev_set_open(run, arena, &set, err);
+    for (size_t i = 0; ok && i < group.corpora.count; i++)
+        ok = add_dev_corpus(run, &group, group.corpora.items[i], &set, err);
     gec_arena_free(arena);
-    return ok;
+    return ok && check_not_empty(run->data->dev.count, &group, err) && sample_dev(run, err) &&
+           set_digest(run, group.key, run->data->dev, err) &&
+           (!run->config->sweep.enabled || gec_dev_set_check_gold(run, err));
 }
 
 bool gec_run_read_corpora(GecRun *run, GecError *err)
 {
     const GecConfig *config = run->config;
-    bool corrects = config->train.enabled || config->vocab.enabled || config->pseudo.enabled;
-    Group train = {"train", "data.train", config->data.train, corrects, &run->data->train, NULL};
+    GecRunData *data = run->data;
+    bool corrects =
+        config->train.enabled || config->vocab.enabled || config->pseudo.enabled || config->pretrain.enabled;
     bool ok =
-        read_group(run, train, err) && read_later_rounds(run, err) &&
-        read_tuning_group(run, &config->mlm, (Group){"mlm", "mlm.train", .pairs = &run->data->mlm}, err) &&
-        read_tuning_group(run, &config->ged, (Group){"ged", "ged.train", .pairs = &run->data->ged}, err) &&
+        read_group(run, (Group){"train", "data.train", config->data.train, corrects}, &data->train, err) &&
+        read_later_rounds(run, err) && read_pretraining_group(run, err) &&
+        read_tuning_group(run, &config->mlm, (Group){.role = "mlm", .key = "mlm.train"}, &data->mlm, err) &&
+        read_tuning_group(run, &config->ged, (Group){.role = "ged", .key = "ged.train"}, &data->ged, err) &&
         read_dev_group(run, corrects, err);
     err->is_usage = false; // a fault in a file that the config names is no fault of the command line
     return ok;

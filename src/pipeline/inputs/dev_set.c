@@ -55,7 +55,7 @@ bool gec_dev_set_open(GecRun *run, GecArena *arena, GecDevSet *set, GecError *er
         if (gec_file_exists(path) && !exclude_file(run, path, arena, &set->excluded, err))
             return false;
     }
-    return gec_run_collect_trained(run, arena, &set->trained, err);
+    return true;
 }
 
 // An M2 file is its own gold. Other corpora get the edits that we extract from their corrections.
@@ -93,7 +93,10 @@ bool gec_dev_set_add(GecRun *run, const GecDevSet *set, size_t first, GecCorpusG
         GecWords sentence = {&pair->source, 1};
         if (gec_sentence_set_has(&set->excluded, sentence))
             continue;
-        n_seen += gec_sentence_set_has(&set->trained, sentence);
+        bool is_seen;
+        if (!gec_run_trains_on(run, sentence, &is_seen, err))
+            return false;
+        n_seen += is_seen;
         n_unchanged += pair->target && strcmp(pair->source, pair->target) == 0;
         run->data->dev.items[run->data->dev.count++] = *pair;
     }

@@ -5,10 +5,10 @@
 #include "pipeline/run.h"
 
 typedef struct {
-    GecSentenceSet excluded, trained;
+    GecSentenceSet excluded;
 } GecDevSet;
 
-// After the training corpora are read. The sets come from `arena`.
+// After the training corpora are read. The set comes from `arena`.
 bool gec_dev_set_open(GecRun *run, GecArena *arena, GecDevSet *set, GecError *err);
 
 // For the corpus that was just read into run->data->dev from `first` on. Drops its excluded sentences, adds

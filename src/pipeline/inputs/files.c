@@ -54,31 +54,13 @@ bool gec_is_used_as(const GecCorpusListing *listing, const char *role)
     return listing->used && strcmp(listing->role, role) == 0;
 }
 
-bool gec_corpus_digest(const char *path, GecWords others, GecDigest *digest, GecError *err)
-{
-    if (!gec_digest_file(path, digest, err))
-        return false;
-    if (!others.count)
-        return true;
-    GecHasher *hasher = gec_hasher_new(err);
-    if (!hasher)
-        return false;
-    bool ok = true;
-    for (size_t i = 0; ok && i <= others.count; i++) {
-        gec_hasher_add_text(hasher, digest->hex);
-        ok = i == others.count || gec_digest_file(others.items[i], digest, err);
-    }
-    *digest = gec_hasher_finish(hasher);
-    return ok;
-}
-
 static bool starts_from_file(const GecRun *run)
 {
     const char *init = run->config->model.init;
     return init && gec_names_model_file(init) && gec_file_exists(init);
 }
 
-bool gec_run_text_style(const GecRun *run, GecPairs pairs, GecTextStyle *style, GecError *err)
+static bool style_of_sample(const GecRun *run, GecPairs pairs, GecTextStyle *style, GecError *err)
 {
     const char *const *sources = pairs.count ? &pairs.items->source : NULL;
     if (!starts_from_file(run)) {
@@ -96,10 +78,20 @@ bool gec_run_text_style(const GecRun *run, GecPairs pairs, GecTextStyle *style, 
     return ok;
 }
 
+bool gec_run_text_style(const GecRun *run, const GecTrainingSet *pairs, GecTextStyle *style, GecError *err)
+{
+    GecPairs sample = {0};
+    GecArena *arena = gec_arena_new(err);
+    bool ok = arena && (!pairs || gec_training_set_sample(pairs, GEC_STYLE_SAMPLE, arena, &sample, err)) &&
+              style_of_sample(run, sample, style, err);
+    gec_arena_free(arena);
+    return ok;
+}
+
 bool gec_run_tokenize_rule(const GecRun *run, GecTokenizeRule *tokenize_rule, GecError *err)
 {
     *tokenize_rule = (GecTokenizeRule){.tokenizing = run->config->data.tokenize,
-                                       .follows_style = starts_from_file(run) || run->data->train.count};
-    return gec_run_text_style(run, starts_from_file(run) ? (GecPairs){0} : run->data->train,
-                              &tokenize_rule->style, err);
+                                       .follows_style = starts_from_file(run) || run->data->train->count};
+    return gec_run_text_style(run, starts_from_file(run) ? NULL : run->data->train, &tokenize_rule->style,
+                              err);
 }

@@ -14,10 +14,7 @@ GecCorpusListing *gec_run_list_corpus(GecRun *run, const char *path, const char 
                                       const GecDigest *digest, GecError *err);
 bool gec_is_used_as(const GecCorpusListing *listing, const char *role);
 
-// One file's own digest, as sha256sum gives it; with others, the digest of all their digests.
-bool gec_corpus_digest(const char *path, GecWords others, GecDigest *digest, GecError *err);
-
 // Raw text is tokenised as the starting model's text was, or else as data.train is so far.
 bool gec_run_tokenize_rule(const GecRun *run, GecTokenizeRule *tokenize_rule, GecError *err);
 // Of a model that trains on `pairs`: theirs or, where they say little, that of the model it starts from.
-bool gec_run_text_style(const GecRun *run, GecPairs pairs, GecTextStyle *style, GecError *err);
+bool gec_run_text_style(const GecRun *run, const GecTrainingSet *pairs, GecTextStyle *style, GecError *err);

@@ -3,8 +3,8 @@
 
 #include "pipeline/run.h"
 
-// Chooses run->data->held_out from run->data->train, whose first corpus gave `n_first` pairs.
-bool gec_run_choose_held_out(GecRun *run, size_t n_first, GecError *err);
+// Chooses run->data->held_out from run->data->train.
+bool gec_run_choose_held_out(GecRun *run, GecError *err);
 
-// Drops every pair whose source is held out, in whichever corpus it stands.
-bool gec_run_drop_held_out(const GecRun *run, const char *key, GecPairs *pairs, GecError *err);
+// Closes the set. That drops every pair whose source is held out, in whichever corpus it stands.
+bool gec_run_drop_held_out(const GecRun *run, const char *key, GecTrainingSet *pairs, GecError *err);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "config/config.h"
-#include "data/corpus/corpus.h"
 #include "data/noise/clean_text.h"
+#include "data/training_set.h"
 #include "io/store.h"
 #include "report/results.h"
 #include "score/testset.h"
@@ -19,9 +19,11 @@ typedef struct {
 } GecEvalSet;
 
 typedef struct {
-    GecPairs train, dev, mlm, ged;
-    GecPairs later[GEC_MAX_LATER_ROUNDS];
-    GecPairs held_out;              // of data.train, for [calibration]; none of the above has their sources
+    // One that no stage needs is NULL. Keys that name the same corpora share a set.
+    const GecTrainingSet *train, *mlm, *ged, *pretrain, *later[GEC_MAX_LATER_ROUNDS];
+    GEC_LIST(const GecTrainingSet *) training_sets; // each of those, once
+    GecPairs dev;
+    GecPairs held_out;              // of data.train, for [calibration]; no training set has their sources
     GecM2 dev_gold;                 // empty without [train]
     const GecCleanFiles *clean;     // of [pseudo]; without any, no stage makes or uses pseudo-data
     GEC_LIST(GecEvalSet) eval_sets; // eval.test comes first, if it is there

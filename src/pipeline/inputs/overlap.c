@@ -1,26 +1,26 @@
 #include "pipeline/inputs/overlap.h"
 
-bool gec_run_collect_trained(const GecRun *run, GecArena *arena, GecSentenceSet *set, GecError *err)
+bool gec_run_trains_on(const GecRun *run, GecWords sentence, bool *is_trained_on, GecError *err)
 {
-    bool ok = gec_sentence_set_add_pairs(set, run->data->train, arena, err);
-    for (size_t i = 0; ok && i < 2 + GEC_MAX_LATER_ROUNDS; i++) {
-        GecPairs pairs = i == 0 ? run->data->mlm : i == 1 ? run->data->ged : run->data->later[i - 2];
-        ok = !pairs.count || pairs.items == run->data->train.items ||
-             gec_sentence_set_add_pairs(set, pairs, arena, err);
-    }
+    GecArena *scratch = gec_arena_new(err);
+    bool ok = scratch;
+    *is_trained_on = false;
+    for (size_t i = 0; ok && i < run->data->training_sets.count; i++)
+        ok = gec_training_set_find(run->data->training_sets.items[i], sentence, scratch, is_trained_on, err);
+    gec_arena_free(scratch);
     return ok;
 }
 
 bool gec_run_count_seen(const GecRun *run, const GecM2 *gold, size_t *n_seen, GecError *err)
 {
-    GecSentenceSet trained = {0};
-    GecArena *arena = gec_arena_new(err);
-    bool ok = arena && gec_run_collect_trained(run, arena, &trained, err);
     *n_seen = 0;
-    for (size_t i = 0; ok && i < gold->blocks.count; i++)
-        *n_seen += gec_sentence_set_has(&trained, gold->blocks.items[i].source);
-    gec_arena_free(arena);
-    return ok;
+    for (size_t i = 0; i < gold->blocks.count; i++) {
+        bool is_seen;
+        if (!gec_run_trains_on(run, gold->blocks.items[i].source, &is_seen, err))
+            return false;
+        *n_seen += is_seen;
+    }
+    return true;
 }
 
 static bool add_both_sides(GecTextList *texts, GecPairs pairs, GecArena *arena, GecError *err)

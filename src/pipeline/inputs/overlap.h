@@ -4,8 +4,8 @@
 #include "data/corpus/overlap.h"
 #include "pipeline/run.h"
 
-// The sources of the pairs that some stage trains on.
-bool gec_run_collect_trained(const GecRun *run, GecArena *arena, GecSentenceSet *set, GecError *err);
+// Whether it is the source of a pair that some stage trains on.
+bool gec_run_trains_on(const GecRun *run, GecWords sentence, bool *is_trained_on, GecError *err);
 bool gec_run_count_seen(const GecRun *run, const GecM2 *gold, size_t *n_seen, GecError *err); // among those
 
 // The sentences of the dev, test and calibration sets, and all their corrections.

@@ -1,8 +1,6 @@
 // Tunes BERT: as a masked language model, and to detect errors.
 #include "pipeline/stage.h"
 
-#include <string.h>
-
 #include "bert/files.h"
 #include "bert/word_states.h"
 #include "pipeline/inputs/bert_origin.h"
@@ -17,7 +15,7 @@ typedef struct {
     const char *name, *unit;
     GecBertHead head;
     const GecTuningSection *section;
-    GecPairs pairs;
+    const GecTrainingSet *pairs;
 } Tuning;
 
 static Tuning mlm_of(const GecRun *run)
@@ -30,49 +28,20 @@ static Tuning ged_of(const GecRun *run)
     return (Tuning){"ged", "words", GEC_BERT_GED_HEAD, &run->config->ged, run->data->ged};
 }
 
-// An edit labels the words that gec_labels_mark_edit marks.
-static bool label_types(const GecAnnotator *annotator, GecPair pair, GecArena *scratch, uint8_t *labels,
-                        GecError *err)
+static bool label_sentences(const GecRun *run, const Tuning *tuning, const GecTrainingSet *pairs,
+                            int max_pieces, GecArena *arena, GecLabelledSet *set, GecError *err)
 {
-    GecPairEdits found;
-    gec_arena_reset(scratch);
-    if (!gec_pair_edits(annotator, pair, scratch, &found, err))
+    const GecBertOrigin *bert = &run->origins->bert;
+    GecAnnotator *annotator = NULL;
+    GecPairs sample;
+    if (tuning->head == GEC_BERT_GED_HEAD && bert->shape.detects_types &&
+        !(gec_training_set_sample(pairs, GEC_STYLE_SAMPLE, arena, &sample, err) &&
+          (annotator = gec_annotator_for_pairs(sample, err))))
         return false;
-    memset(labels, GEC_LABEL_WRONG, pair.n_words);
-    for (const GecTypedEdit *edit = found.edits.items; edit < found.edits.items + found.edits.count; edit++)
-        memset(labels + GEC_MIN(edit->start, (size_t)pair.n_words - 1),
-               GEC_LABEL_FIRST_TYPE + gec_error_type_number(edit->type), GEC_MAX(edit->end - edit->start, 1));
-    return true;
-}
-
-static bool add_types(GecPairs pairs, GecLabelledSentence *sentences, GecArena *arena, GecError *err)
-{
-    GecAnnotator *annotator = gec_annotator_for_pairs(pairs, err);
-    GecArena *scratch = annotator ? gec_arena_new(err) : NULL;
-    bool ok = scratch;
-    for (size_t i = 0; ok && i < pairs.count; i++) {
-        uint8_t *labels = GEC_NEW(arena, uint8_t, pairs.items[i].n_words, err);
-        ok = (sentences[i].labels = labels) && label_types(annotator, pairs.items[i], scratch, labels, err);
-    }
-    gec_arena_free(scratch);
+    GecLabellingSpec spec = {bert->vocab, GEC_MIN(max_pieces, gec_bert_max_pieces(&bert->shape)), annotator};
+    bool ok = gec_labelled_set_encode(pairs, &spec, arena, set, err);
     gec_annotator_close(annotator);
     return ok;
-}
-
-static bool label_sentences(const GecRun *run, const Tuning *tuning, GecPairs pairs, int max_pieces,
-                            GecArena *arena, GecLabelledSet *set, GecError *err)
-{
-    max_pieces = GEC_MIN(max_pieces, gec_bert_max_pieces(&run->origins->bert.shape));
-    GecLabelledSentence *items = GEC_NEW(arena, GecLabelledSentence, pairs.count, err);
-    bool ok = items;
-    for (size_t i = 0; ok && i < pairs.count; i++) {
-        items[i].is_wrong = pairs.items[i].is_wrong;
-        ok = gec_vocab_encode_words(run->origins->bert.vocab, pairs.items[i].source, max_pieces, arena,
-                                    &items[i].pieces, err);
-    }
-    *set = (GecLabelledSet){items, pairs.count};
-    bool has_types = tuning->head == GEC_BERT_GED_HEAD && run->origins->bert.shape.detects_types;
-    return ok && (!has_types || add_types(pairs, items, arena, err));
 }
 
 static GecTask *make_task(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecArena *arena,
@@ -86,8 +55,10 @@ static GecTask *make_task(const GecRun *run, const Tuning *tuning, const GecBert
                           .n_frozen_layers = section->frozen_layers,
                           .dropout = section->dropout,
                           .seed = gec_run_key(run, tuning->name, GEC_DRAW_BATCHES)};
-    bool ok = label_sentences(run, tuning, tuning->pairs, section->max_pieces, arena, &spec.train, err) &&
-              label_sentences(run, tuning, run->data->dev, INT_MAX, arena, &spec.dev, err);
+    const GecTrainingSet *dev = gec_training_set_of(run->data->dev, gec_run_threads(run), arena, err);
+    bool ok = dev &&
+              label_sentences(run, tuning, tuning->pairs, section->max_pieces, arena, &spec.train, err) &&
+              label_sentences(run, tuning, dev, INT_MAX, arena, &spec.dev, err);
     return ok ? gec_tuning_task(&spec, arena, err) : NULL;
 }
 
@@ -111,13 +82,14 @@ static bool train(GecStageContext *context, const Tuning *tuning, GecTask *task,
 }
 
 // With how the training text was cut, so that `detect` can cut raw text likewise.
-static bool save(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecError *err)
+static bool save(const GecRun *run, const Tuning *tuning, const GecBert *bert, GecArena *arena, GecError *err)
 {
     const char *path = gec_run_path(run, tuning->name, ".h5", err);
-    GecTextStyle found =
-        gec_style_of_sources(&tuning->pairs.items->source, tuning->pairs.count, sizeof(GecPair));
-    if (!path ||
-        (run->origins->bert.store && !gec_run_text_style(run, tuning->pairs, &found, err))) // of model.init
+    GecPairs sample;
+    if (!path || !gec_training_set_sample(tuning->pairs, GEC_STYLE_SAMPLE, arena, &sample, err))
+        return false;
+    GecTextStyle found = gec_style_of_sources(&sample.items->source, sample.count, sizeof(GecPair));
+    if (run->origins->bert.store && !gec_run_text_style(run, tuning->pairs, &found, err)) // of model.init
         return false;
     json_t *style = gec_json_made(gec_text_style_json(found), err);
     GecStoreWriter *writer = style ? gec_store_create(path, gec_bert_format, err) : NULL;
@@ -161,7 +133,7 @@ static bool tune(GecStageContext *context, Tuning tuning, GecMeasurement *result
     GecTask *task = bert ? make_task(run, &tuning, bert, context->arena, err) : NULL;
     bool ok = task && train(context, &tuning, task, &state, err);
     if (ok && gec_ranks_is_leader(run->env->ranks))
-        ok = save(run, &tuning, bert, err) &&
+        ok = save(run, &tuning, bert, context->arena, err) &&
              (tuning.head != GEC_BERT_GED_HEAD || score_detection(run, bert, context->arena, result, err));
     result->training.updates = state.n_updates;
     result->training.dev_loss = state.selected_dev_loss;

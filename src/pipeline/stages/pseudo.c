@@ -1,8 +1,9 @@
-// The stages of pseudo-data: the reverse model, a sample of the noise, and pretraining on all of it.
+// The stages of pseudo-data: the reverse model, a sample of the noise, and pretraining on all of it, or on
+// ready-made pairs.
 
 #include <inttypes.h>
 
-#include "base/cores.h"
+#include "pipeline/stage_settings.h"
 #include "pipeline/stages/common/error_counts.h"
 #include "pipeline/stages/common/training.h"
 #include "pipeline/stages/vocab.h"
@@ -41,21 +42,15 @@ static GecCost estimate_reverse(const GecStageContext *context)
                               true);
 }
 
-static bool swap_sides(GecPairs pairs, GecArena *arena, GecPairs *swapped, GecError *err)
-{
-    *swapped = (GecPairs){GEC_NEW(arena, GecPair, pairs.count, err), pairs.count, pairs.count};
-    for (size_t i = 0; swapped->items && i < pairs.count; i++)
-        swapped->items[i] = (GecPair){.source = pairs.items[i].target, .target = pairs.items[i].source};
-    return swapped->items;
-}
-
 static bool train_reverse(GecStageContext *context, void *result, GecError *err)
 {
     const GecRun *run = context->run;
-    GecTraining training = {.section = &run->config->reverse, .is_unfused = true, .is_left_to_right = true};
-    return swap_sides(run->data->train, context->arena, &training.pairs, err) &&
-           swap_sides(run->data->dev, context->arena, &training.dev, err) &&
-           gec_stage_train_corrector(context, &training, result, err);
+    GecTraining training = {.section = &run->config->reverse,
+                            .is_unfused = true,
+                            .is_left_to_right = true,
+                            .swaps_sides = true,
+                            .pairs = run->data->train};
+    return gec_stage_train_corrector(context, &training, result, err);
 }
 
 const GecStage gec_stage_reverse = {
@@ -74,24 +69,23 @@ const GecStage gec_stage_reverse = {
 // The clean text's words are taken to be as long as those of the real pairs.
 static GecAmount clean_amount(const GecRun *run, size_t n_sentences)
 {
-    double n_real_words = 0, n_real_bytes = 0, n_bytes = 0, n_in_files = 0;
-    for (size_t i = 0; i < run->data->train.count; i++) {
-        n_real_words += run->data->train.items[i].n_words;
-        n_real_bytes += (double)gec_count_unspaced_bytes(run->data->train.items[i].source);
-    }
+    const GecPairTotals *real = &run->data->train->totals;
+    double n_bytes = 0, n_in_files = 0;
     for (size_t i = 0; i < run->data->clean->files.count; i++) {
         n_bytes += (double)run->data->clean->files.items[i].n_bytes;
         n_in_files += (double)run->data->clean->files.items[i].n_sentences;
     }
-    return (GecAmount){n_bytes / n_in_files * (double)n_sentences * n_real_words / n_real_bytes,
-                       (double)n_sentences};
+    return (GecAmount){n_bytes / n_in_files * (double)n_sentences * (double)real->n_words /
+                           (double)real->n_unspaced_bytes,
+                       (double)n_sentences, NULL};
 }
 
 // Adds to `cost` the learning of the noise, and the back-translation of the text of `training`. Of each
 // training FLOP a third is the forward pass, and over half of that the decoder's, which runs for every beam.
 static GecCost add_noise_cost(const GecRun *run, GecCost cost, GecCost training)
 {
-    size_t n_learnt = run->data->train.count + GEC_MIN(run->data->clean->n_sentences, GEC_NOISE_SAMPLE);
+    size_t n_learnt = GEC_MIN(run->data->train->count, (size_t)GEC_MAX_LEARNT_PAIRS) +
+                      GEC_MIN(run->data->clean->n_sentences, GEC_NOISE_SAMPLE);
     cost.host_seconds += SECONDS_TO_LEARN_A_SENTENCE * (double)n_learnt;
     cost.flops += back_translated_share(run) * training.flops * (0.4 + 0.6 * run->config->pseudo.beam) / 3;
     cost.bytes += BYTES_TO_LEARN + (back_translates(run) ? training.bytes / 4 : 0);
@@ -102,7 +96,7 @@ static GecCost add_noise_cost(const GecRun *run, GecCost cost, GecCost training)
 static bool prepare(const GecRun *run, GecArena *arena, GecPseudoSpec *spec, GecWords *sample, GecError *err)
 {
     const GecConfig *config = run->config;
-    int n_threads = config->run.threads ? config->run.threads : gec_default_threads();
+    int n_threads = gec_run_threads(run);
     *spec = (GecPseudoSpec){
         .text = run->data->clean,
         .generator = {.is_tokenized = config->pseudo.tokenized,
@@ -114,12 +108,12 @@ static bool prepare(const GecRun *run, GecArena *arena, GecPseudoSpec *spec, Gec
         // One thread outruns a CPU's training. A GPU is hungrier, and leaves the cores idle.
         .n_threads = run->env->device->is_gpu ? GEC_MIN(n_threads, GEC_MAX_NOISE_THREADS) : 1};
     GecCleanReader *reader = gec_clean_reader_open(run->data->clean, err);
-    bool ok = reader &&
+    GecPairs real;
+    bool ok = reader && gec_training_set_sample(run->data->train, GEC_MAX_LEARNT_PAIRS, arena, &real, err) &&
               (!back_translates(run) || (spec->reverse.path = gec_run_path(run, REVERSE_FILE, "", err))) &&
               gec_clean_reader_read(reader, GEC_MIN(run->data->clean->n_sentences, GEC_NOISE_SAMPLE), arena,
                                     sample, err) &&
-              gec_pair_generator_learn(&spec->generator, &config->pseudo.noise, run->data->train, *sample,
-                                       arena, err);
+              gec_pair_generator_learn(&spec->generator, &config->pseudo.noise, real, *sample, arena, err);
     gec_clean_reader_close(reader);
     return ok;
 }
@@ -172,8 +166,10 @@ static bool make_sample(GecStageContext *context, void *out, GecError *err)
     GecPairs noisy = {.items = gec_generate_pairs(&spec.generator, reverse, clean, arena, err),
                       .count = clean.lines.count};
     gec_reverse_close(reverse);
+    GecPairs real;
     if (!noisy.items || !gec_file_write(path, write_pairs, &noisy, err) ||
-        !gec_compare_error_types(noisy, run->data->train, arena, result, err))
+        !gec_training_set_sample(run->data->train, GEC_TYPED_PAIRS, arena, &real, err) ||
+        !gec_compare_error_types(noisy, real, arena, result, err))
         return false;
     size_t n_rules = gec_noiser_count_rules(spec.generator.noiser);
     fprintf(stderr,
@@ -205,8 +201,12 @@ static bool has_pretrain(const GecStageContext *context)
 static GecCost estimate_pretrain(const GecStageContext *context)
 {
     const GecRun *run = context->run;
-    GecCost training = gec_corrector_cost(run, "pretrain", &run->config->pretrain,
-                                          clean_amount(run, run->data->clean->n_sentences), true);
+    const GecTrainSection *section = &run->config->pretrain;
+    if (run->data->pretrain)
+        return gec_corrector_cost(run, "pretrain", section,
+                                  gec_training_amount(run, section, run->data->pretrain), true);
+    GecCost training =
+        gec_corrector_cost(run, "pretrain", section, clean_amount(run, run->data->clean->n_sentences), true);
     return add_noise_cost(run, training, training);
 }
 
@@ -225,7 +225,10 @@ static void add_stream_summary(GecTrainingResult *result, GecStreamSummary strea
 static bool pretrain(GecStageContext *context, void *result, GecError *err)
 {
     const GecRun *run = context->run;
-    GecTraining training = {.section = &run->config->pretrain, .is_unfused = true, .dev = run->data->dev};
+    GecTraining training = {
+        .section = &run->config->pretrain, .is_unfused = true, .pairs = run->data->pretrain};
+    if (training.pairs)
+        return gec_stage_train_corrector(context, &training, result, err);
     GecPseudoSpec spec;
     GecVocab *vocab =
         prepare(run, context->arena, &spec, &(GecWords){0}, err) ? gec_run_open_vocab(run, err) : NULL;
@@ -239,6 +242,12 @@ static bool pretrain(GecStageContext *context, void *result, GecError *err)
     return ok;
 }
 
+static bool add_pretrain_inputs(const GecStageContext *context, json_t *inputs)
+{
+    return !context->run->data->pretrain ||
+           gec_settings_select(inputs, context->run, GEC_NAMES("data.drop_unchanged"));
+}
+
 const GecStage gec_stage_pretrain = {
     .name = "pretrain",
     .output = "pretrain.h5",
@@ -249,4 +258,5 @@ const GecStage gec_stage_pretrain = {
     .estimate = estimate_pretrain,
     GEC_RESULT(GecTrainingResult, gec_training_fields),
     .run = pretrain,
+    .add_inputs = add_pretrain_inputs,
 };

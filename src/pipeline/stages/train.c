@@ -20,8 +20,7 @@ static GecTraining training_of(const GecStageContext *context)
     return (GecTraining){.section = section_of(context),
                          .start = before ? before->output : NULL,
                          .is_unfused = !gec_run_fuses_in(run, round),
-                         .pairs = round > 1 ? run->data->later[round - 2] : run->data->train,
-                         .dev = run->data->dev};
+                         .pairs = round > 1 ? run->data->later[round - 2] : run->data->train};
 }
 
 static bool is_enabled(const GecStageContext *context)

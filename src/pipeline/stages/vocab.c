@@ -35,10 +35,9 @@ static bool is_enabled(const GecStageContext *context)
 
 static GecCost estimate(const GecStageContext *context)
 {
-    const GecRun *run = context->run;
-    return (GecCost){.host_seconds = 1e-4 * (double)run->data->train.count,
-                     .bytes = 3e7 + 1300 * (double)run->data->train.count,
-                     .lower = "the size of data.train"};
+    double n_pairs = (double)GEC_MIN(context->run->data->train->count, (size_t)GEC_MAX_LEARNT_PAIRS);
+    return (GecCost){
+        .host_seconds = 1e-4 * n_pairs, .bytes = 3e7 + 1300 * n_pairs, .lower = "the size of data.train"};
 }
 
 static GecVocab *learn(const GecRun *run, GecWords text, GecError *err)
@@ -53,14 +52,17 @@ static GecVocab *learn(const GecRun *run, GecWords text, GecError *err)
 static bool learn_vocab(GecStageContext *context, void *result, GecError *err)
 {
     const GecRun *run = context->run;
-    size_t n_pairs = run->data->train.count;
+    GecPairs pairs;
+    if (!gec_training_set_sample(run->data->train, GEC_MAX_LEARNT_PAIRS, context->arena, &pairs, err))
+        return false;
+    size_t n_pairs = pairs.count;
     const char **sentences = GEC_NEW(context->arena, const char *, 2 * n_pairs, err);
     const char *path = gec_run_path(run, "vocab", ".h5", err);
     if (!sentences || !path)
         return false;
     for (size_t i = 0; i < n_pairs; i++) {
-        sentences[2 * i] = run->data->train.items[i].source;
-        sentences[2 * i + 1] = run->data->train.items[i].target;
+        sentences[2 * i] = pairs.items[i].source;
+        sentences[2 * i + 1] = pairs.items[i].target;
     }
     GecVocab *vocab = learn(run, (GecWords){sentences, 2 * n_pairs}, err);
     if (!vocab)

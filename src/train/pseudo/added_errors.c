@@ -2,31 +2,19 @@
 
 #include "base/random.h"
 
-static bool renew_example(const GecAddedErrors *job, size_t index, uint64_t key, GecArena *scratch,
-                          GecError *err)
-{
-    GecExample renewed;
-    const char *source = job->sources[index],
-               *noisy = gec_noiser_apply(job->noiser, key, source, scratch, err);
-    if (!noisy || !gec_seq2seq_encode(job->seq2seq, noisy, job->epoch_arena, &renewed, err))
-        return false;
-    if (renewed.source.count > job->max_pieces &&
-        !gec_seq2seq_encode(job->seq2seq, source, job->epoch_arena, &renewed, err))
-        return false;
-    renewed.target = job->examples[index].target;
-    job->examples[index] = renewed;
-    return true;
-}
-
-bool gec_add_errors(void *context, int epoch, GecError *err)
+bool gec_add_errors(const void *context, int epoch, GecExampleBatch batch, GecArena *arena, GecError *err)
 {
     const GecAddedErrors *job = context;
-    uint64_t epoch_key = gec_random_key(job->seed, epoch);
-    GecArena *scratch = gec_arena_new(err);
-    bool ok = scratch;
-    gec_arena_reset(job->epoch_arena);
-    for (size_t i = 0; ok && i < job->n_examples; i++, gec_arena_reset(scratch))
-        ok = renew_example(job, i, gec_random_key(epoch_key, i), scratch, err);
-    gec_arena_free(scratch);
-    return ok;
+    for (size_t i = 0; i < batch.count; i++) {
+        uint64_t key = gec_random_key(gec_random_key(job->seed, epoch), batch.indices[i]);
+        const GecPair *pair = gec_training_set_read(job->pairs, batch.pair_numbers[i], 1, arena, err);
+        const char *noisy = pair ? gec_noiser_apply(job->noiser, key, pair->source, arena, err) : NULL;
+        GecExample renewed;
+        if (!noisy || !gec_seq2seq_encode(job->seq2seq, noisy, arena, &renewed, err))
+            return false;
+        renewed.target = batch.examples[i].target;
+        if (renewed.source.count <= job->max_pieces)
+            batch.examples[i] = renewed;
+    }
+    return true;
 }

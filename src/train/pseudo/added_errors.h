@@ -2,18 +2,15 @@
 #pragma once
 
 #include "data/noise/noiser.h"
-#include "seq2seq/seq2seq.h"
+#include "train/tasks/example_set.h"
 
 typedef struct {
     const GecSeq2Seq *seq2seq;
     const GecNoiser *noiser;
+    const GecTrainingSet *pairs;
     uint64_t seed;
-    int max_pieces;       // a source that would outgrow this gets no errors
-    const char **sources; // [n_examples], as the corpus has them
-    GecExample *examples; // their targets stay
-    size_t n_examples;
-    GecArena *epoch_arena; // holds the examples' sources
+    int max_pieces; // a source that would outgrow this gets no errors
 } GecAddedErrors;
 
-// `context` is a GecAddedErrors. The result depends only on the seed, the epoch and the example's number.
-bool gec_add_errors(void *context, int epoch, GecError *err);
+// `context` is a GecAddedErrors. The result depends only on the seed, the epoch and the example's index.
+bool gec_add_errors(const void *context, int epoch, GecExampleBatch batch, GecArena *arena, GecError *err);

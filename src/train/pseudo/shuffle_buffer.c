@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+#include "base/parallel.h"
 #include "base/random.h"
-#include "base/threads.h"
 
 typedef struct {
     const GecPseudoSpec *spec;
     GecReverse *reverse;
     const atomic_bool *must_stop;
+    GecArena **arenas; // one for each thread
     GecCleanLines clean;
     GecIds mask; // the pieces that spell GEC_MASK_WORD
     GecExample *examples;
@@ -69,36 +70,18 @@ static bool encode_chunk(const Job *job, size_t first, GecArena *arena, GecError
     return ok;
 }
 
-typedef struct {
-    const Job *job;
-    GecArena **arenas; // one for each thread
-    atomic_size_t n_taken;
-    atomic_bool has_failed;
-    GecError *err;
-} Encoding;
-
-static void encode_share(void *context, int share)
+static bool encode_item(void *context, size_t chunk, int thread, GecError *err)
 {
-    Encoding *encoding = context;
-    const Job *job = encoding->job;
-    GecError problem = {.message = "stopped"};
-    for (size_t first;
-         !encoding->has_failed && (first = GEC_NOISE_CHUNK * encoding->n_taken++) < job->clean.lines.count;)
-        if ((*job->must_stop || !encode_chunk(job, first, encoding->arenas[share], &problem)) &&
-            !atomic_exchange(&encoding->has_failed, true))
-            *encoding->err = problem;
+    const Job *job = context;
+    return *job->must_stop ? gec_fail(err, "stopped")
+                           : encode_chunk(job, chunk * GEC_NOISE_CHUNK, job->arenas[thread], err);
 }
 
-static bool encode_all(const Job *job, GecArena **arenas, GecError *err)
+static bool encode_all(Job *job, GecError *err)
 {
     int n_threads = job->reverse ? 1 : job->spec->n_threads; // a device serves one thread
-    Encoding encoding = {job, arenas, .err = err};
-    GecThreads *threads = gec_threads_new(n_threads, err);
-    if (!threads)
-        return false;
-    gec_threads_run(threads, n_threads, encode_share, &encoding);
-    gec_threads_free(threads);
-    return !encoding.has_failed;
+    return gec_parallel_for(n_threads, (job->clean.lines.count + GEC_NOISE_CHUNK - 1) / GEC_NOISE_CHUNK,
+                            encode_item, job, err);
 }
 
 static bool cut_into_batches(GecShuffleBuffer *window, const Job *job, GecError *err)
@@ -148,11 +131,12 @@ bool gec_shuffle_buffer_fill(GecShuffleBuffer *window, const GecPseudoSpec *spec
     GecArena *arena = window->arenas[0];
     size_t first = gec_shuffle_buffer_start(spec, window->id.number);
     size_t count = gec_shuffle_buffer_start(spec, window->id.number + 1) - first;
-    Job job = {spec, reverse, must_stop, .clean = {.first = first, .epoch = window->id.epoch}};
+    Job job = {spec, reverse, must_stop, window->arenas,
+               .clean = {.first = first, .epoch = window->id.epoch}};
     return (job.examples = GEC_NEW(arena, GecExample, count, err)) &&
            spell_mask(spec->vocab, arena, &job.mask, err) &&
-           gec_clean_reader_read(reader, count, arena, &job.clean.lines, err) &&
-           encode_all(&job, window->arenas, err) && cut_into_batches(window, &job, err);
+           gec_clean_reader_read(reader, count, arena, &job.clean.lines, err) && encode_all(&job, err) &&
+           cut_into_batches(window, &job, err);
 }
 
 void gec_shuffle_buffer_free(GecShuffleBuffer *window)

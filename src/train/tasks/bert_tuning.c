@@ -29,9 +29,8 @@ static GecIds ask_about_words(Questions *questions, const GecLabelledSentence *s
 {
     for (int word = 0; word < sentence->pieces.n_words; word++) {
         int piece = sentence->pieces.first_piece[word];
-        int if_wrong = sentence->labels ? sentence->labels[word] : GEC_LABEL_WRONG;
         if (piece >= 0)
-            ask(questions, piece, sentence->is_wrong[word] ? if_wrong : GEC_LABEL_CORRECT);
+            ask(questions, piece, sentence->labels[word]);
     }
     return sentence->pieces.ids;
 }
@@ -66,10 +65,15 @@ static Questions make_questions(TuningTask *task, GecTape *tape, GecBatchId id)
     uint64_t mask_key = gec_random_key(~spec->seed, id.is_dev ? 0 : id.epoch + 1);
     for (int i = 0; i < n_sentences; i++) {
         size_t index = id.is_dev ? first + i : gec_epoch_order_at(&task->order, id.epoch, first + i);
-        const GecLabelledSentence *sentence = &set.items[index];
+        GecLabelledSentence sentence;
+        GecError problem;
+        if (!gec_labelled_set_read(&set, index, gec_tape_arena(tape), &sentence, &problem)) {
+            gec_tape_fail(tape, &problem);
+            break;
+        }
         GecIds ids = spec->head == GEC_BERT_GED_HEAD
-                         ? ask_about_words(&questions, sentence)
-                         : ask_about_masks(&questions, tape, sentence->pieces.ids, spec->bert_vocab,
+                         ? ask_about_words(&questions, &sentence)
+                         : ask_about_masks(&questions, tape, sentence.pieces.ids, spec->bert_vocab,
                                            gec_random_key(mask_key, index));
         questions.sentences[questions.n_sentences++] = ids;
         questions.n_rows += ids.count;

@@ -2,19 +2,8 @@
 #pragma once
 
 #include "bert/bert.h"
-#include "data/vocab/vocab.h"
 #include "train/task.h"
-
-typedef struct {
-    GecWordPieces pieces;
-    const bool *is_wrong;  // [pieces.n_words]
-    const uint8_t *labels; // likewise, for the wrong ones; NULL if all are GEC_LABEL_WRONG
-} GecLabelledSentence;
-
-typedef struct {
-    const GecLabelledSentence *items;
-    size_t count;
-} GecLabelledSet;
+#include "train/tasks/labelled_set.h"
 
 typedef struct {
     GecBertHead head;

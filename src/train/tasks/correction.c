@@ -6,8 +6,8 @@ typedef struct {
     GecTask task;
     GecCorrectionSpec spec; // cache_bytes counts down
     GecEpochOrder order;
-    GecTensor *train_cache, *dev_cache; // BERT's states for each batch; without data until cached
-    int renewed_epoch;
+    GecTensor *train_cache, *dev_cache; // BERT's states for each batch, without data until cached; or NULL
+
 } CorrectionTask;
 
 static void cache_states(CorrectionTask *task, GecTape *tape, const GecTensor *states, GecTensor *cached)
@@ -60,51 +60,57 @@ static bool reverse_target(GecTape *tape, GecIds *target)
     return true;
 }
 
+static bool read_batch(const GecCorrectionSpec *spec, GecBatchId id, size_t index, GecArena *arena,
+                       GecExampleBatch *batch, GecError *err)
+{
+    if (id.is_dev)
+        return gec_example_set_batch(&spec->dev, index, arena, batch, err);
+    if (!spec->stream)
+        return gec_example_set_batch(&spec->train, index, arena, batch, err) &&
+               (!spec->renewal.renew ||
+                spec->renewal.renew(spec->renewal.context, id.epoch, *batch, arena, err));
+    *batch = (GecExampleBatch){.count = spec->stream->n_examples};
+    if (!(batch->examples = GEC_NEW(arena, GecExample, batch->count, err)))
+        return false;
+    memcpy(batch->examples, spec->stream->examples, batch->count * sizeof *batch->examples);
+    return true;
+}
+
 static int correction_loss(GecTask *base, GecTape *tape, GecBatchId id, GecLossSums *sums)
 {
     CorrectionTask *task = (CorrectionTask *)base;
     const GecCorrectionSpec *spec = &task->spec;
-    const GecPairStream *stream = id.is_dev ? NULL : spec->stream;
-    const GecPairSet *set = id.is_dev ? &spec->dev : &spec->train;
-    size_t index =
-        id.is_dev || stream ? id.position : gec_epoch_order_at(&task->order, id.epoch, id.position);
-    GecBatch members = stream ? (GecBatch){.count = stream->n_examples} : set->batches.items[index];
-    GecExample *examples = gec_tape_scratch(tape, members.count, sizeof *examples);
-    if (!examples)
+    bool is_shuffled = !id.is_dev && !spec->stream;
+    size_t index = is_shuffled ? gec_epoch_order_at(&task->order, id.epoch, id.position) : id.position;
+    GecExampleBatch members;
+    GecError problem;
+    if (!read_batch(spec, id, index, gec_tape_arena(tape), &members, &problem)) {
+        gec_tape_fail(tape, &problem);
         return 0;
-    for (size_t i = 0; i < members.count; i++) {
-        examples[i] = stream ? stream->examples[i] : set->examples[members.indices[i]];
-        if ((spec->masker && !stream && !id.is_dev &&
+    }
+    GecExample *examples = members.examples;
+    for (size_t i = 0; i < members.count; i++)
+        if ((spec->masker && is_shuffled &&
              !mask_source(spec, tape, id.epoch, members.indices[i], &examples[i].source)) ||
             (spec->is_right_to_left && !reverse_target(tape, &examples[i].target)))
             return 0;
-    }
 
     GecPairBatch batch = {.examples = examples,
                           .n_examples = (int)members.count,
                           .dropouts = spec->dropouts,
                           .smoothing = spec->smoothing};
     GecTensor *cache = id.is_dev ? task->dev_cache : task->train_cache;
-    batch.bert =
-        bert_states(task, tape, &batch, stream || (spec->renewal.renew && !id.is_dev) ? NULL : &cache[index]);
+    batch.bert = bert_states(task, tape, &batch, cache ? &cache[index] : NULL);
     return gec_transformer_loss(tape, spec->model, &batch, sums);
-}
-
-static bool renew_sources(GecTask *base, int epoch, GecError *err)
-{
-    CorrectionTask *task = (CorrectionTask *)base;
-    if (task->renewed_epoch == epoch)
-        return true;
-    task->renewed_epoch = epoch;
-    return task->spec.renewal.renew(task->spec.renewal.context, epoch, err);
 }
 
 GecTask *gec_correction_task(const GecCorrectionSpec *spec, GecArena *arena, GecError *err)
 {
-    size_t n_train = spec->train.batches.count, n_dev = spec->dev.batches.count;
+    size_t n_train = spec->train.n_batches, n_dev = spec->dev.n_batches;
+    bool caches_training = spec->bert && spec->bert_dropout == 0 && !spec->stream && !spec->renewal.renew;
     CorrectionTask *task = GEC_NEW(arena, CorrectionTask, 1, err);
     if (!task || !gec_epoch_order_init(&task->order, n_train, spec->seed, arena, err) ||
-        !(task->train_cache = GEC_NEW(arena, GecTensor, n_train, err)) ||
+        (caches_training && !(task->train_cache = GEC_NEW(arena, GecTensor, n_train, err))) ||
         !(task->dev_cache = GEC_NEW(arena, GecTensor, n_dev, err)))
         return NULL;
     GecWeights *weights = gec_transformer_weights(spec->model);
@@ -113,9 +119,8 @@ GecTask *gec_correction_task(const GecCorrectionSpec *spec, GecArena *arena, Gec
                            .n_train_batches = spec->stream ? spec->stream->n_batches : n_train,
                            .n_dev_batches = n_dev,
                            .loss = correction_loss,
-                           .prepare_epoch = spec->renewal.renew ? renew_sources : NULL,
                            .stream = spec->stream ? &spec->stream->stream : NULL};
     task->spec = *spec;
-    task->renewed_epoch = -1;
+
     return &task->task;
 }

@@ -1,16 +1,11 @@
 // Teaches the Transformer to turn sources into targets, reading a frozen BERT if it has one.
 #pragma once
 
-#include "data/batches.h"
 #include "data/noise/maskgec.h"
 #include "seq2seq/batch.h"
 #include "tensor/pool.h"
 #include "train/task.h"
-
-typedef struct {
-    const GecExample *examples;
-    GecBatches batches;
-} GecPairSet;
+#include "train/tasks/example_set.h"
 
 // Its `next` sets the examples, which last until the call after.
 typedef struct {
@@ -22,14 +17,15 @@ typedef struct {
 
 // Gives the training examples new sources for each epoch.
 typedef struct {
-    bool (*renew)(void *context, int epoch, GecError *err); // or NULL
-    void *context;
+    bool (*renew)(const void *context, int epoch, GecExampleBatch batch, GecArena *arena,
+                  GecError *err); // or NULL
+    const void *context;
 } GecSourceRenewal;
 
 typedef struct {
     const GecTransformer *model;
     const GecBert *bert; // or NULL
-    GecPairSet train, dev;
+    GecExampleSet train, dev;
     GecPairStream *stream;   // if set, in place of `train`
     const GecMasker *masker; // or NULL. It corrupts the Transformer's sources; BERT reads them whole
     GecSourceRenewal renewal;

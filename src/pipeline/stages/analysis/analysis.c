@@ -165,7 +165,7 @@ static GecCost estimate_analysis(const GecStageContext *context)
     idle.max_updates = 0;
     idle.frozen_layers = run->origins->bert.shape.n_layers;
     GecCost cost =
-        gec_tuning_cost(run, &idle, run->data->dev, GEC_BERT_GED_HEAD); // of one pass over the dev set
+        gec_tuning_cost(run, &idle, run->data->ged, GEC_BERT_GED_HEAD); // of one pass over the dev set
     cost.flops *= 2 * fmin(2, 2.0 * GEC_MAX_PLOTTED_WORDS * run->config->analysis.max_uses /
                                   (double)run->data->dev.count);
     return cost;

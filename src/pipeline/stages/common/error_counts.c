@@ -5,16 +5,6 @@
 
 #include "score/pair_edits.h"
 
-static size_t count_sampled(GecPairs pairs)
-{
-    return GEC_MIN(pairs.count, GEC_TYPED_PAIRS);
-}
-
-static GecPair sampled(GecPairs pairs, size_t index)
-{
-    return pairs.items[index * pairs.count / count_sampled(pairs)];
-}
-
 static GecTypeCount *find_type(const GecErrorCounts *counts, const char *type)
 {
     for (size_t i = 0; i < counts->types.count; i++)
@@ -47,9 +37,9 @@ static bool count_errors(const GecAnnotator *annotator, GecPairs pairs, GecArena
     *counts = (GecErrorCounts){0};
     GecArena *scratch = gec_arena_new(err);
     bool ok = scratch;
-    for (size_t i = 0; ok && i < count_sampled(pairs); i++, gec_arena_reset(scratch)) {
+    for (size_t i = 0; ok && i < pairs.count; i++, gec_arena_reset(scratch)) {
         GecPairEdits found;
-        ok = gec_pair_edits(annotator, sampled(pairs, i), scratch, &found, err) &&
+        ok = gec_pair_edits(annotator, pairs.items[i], scratch, &found, err) &&
              (!found.is_aligned || count_edits(counts, found, arena, err));
     }
     gec_arena_free(scratch);

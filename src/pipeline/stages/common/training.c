@@ -1,53 +1,41 @@
 #include "pipeline/stages/common/training.h"
 
-#include <string.h>
-
 #include "infer/model_file.h"
 #include "pipeline/stages/common/starting_model.h"
 #include "pipeline/stages/common/validation.h"
 #include "train/pseudo/added_errors.h"
 
 typedef struct {
-    GecExample *examples;
-    const char **sources; // of the examples
-    size_t n_kept, n_unchanged, n_too_long;
-} EncodedPairs;
+    size_t n_unchanged, n_too_long;
+} Skipped;
 
 static bool make_set(const GecStageContext *context, const GecTraining *training, const GecSeq2Seq *seq2seq,
-                     bool is_dev, GecArena *arena, GecPairSet *set, EncodedPairs *encoded, GecError *err)
+                     bool is_dev, GecExampleSet *set, Skipped *skipped, GecError *err)
 {
     const GecRun *run = context->run;
-    const GecConfig *config = run->config;
-    GecPairs pairs = is_dev ? training->dev : training->pairs;
-    int max_pieces = is_dev ? GEC_MAX_SEQUENCE : config->data.max_pieces;
-    bool drops_unchanged = !is_dev && gec_drops_unchanged(run, training->section);
-    GecExample *examples = GEC_NEW(arena, GecExample, pairs.count, err);
-    *encoded =
-        (EncodedPairs){.examples = examples, .sources = GEC_NEW(arena, const char *, pairs.count, err)};
-    if (!examples || !encoded->sources)
+    const GecTrainingSet *pairs =
+        is_dev ? gec_training_set_of(run->data->dev, gec_run_threads(run), context->arena, err)
+               : training->pairs;
+    GecExampleSpec spec = {.seq2seq = seq2seq,
+                           .drops_unchanged = !is_dev && gec_drops_unchanged(run, training->section),
+                           .swaps_sides = training->swaps_sides,
+                           .max_pieces = is_dev ? GEC_MAX_SEQUENCE : run->config->data.max_pieces,
+                           .max_tokens = training->section->max_tokens,
+                           .seed = gec_run_key(run, "plan", GEC_DRAW_BATCHES)};
+    if (!pairs || !gec_example_set_encode(pairs, &spec, context->arena, set, err))
         return false;
-    for (size_t i = 0; i < pairs.count; i++) {
-        GecPair pair = pairs.items[i];
-        GecExample *example = &examples[encoded->n_kept];
-        if (drops_unchanged && strcmp(pair.source, pair.target) == 0)
-            encoded->n_unchanged++;
-        else if (!gec_seq2seq_encode(seq2seq, pair.source, arena, example, err) ||
-                 !gec_vocab_encode(seq2seq->vocab, pair.target, arena, &example->target, err))
-            return false;
-        else if (GEC_MAX(example->source.count, example->target.count) > max_pieces)
-            encoded->n_too_long++;
-        else
-            encoded->sources[encoded->n_kept++] = pair.source;
-    }
-    if (!encoded->n_kept)
+    skipped->n_unchanged = spec.drops_unchanged ? pairs->count - pairs->totals.n_changed : 0;
+    skipped->n_too_long = pairs->count - skipped->n_unchanged - set->n_examples;
+    if (!set->n_examples)
         return gec_fail(
             err, "%s leaves no pair: %zu are unchanged (data.drop_unchanged) and %zu have over %d pieces",
-            is_dev ? "data.dev" : "data.train", encoded->n_unchanged, encoded->n_too_long, max_pieces);
+            is_dev                      ? "data.dev"
+            : pairs == run->data->train ? "data.train"
+                                        : gec_name("%s.train", context->stage->name).text,
+            skipped->n_unchanged, skipped->n_too_long, spec.max_pieces);
     fprintf(stderr, "%s: %zu %s pairs; skipped %zu unchanged and %zu too long\n", context->stage->name,
-            encoded->n_kept, is_dev ? "dev" : "training", encoded->n_unchanged, encoded->n_too_long);
-    set->examples = examples;
-    return gec_batches_plan(examples, encoded->n_kept, training->section->max_tokens,
-                            gec_run_key(run, "plan", GEC_DRAW_BATCHES), arena, &set->batches, err);
+            set->n_examples, is_dev ? "dev" : "training", skipped->n_unchanged, skipped->n_too_long);
+    return true;
 }
 
 static GecLoopSettings loop_settings(const GecTrainSection *train)
@@ -67,22 +55,23 @@ static GecLoopSettings loop_settings(const GecTrainSection *train)
     };
 }
 
-static bool make_sets(const GecStageContext *context, const GecTraining *training, const GecSeq2Seq *seq2seq,
-                      GecArena *arena, GecCorrectionSpec *spec, EncodedPairs *encoded, GecError *err)
+static bool prepare_masking(const GecStageContext *context, const GecVocab *vocab, GecCorrectionSpec *spec,
+                            GecError *err)
 {
-    const GecRun *run = context->run;
-    const GecMaskingSection *masking = &run->config->masking;
-    return (training->stream ||
-            make_set(context, training, seq2seq, false, arena, &spec->train, encoded, err)) &&
-           make_set(context, training, seq2seq, true, arena, &spec->dev, &(EncodedPairs){0}, err) &&
-           (!context->stage->round || !masking->enabled ||
-            (spec->masker = gec_masker_new(&masking->settings, seq2seq->vocab, spec->train.examples,
-                                           encoded->n_kept, arena, err)));
+    const GecMaskingSection *masking = &context->run->config->masking;
+    if (!context->stage->round || !masking->enabled)
+        return true;
+    size_t count = GEC_MAX_LEARNT_PAIRS;
+    GecArena *scratch = gec_arena_new(err);
+    const GecExample *sample = scratch ? gec_example_set_sample(&spec->train, &count, scratch, err) : NULL;
+    spec->masker =
+        sample ? gec_masker_new(&masking->settings, vocab, sample, count, context->arena, err) : NULL;
+    gec_arena_free(scratch);
+    return spec->masker;
 }
 
 static bool prepare_added_errors(const GecStageContext *context, const GecTraining *training,
-                                 EncodedPairs encoded, GecArena *arena, GecAddedErrors *added,
-                                 GecCorrectionSpec *spec, GecError *err)
+                                 GecAddedErrors *added, GecCorrectionSpec *spec, GecError *err)
 {
     const GecRun *run = context->run;
     const GecTrainSection *section = training->section;
@@ -93,15 +82,18 @@ static bool prepare_added_errors(const GecStageContext *context, const GecTraini
                                  .spelling = section->added_typos};
     added->seed = gec_run_key(run, context->stage->name, GEC_DRAW_ERRORS);
     added->max_pieces = run->config->data.max_pieces;
-    added->sources = encoded.sources;
-    added->examples = encoded.examples;
-    added->n_examples = encoded.n_kept;
+    added->pairs = training->pairs;
     spec->renewal = (GecSourceRenewal){gec_add_errors, added};
-    return (added->noiser = gec_noiser_new(&settings, training->pairs, (GecWords){0}, arena, err)) &&
-           (added->epoch_arena = gec_arena_new(err));
+    GecPairs sample;
+    GecArena *scratch = gec_arena_new(err);
+    bool ok = scratch &&
+              gec_training_set_sample(training->pairs, GEC_MAX_LEARNT_PAIRS, scratch, &sample, err) &&
+              (added->noiser = gec_noiser_new(&settings, sample, (GecWords){0}, context->arena, err));
+    gec_arena_free(scratch);
+    return ok;
 }
 
-static void summarise(const GecTraining *training, const GecTask *task, EncodedPairs encoded,
+static void summarise(const GecTraining *training, const GecTask *task, size_t n_pairs, Skipped skipped,
                       const GecLoopState *state, GecTrainingResult *result)
 {
     result->parameters = (int64_t)gec_weights_count(task->weights);
@@ -116,9 +108,9 @@ static void summarise(const GecTraining *training, const GecTask *task, EncodedP
     }
     if (training->stream)
         return;
-    result->pairs = (int64_t)encoded.n_kept;
-    result->skipped_unchanged = (int64_t)encoded.n_unchanged;
-    result->skipped_too_long = (int64_t)encoded.n_too_long;
+    result->pairs = (int64_t)n_pairs;
+    result->skipped_unchanged = (int64_t)skipped.n_unchanged;
+    result->skipped_too_long = (int64_t)skipped.n_too_long;
 }
 
 static bool train(GecStageContext *context, const GecTraining *training, const GecModel *model,
@@ -129,9 +121,8 @@ static bool train(GecStageContext *context, const GecTraining *training, const G
     GecArena *arena = context->arena;
     const GecConfig *config = run->config;
     const GecTrainSection *section = training->section;
-    GecCost cost =
-        gec_corrector_cost(run, context->stage->name, section,
-                           gec_training_amount(run, section, training->pairs), training->is_unfused);
+    GecAmount amount = training->stream ? (GecAmount){0} : gec_training_amount(run, section, training->pairs);
+    GecCost cost = gec_corrector_cost(run, context->stage->name, section, amount, training->is_unfused);
     GecCorrectionSpec spec = {.model = seq2seq->transformer,
                               .bert = seq2seq->bert,
                               .stream = training->stream,
@@ -142,24 +133,27 @@ static bool train(GecStageContext *context, const GecTraining *training, const G
                               .seed = gec_run_key(run, context->stage->name, GEC_DRAW_BATCHES),
                               .cache = gec_pool_new(run->env->device, err),
                               .cache_bytes = (size_t)cost.cache_bytes};
-    EncodedPairs encoded = {0};
+    Skipped skipped = {0};
     GecTask *task;
     GecLoopState state;
     GecAddedErrors added = {.seq2seq = seq2seq};
     GecDevSample sample = {.model = model};
     GecLoopSettings settings = loop_settings(section);
     settings.validation = (GecValidation){gec_dev_sample_score, &sample, section->validations};
-    bool ok =
-        spec.cache && make_sets(context, training, seq2seq, arena, &spec, &encoded, err) &&
-        prepare_added_errors(context, training, encoded, arena, &added, &spec, err) &&
-        (!section->validations || gec_dev_sample_open(&sample, run, section, encoded.n_kept, arena, err)) &&
-        (task = gec_correction_task(&spec, arena, err)) &&
-        gec_stage_train_loop(context, task, settings, &state, err);
+    bool ok = spec.cache &&
+              (training->stream || make_set(context, training, seq2seq, false, &spec.train, &skipped, err)) &&
+              make_set(context, training, seq2seq, true, &spec.dev, &(Skipped){0}, err) &&
+              prepare_masking(context, seq2seq->vocab, &spec, err) &&
+              prepare_added_errors(context, training, &added, &spec, err) &&
+              (!section->validations ||
+               gec_dev_sample_open(&sample, run, section, spec.train.n_examples, arena, err)) &&
+              (task = gec_correction_task(&spec, arena, err)) &&
+              gec_stage_train_loop(context, task, settings, &state, err);
     gec_dev_sample_close(&sample);
-    gec_arena_free(added.epoch_arena);
+
     gec_pool_free(spec.cache);
     if (ok)
-        summarise(training, task, encoded, &state, result);
+        summarise(training, task, spec.train.n_examples, skipped, &state, result);
     return ok;
 }
 

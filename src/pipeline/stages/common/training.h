@@ -9,7 +9,8 @@ typedef struct {
     const char *start;     // a model file in the run's folder; NULL for the weights that [model] asks for
     bool is_unfused;       // without BERT, whatever the config has
     bool is_left_to_right; // whatever model.direction says
-    GecPairs pairs, dev;
+    bool swaps_sides;      // to learn to make errors
+    const GecTrainingSet *pairs;
     GecPairStream *stream; // if set, in place of `pairs`: in the run's vocabulary, with targets left to right
 } GecTraining;
 
