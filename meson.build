@@ -18,7 +18,7 @@ libraries = [
   dependency('threads'),
 ]
 libraries += dependency('hdf5-serial', 'hdf5', include_type: 'system') # the first is Debian's name
-foreach name : ['openblas', 'zlib', 'jansson', 'libcurl', 'libarchive', 'libcrypto', 'icu-uc', 'icu-i18n']
+foreach name : ['openblas', 'zlib', 'jansson', 'libcurl', 'libarchive', 'libcrypto', 'icu-uc', 'icu-i18n', 'md4c', 'gumbo']
   libraries += dependency(name, include_type: 'system')
 endforeach
 

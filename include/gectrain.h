@@ -45,7 +45,7 @@ typedef struct {
     double lambda;                    // below 1 edits less, above 1 more; the default is the model's balance
     double min_confidence;            // edits below it are not made; likewise
     const char *const *keep_words;    // left alone; the list ends in NULL
-    const char *const *keep_patterns; // likewise, what these ICU regular expressions match within a line
+    const char *const *keep_patterns; // likewise, what these ICU regular expressions match within a paragraph
     int beam;                         // the default is the model's
     bool tokenized;                   // each line is a sentence, with spaces between its tokens
     bool edit_all;                    // also URLs, code, numbers, and characters that the model never saw
@@ -64,13 +64,19 @@ typedef struct {
     const char *corrected;     // the text with the edits applied
     const GectrainEdit *edits; // left to right, never overlapping
     size_t n_edits;
-    size_t n_abandoned_lines; // left as they were, wholly or partly, since the model lost its way
-    size_t open_fence_line;   // from 1, where a code fence opens that never closes; else 0
+    size_t n_abandoned_lines;   // left as they were, wholly or partly, since the model lost its way
+    size_t open_fence_line;     // from 1, where a code fence opens that never closes; else 0
+    size_t n_foreign_sentences; // left as they were, for being in another language than the model's
 } GectrainResult;
 
 // `text` may have any number of lines.
 GectrainResult *gectrain_correct(GectrainModel *model, const char *text, const GectrainOptions *options,
                                  GectrainError *error);
+// Likewise for a document whose markup is "text", "markdown", "latex", "html" or "email". Only its prose
+// changes.
+GectrainResult *gectrain_correct_document(GectrainModel *model, const char *text, const char *markup,
+                                          const GectrainOptions *options, GectrainError *error);
+
 void gectrain_result_free(GectrainResult *result); // NULL does nothing
 
 #ifdef __cplusplus

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Scores a model on the raw W&I+LOCNESS dev essays and on the same essays pre-tokenised, against the same
-gold, then shows how precision follows confidence. Fails if raw text is more than a point of F0.5 away.
+"""Scores a model on the W&I+LOCNESS dev essays, pre-tokenised and in each format of document, against the
+same gold. Fails if any is more than a point of F0.5 away from plain text.
 """
 
 import argparse
@@ -12,7 +12,8 @@ import tempfile
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from textwrap import TextWrapper
+
+from essay_markup import FORMATS, Format, set_essays
 
 BANDS = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 1.01)
 
@@ -120,26 +121,32 @@ def applied(line: str, edits: list[Edit]) -> str:
     return line
 
 
-def correct_raw(program: Program, lines: list[str], gold: list[Sentence]) -> list[str]:
-    """Corrects raw lines, cuts the result where the gold's sentences end, and tokenises it."""
-    cells = []  # for each character: whether it is a space, and the corrected text that stands for it
-    for line, edits in zip(lines, program.edits(lines), strict=True):
-        own = [*line, " "]
+def correct_document(
+    program: Program, paragraphs: list[str], form: Format, gold: list[Sentence]
+) -> list[str]:
+    """Corrects the essays as one document, and gives its prose for each of the gold's sentences, tokenised."""
+    pieces = set_essays(paragraphs, form)
+    lines = "".join(written for written, _ in pieces).split("\n")[:-1]
+    sources = [plain if i == 0 else "" for written, plain in pieces for i in range(len(written))]
+    cells, offset = list(sources), 0  # for each character of the document, the prose that stands for it
+    for line, edits in zip(lines, program.edits(lines, "--markup", form.markup), strict=True):
         for edit in reversed(edits):
-            own[edit.start : edit.end] = [""] * (edit.end - edit.start)
-            spaced = edit.replacement.startswith(" ") and line[edit.start :].strip()
-            if edit.start == edit.end > 0 and not spaced:
-                own[edit.start - 1] += edit.replacement
-            else:
-                own[edit.start] = edit.replacement + own[edit.start]
-        cells += [(character.isspace(), text) for character, text in zip(line + " ", own, strict=True)]
-    rest, corrected = iter(cells), []
+            start, end, text = offset + edit.start, offset + edit.end, form.unescape(edit.replacement)
+            cells[start:end] = [""] * (end - start)
+            if start == end and not text.endswith(" "):  # it belongs to the sentence before it
+                last = next(i for i in range(start - 1, -1, -1) if sources[i])
+                if sources[last].strip():
+                    cells[last] += text
+                    continue
+            cells[start] = text + cells[start]
+        offset += len(line) + 1
+    rest, corrected = zip(sources, cells, strict=True), []
     for sentence in gold:
         text, n_left = "", sentence.size
         while n_left:
-            is_space, cell = next(rest)
+            source, cell = next(rest)
             text += cell
-            n_left -= not is_space
+            n_left -= len(source.strip())
         corrected.append(" ".join(text.split()))
     return program.tokenised(corrected)
 
@@ -164,7 +171,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to gectrain correct.")
     parser.add_argument("model")
     parser.add_argument("--step", type=int, default=1, help="take every STEP-th essay")
-    parser.add_argument("--wrap", type=int, metavar="WIDTH", help="also score the essays hard-wrapped")
+    parser.add_argument("--confidence", action="store_true", help="also show precision by confidence")
     parser.add_argument(
         "--differences", type=Path, metavar="FILE", help="list the sentences that differ there"
     )
@@ -177,20 +184,16 @@ def main() -> None:
     sources = [sentence.source for sentence in gold]
     edits = program.edits(sources, "--tokenized")
     outputs = {"pre-tokenised": [applied(s.source, own) for s, own in zip(gold, edits, strict=True)]}
-    outputs["raw"] = correct_raw(program, lines, gold)
-    if options.wrap:
-        wrapper = TextWrapper(options.wrap, break_long_words=False, break_on_hyphens=False)
-        outputs["wrapped"] = correct_raw(
-            program, [part for line in lines for part in (*wrapper.wrap(line), "")], gold
-        )
+    outputs |= {name: correct_document(program, lines, form, gold) for name, form in FORMATS.items()}
     print("\n| input | TP | FP | P | R | F0.5 |\n|---|---|---|---|---|---|")
     scores = [program.score(name, gold, output) for name, output in outputs.items()]
-    show_confidence(program, gold, program.edits(sources, "--tokenized", "--min-confidence", "0"))
+    if options.confidence:
+        show_confidence(program, gold, program.edits(sources, "--tokenized", "--min-confidence", "0"))
     if options.differences:
         rows = zip((sentence.source for sentence in gold), *outputs.values(), strict=True)
         text = "".join("\n".join(row) + "\n\n" for row in rows if len(set(row[1:])) > 1)
         options.differences.write_text(text, encoding="utf-8")
-    sys.exit(abs(scores[0] - scores[1]) > 1)
+    sys.exit(any(abs(score - scores[1]) > 1 for score in scores))
 
 
 if __name__ == "__main__":

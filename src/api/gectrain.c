@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/model.h"
+#include "base/choice.h"
 
 typedef struct {
     GectrainResult shown;
@@ -75,6 +76,7 @@ static bool collect(void *state, GecLineBatch batch, const GecLineResult *result
             return false;
         job->line += line->length + strlen(line->ending);
         result->shown.n_abandoned_lines += results[i].was_abandoned;
+        result->shown.n_foreign_sentences += results[i].n_foreign;
     }
     return true;
 }
@@ -92,34 +94,51 @@ static bool check_text(const char *text, GecError *err)
     return true;
 }
 
-static bool correct(GectrainModel *model, const char *text, const GectrainOptions *options, Result *result,
-                    GecError *err)
+static bool choose_markup(const char *name, GecMarkup *markup, GecError *err)
 {
-    GecProofreader proofreader;
+    int number = gec_choice_index(GEC_MARKUP_CHOICES, name ? name : "text");
+    *markup = GEC_MAX(number, 0);
+    return number >= 0 ||
+           gec_fail(err, "the markup must be one of " GEC_MARKUP_CHOICES ", not '%.40s'", name);
+}
+
+static bool correct(GectrainModel *model, const char *text, const char *markup,
+                    const GectrainOptions *options, Result *result, GecError *err)
+{
+    GecDocument document;
     GecUnreadText unread = {text, 0};
     Job job = {result, text, text, {text, 0}};
-    bool ok = gec_proofreader_begin(&proofreader, model, options, err) && check_text(text, err) &&
+    bool ok = gec_document_begin(&document, model, options, err) &&
+              choose_markup(markup, &document.markup, err) && check_text(text, err) &&
               add_text(result, "", err) &&
-              gec_proofread_all(model, &proofreader, gec_lines_of_text(&unread), "the text",
+              gec_proofread_all(model, &document, gec_lines_of_text(&unread), "the text",
                                 (GecResultSink){&job, collect}, err);
-    result->shown = (GectrainResult){result->corrected.items, result->edits.items, result->edits.count,
-                                     result->shown.n_abandoned_lines, proofreader.parser.code.fence.line};
-    gec_proofreader_end(&proofreader);
+    result->shown.corrected = result->corrected.items;
+    result->shown.edits = result->edits.items;
+    result->shown.n_edits = result->edits.count;
+    result->shown.open_fence_line = document.plain.open_fence_line;
+    gec_document_end(&document);
     return ok;
 }
 
-GectrainResult *gectrain_correct(GectrainModel *model, const char *text, const GectrainOptions *options,
-                                 GectrainError *error)
+GectrainResult *gectrain_correct_document(GectrainModel *model, const char *text, const char *markup,
+                                          const GectrainOptions *options, GectrainError *error)
 {
     GecError err;
     GecArena *arena = gec_arena_new(&err);
     Result *result = arena ? GEC_NEW(arena, Result, 1, &err) : NULL;
     if (result)
         result->arena = arena;
-    if (result && correct(model, text, options ? options : &(GectrainOptions){0}, result, &err))
+    if (result && correct(model, text, markup, options ? options : &(GectrainOptions){0}, result, &err))
         return &result->shown;
     gec_arena_free(arena);
     return reported(NULL, &err, error);
+}
+
+GectrainResult *gectrain_correct(GectrainModel *model, const char *text, const GectrainOptions *options,
+                                 GectrainError *error)
+{
+    return gectrain_correct_document(model, text, "text", options, error);
 }
 
 void gectrain_result_free(GectrainResult *result)

@@ -1,5 +1,6 @@
 #include "api/model.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,9 @@
 
 // The batch grows for as long as it is answered this soon, so that a slow model shows progress too.
 enum { FIRST_BATCH_BYTES = 1 << 13, BATCH_SECONDS = 5 };
+
+// A line that may go on in the next one is answered by itself once a pipe has been silent for so long.
+enum { PAUSE_MILLISECONDS = 200 };
 
 GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
                                 GecModelInput reads, bool may_download, GecError *err)
@@ -64,16 +68,17 @@ double gectrain_min_confidence(const GectrainModel *model, const char *name)
     return floor == 0 ? GECTRAIN_NO_FLOOR : floor;
 }
 
-bool gec_proofreader_begin(GecProofreader *proofreader, const GectrainModel *model,
-                           const GectrainOptions *options, GecError *err)
+bool gec_document_begin(GecDocument *document, const GectrainModel *model, const GectrainOptions *options,
+                        GecError *err)
 {
+    *document = (GecDocument){.is_tokenized = options->tokenized};
+    GecProofreader *proofreader = &document->proofreader;
     *proofreader = (GecProofreader){
         .settings = {{options->lambda ? &options->lambda : &model->balance.lambda, 1},
                      options->min_confidence ? options->min_confidence : model->balance.min_confidence,
                      .beam = options->beam,
                      .wants_confidence = true},
-        .parser = {model->models.corrector, .is_tokenized = options->tokenized,
-                   .edits_all = options->edit_all}};
+        .parser = {model->models.corrector, .edits_all = options->edit_all}};
     if (!(options->lambda >= 0 && options->lambda <= GEC_MAX_LAMBDA))
         return gec_fail(err, "lambda must be above 0 and up to %d, not %g", GEC_MAX_LAMBDA, options->lambda);
     if (!(options->min_confidence >= 0 && options->min_confidence <= 1) &&
@@ -85,41 +90,99 @@ bool gec_proofreader_begin(GecProofreader *proofreader, const GectrainModel *mod
                 gec_keep_list_new(options->keep_words, options->keep_patterns, err));
 }
 
-void gec_proofreader_end(GecProofreader *proofreader)
+void gec_document_end(GecDocument *document)
 {
-    gec_keep_list_free(proofreader->parser.keep_list);
+    gec_keep_list_free(document->proofreader.parser.keep_list);
 }
 
-static const GecLineResult *proofread_batch(GectrainModel *model, GecProofreader *proofreader,
-                                            GecLineBatch batch, GecArena *arena, GecError *err)
+// The lines that are read, but not yet answered.
+typedef struct {
+    GecLineSource source;
+    const char *name;
+    GecArena *arena;
+    GecLineBatch lines;
+    size_t size_bytes;
+    bool has_ended;
+} Window;
+
+static bool read_more(Window *window, size_t enough_bytes, GecError *err)
 {
-    const char **texts = GEC_NEW(arena, const char *, batch.count, err);
-    if (!texts)
-        return NULL;
-    for (size_t i = 0; i < batch.count; i++)
-        texts[i] = batch.items[i].text;
+    GecLineBatch more;
+    if (!gec_line_batch_read(window->source, enough_bytes, window->arena, &more, err) ||
+        !gec_arena_reserve(window->arena, &window->lines.items, &window->lines.capacity,
+                           window->lines.count + more.count, sizeof *more.items, err))
+        return false;
+    for (size_t i = 0; i < more.count; i++) {
+        window->lines.items[window->lines.count++] = more.items[i];
+        window->size_bytes += more.items[i].length + 1;
+    }
+    window->has_ended = !more.count;
+    return true;
+}
+
+static bool read_all(Window *window, GecError *err)
+{
+    while (!window->has_ended) {
+        if (!read_more(window, GEC_BATCH_BYTES, err))
+            return false;
+        if (window->size_bytes > GEC_MAX_DOCUMENT_BYTES)
+            return gec_fail(err, "%s is larger than the limit of %d MiB for a document with markup; split it",
+                            window->name, GEC_MAX_DOCUMENT_BYTES >> 20);
+    }
+    return true;
+}
+
+// Moves the lines from `first` on to a new arena, and frees the rest.
+static bool keep_from(Window *window, size_t first, GecError *err)
+{
+    Window old = *window;
+    *window = (Window){old.source, old.name, gec_arena_new(err), .has_ended = old.has_ended};
+    bool ok = window->arena;
+    for (size_t i = first; ok && i < old.lines.count; i++) {
+        ok = gec_line_batch_add(&window->lines, old.lines.items[i], window->arena, err);
+        window->size_bytes += old.lines.items[i].length + 1;
+    }
+    gec_arena_free(old.arena);
+    return ok;
+}
+
+static bool answer(GectrainModel *model, GecDocument *document, Window *window, bool are_last,
+                   GecResultSink sink, GecError *err)
+{
+    GecLineBatch done = window->lines;
+    if (!done.count)
+        return true;
     pthread_mutex_lock(&model->lock);
-    const GecLineResult *results = gec_proofread(proofreader, texts, batch.count, arena, err);
+    const GecLineResult *results =
+        gec_proofread_document(document, window->lines, are_last, window->arena, &done.count, err);
     pthread_mutex_unlock(&model->lock);
-    return results;
+    if (results)
+        return sink.take(sink.state, done, results, window->arena, err) && keep_from(window, done.count, err);
+    GecError cause = *err;
+    return isdigit((unsigned char)*cause.message)
+               ? gec_fail(err, "%s:%s", window->name, cause.message)
+               : gec_fail_within(err, "%s, from line %zu", window->name, done.items->number);
 }
 
-bool gec_proofread_all(GectrainModel *model, GecProofreader *proofreader, GecLineSource source,
-                       const char *name, GecResultSink sink, GecError *err)
+bool gec_proofread_all(GectrainModel *model, GecDocument *document, GecLineSource source, const char *name,
+                       GecResultSink sink, GecError *err)
 {
-    GecArena *arena = gec_arena_new(err);
-    bool ok = arena;
-    GecLineBatch batch;
-    size_t batch_bytes = FIRST_BATCH_BYTES;
-    while (ok && (ok = gec_line_batch_read(source, batch_bytes, arena, &batch, err)) && batch.count) {
+    Window window = {source, name, .arena = gec_arena_new(err)};
+    bool ok = window.arena;
+    for (size_t batch_bytes = FIRST_BATCH_BYTES; ok && !window.has_ended;) {
+        bool has_paused =
+            window.lines.count && source.would_wait && source.would_wait(source.state, PAUSE_MILLISECONDS);
+        if (!has_paused)
+            ok = gec_document_is_streamed(document)
+                     ? read_more(&window, GEC_MAX(batch_bytes, window.size_bytes), err)
+                     : read_all(&window, err);
         double start = gec_clock_seconds();
-        const GecLineResult *results = proofread_batch(model, proofreader, batch, arena, err);
+        ok = ok &&
+             answer(model, document, &window,
+                    has_paused || window.has_ended || window.size_bytes > GEC_MAX_DOCUMENT_BYTES, sink, err);
         if (gec_clock_seconds() - start < BATCH_SECONDS)
             batch_bytes = GEC_MIN(2 * batch_bytes, (size_t)GEC_BATCH_BYTES);
-        ok = results ? sink.take(sink.state, batch, results, arena, err)
-                     : gec_fail_within(err, "%s, from line %zu", name, batch.items->number);
-        gec_arena_reset(arena);
     }
-    gec_arena_free(arena);
+    gec_arena_free(window.arena);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "base/line_batch.h"
 #include "gectrain.h"
 #include "infer/ensemble.h"
-#include "proofread/proofread.h"
+#include "proofread/document.h"
 
 struct GectrainModel {
     GecDevice *device;
@@ -19,10 +19,10 @@ struct GectrainModel {
 GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
                                 GecModelInput reads, bool may_download, GecError *err);
 
-// Readies a proofreader for one text. It refers to `options`, and is to be ended even after a failure.
-bool gec_proofreader_begin(GecProofreader *proofreader, const GectrainModel *model,
-                           const GectrainOptions *options, GecError *err);
-void gec_proofreader_end(GecProofreader *proofreader);
+// Readies a document of plain text. It refers to `options`, and is to be ended even after a failure.
+bool gec_document_begin(GecDocument *document, const GectrainModel *model, const GectrainOptions *options,
+                        GecError *err);
+void gec_document_end(GecDocument *document);
 
 // Takes a result for each line. The batch, the results and `scratch` last until it returns.
 typedef struct {
@@ -32,5 +32,5 @@ typedef struct {
 } GecResultSink;
 
 // The one path of the command and the library. `name` is the text's, for messages.
-bool gec_proofread_all(GectrainModel *model, GecProofreader *proofreader, GecLineSource source,
-                       const char *name, GecResultSink sink, GecError *err);
+bool gec_proofread_all(GectrainModel *model, GecDocument *document, GecLineSource source, const char *name,
+                       GecResultSink sink, GecError *err);

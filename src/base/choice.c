@@ -14,3 +14,11 @@ int gec_choice_index(const char *choices, const char *text)
         choices += length + 1;
     }
 }
+
+bool gec_is_listed(const char *list, const char *word, size_t length)
+{
+    for (const char *end; *list; list = end + (*end != 0))
+        if ((size_t)((end = strchrnul(list, '|')) - list) == length && memcmp(list, word, length) == 0)
+            return true;
+    return false;
+}

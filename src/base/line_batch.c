@@ -7,9 +7,9 @@ static bool next_of_reader(void *reader, GecLine *line, GecError *err)
     return gec_line_reader_next(reader, line, err);
 }
 
-static bool reader_would_wait(const void *reader)
+static bool reader_would_wait(const void *reader, int milliseconds)
 {
-    return gec_line_reader_would_wait(reader);
+    return gec_line_reader_would_wait(reader, milliseconds);
 }
 
 GecLineSource gec_lines_of_reader(GecLineReader *reader)
@@ -37,6 +37,15 @@ GecLineSource gec_lines_of_text(GecUnreadText *text)
     return (GecLineSource){text, next_of_text, NULL};
 }
 
+bool gec_line_batch_add(GecLineBatch *batch, GecLine line, GecArena *arena, GecError *err)
+{
+    GecLine *kept = GEC_PUSH(arena, batch, err);
+    if (!kept || !(line.text = gec_arena_strndup(arena, line.text, line.length, err)))
+        return false;
+    *kept = line;
+    return true;
+}
+
 bool gec_line_batch_read(GecLineSource source, size_t enough_bytes, GecArena *arena, GecLineBatch *batch,
                          GecError *err)
 {
@@ -47,12 +56,10 @@ bool gec_line_batch_read(GecLineSource source, size_t enough_bytes, GecArena *ar
             return false;
         if (!line.text)
             break;
-        GecLine *kept = GEC_PUSH(arena, batch, err);
-        if (!kept || !(line.text = gec_arena_strndup(arena, line.text, line.length, err)))
+        if (!gec_line_batch_add(batch, line, arena, err))
             return false;
-        *kept = line;
         size_bytes += line.length;
-        if (source.would_wait && source.would_wait(source.state))
+        if (source.would_wait && source.would_wait(source.state, 0))
             break;
     }
     return true;

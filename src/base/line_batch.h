@@ -10,7 +10,7 @@ typedef struct {
     void *state;
     // As gec_line_reader_next, but the text need not end in a NUL.
     bool (*next)(void *state, GecLine *line, GecError *err);
-    bool (*would_wait)(const void *state); // NULL if it never does
+    bool (*would_wait)(const void *state, int milliseconds); // NULL if it never does
 } GecLineSource;
 
 typedef struct {
@@ -22,6 +22,9 @@ GecLineSource gec_lines_of_reader(GecLineReader *reader);
 GecLineSource gec_lines_of_text(GecUnreadText *text);
 
 typedef GEC_LIST(GecLine) GecLineBatch;
+
+// Adds a copy of the line.
+bool gec_line_batch_add(GecLineBatch *batch, GecLine line, GecArena *arena, GecError *err);
 
 // Stops early rather than keep a pipe's lines waiting. At the end of the text the batch is empty.
 bool gec_line_batch_read(GecLineSource source, size_t enough_bytes, GecArena *arena, GecLineBatch *batch,

@@ -98,12 +98,12 @@ void gec_line_reader_close(GecLineReader *reader)
     free(reader);
 }
 
-bool gec_line_reader_would_wait(const GecLineReader *reader)
+bool gec_line_reader_would_wait(const GecLineReader *reader, int milliseconds)
 {
     if (reader->has_ended || reader->gzip.avail_in ||
         (reader->next != reader->end && memchr(reader->next, '\n', reader->end - reader->next)))
         return false;
-    return poll(&(struct pollfd){.fd = reader->file, .events = POLLIN}, 1, 0) == 0;
+    return poll(&(struct pollfd){.fd = reader->file, .events = POLLIN}, 1, milliseconds) == 0;
 }
 
 static bool inflate_raw(GecLineReader *reader, GecError *err)

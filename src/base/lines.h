@@ -25,8 +25,8 @@ void gec_line_reader_close(GecLineReader *reader);
 // The line's text may be changed in place, and lasts until the next call.
 bool gec_line_reader_next(GecLineReader *reader, GecLine *line, GecError *err);
 
-// True if the writer of a pipe or terminal has yet to send the next line.
-bool gec_line_reader_would_wait(const GecLineReader *reader);
+// True if the writer of a pipe or terminal has yet to send the next line, even after this long.
+bool gec_line_reader_would_wait(const GecLineReader *reader, int milliseconds);
 
 // A whole file: items[i] is line i + 1.
 typedef GEC_LIST(char *) GecLines;

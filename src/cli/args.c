@@ -95,3 +95,15 @@ bool gec_command_run(const GecCommand *command, int argc, char **argv, GecError 
     gec_arena_free(arena);
     return ok;
 }
+
+static bool has_found;
+
+void gec_command_found_something(void)
+{
+    has_found = true;
+}
+
+bool gec_command_has_found_something(void)
+{
+    return has_found;
+}

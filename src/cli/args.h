@@ -18,3 +18,7 @@ typedef struct {
 
 // Parses the words after the command's name, then runs it or prints its help.
 bool gec_command_run(const GecCommand *command, int argc, char **argv, GecError *err);
+
+// A command that succeeds may ask for the exit status that tells of findings.
+void gec_command_found_something(void);
+bool gec_command_has_found_something(void);

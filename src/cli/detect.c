@@ -90,7 +90,8 @@ static bool cut_line(const Job *job, Line *line, GecError *err)
     GecTokens tokens;
     if (!job->options->tokenized)
         return gec_tokenize(job->style, line->text, job->arena, &tokens, err) &&
-               gec_sentences_split(line->text, tokens, job->arena, &line->sentences, err);
+               gec_sentences_split(line->text, tokens, GEC_SPLIT_WHERE_SURE, job->arena, &line->sentences,
+                                   err);
     GecTokens *whole = GEC_PUSH(job->arena, &line->sentences, err);
     if (!whole || !gec_tokens_at_spaces(line->text, job->arena, whole, err))
         return false;

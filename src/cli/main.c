@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "cli/commands.h"
 
-enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_FOUND };
 
 static void print_overview(FILE *stream)
 {
@@ -53,7 +53,7 @@ int main(int argc, char **argv)
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         ok = gec_fail(&err, "cannot write to standard output: %s", strerror(errno));
     if (ok)
-        return EXIT_DONE;
+        return gec_command_has_found_something() ? EXIT_FOUND : EXIT_DONE;
     fprintf(stderr, "gectrain: %s\n", err.message);
     if (err.is_usage)
         fprintf(stderr, "See gectrain %s --help\n", *command->name ? command->name : "CONFIG");

@@ -4,6 +4,7 @@
 
 #include "bert/word_states.h"
 #include "infer/policy.h"
+#include "score/errant/lexicon.h"
 #include "text/edits.h"
 
 typedef struct {
@@ -55,6 +56,8 @@ struct GecCorrector {
                     GecCandidates **results, GecError *err);
     bool (*knows)(const GecCorrector *, int32_t code_point); // whether it can read and write that character
     GecTextStyle style;                                      // how its training text was tokenised
+
+    const GecLexicon *lexicon; // of English, for a model of it; otherwise NULL
 
     // What gec_correct applies.
     GecEditPolicy policy;

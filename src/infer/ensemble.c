@@ -87,8 +87,11 @@ static bool open_annotator(GecEnsemble *ensemble, const char *name, GecError *er
         ensemble->corrector->hides_categories = language == GEC_LANGUAGE_NEUTRAL;
         language = own;
     }
-    return (ensemble->seq2seq.annotator = ensemble->annotator =
-                gec_annotator_open(style.by_character ? GEC_LANGUAGE_CHARACTERS : language, err));
+    if (!(ensemble->seq2seq.annotator = ensemble->annotator =
+              gec_annotator_open(style.by_character ? GEC_LANGUAGE_CHARACTERS : language, err)))
+        return false;
+    ensemble->corrector->lexicon = style.is_not_english ? NULL : gec_annotator_lexicon(ensemble->annotator);
+    return true;
 }
 
 static bool open_detector(GecEnsemble *ensemble, GecDevice *device, GecError *err)

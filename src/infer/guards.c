@@ -133,8 +133,7 @@ static bool completes_at_cut(const GecToken *tokens, Change change)
 static bool is_allowed(const GecGuardedLine *line, Change change)
 {
     const GecToken *tokens = line->tokens.items;
-    if (change.start < line->first_editable || completes_at_cut(tokens, change) ||
-        gec_touches_protected(line, change.start, change.end))
+    if (completes_at_cut(tokens, change) || gec_touches_protected(line, change.start, change.end))
         return false;
     return !line->is_unreadable ||
            !(alters_numbers(tokens, change) || is_inside_number(line->tokens, change) ||
@@ -159,11 +158,9 @@ static bool join_edits(const GecGuardedLine *line, GecCuts cuts, GecEdits edits,
                        Change *change, GecError *err)
 {
     size_t start = edits.items->first_token, end = edits.items[edits.count - 1].end_token;
-    *change = (Change){start, end,
-                       .starts_at_cut = (line->starts_in_sentence && start == line->first_editable) ||
-                                        is_cut(line, cuts, start),
-                       .ends_at_cut =
-                           (line->ends_in_sentence && end == line->tokens.count) || is_cut(line, cuts, end)};
+    *change = (Change){
+        start, end, .starts_at_cut = (line->starts_in_sentence && !start) || is_cut(line, cuts, start),
+        .ends_at_cut = (line->ends_in_sentence && end == line->tokens.count) || is_cut(line, cuts, end)};
     GecWords texts = {GEC_NEW(arena, const char *, edits.count, err), edits.count};
     for (size_t i = 0; texts.items && i < edits.count; i++)
         texts.items[i] = edits.items[i].new_words;

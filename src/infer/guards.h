@@ -8,8 +8,7 @@ typedef struct {
     // A flag for each byte of the text. `is_unreadable` marks only URLs, code and unknown characters. It is
     // NULL under --edit-all, which also turns off the guard on numbers.
     const bool *is_protected, *is_unreadable;
-    size_t first_editable;                     // the tokens before it are only context
-    bool starts_in_sentence, ends_in_sentence; // or may do so, if the text is hard-wrapped
+    bool starts_in_sentence, ends_in_sentence; // or may do so, as a heading or a list item may
 } GecGuardedLine;
 
 // Whether replacing tokens [start, end), or inserting there, would touch protected text.

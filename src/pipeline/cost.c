@@ -13,7 +13,7 @@ static const double PIECES_PER_WORD = 1.15, MARKS_PER_SENTENCE = 1.5;
 static const double SHARE_OF_TRIAL_RATE = 0.75;         // that whole steps reach
 static const double BF16_SPEEDUP = 2, INT8_SPEEDUP = 3; // over fp32, on a CPU
 static const double SWEEP_IN_SEARCHES = 5;              // the λ values share most of their prefixes
-static const double SECONDS_TO_ENCODE_A_WORD = 1e-6;
+static const double SECONDS_TO_ENCODE_A_WORD = 2.5e-6;
 static const double SORTING_BYTES = 2 * sizeof(GecExampleLengths);  // a pair
 static const double WORD_LIST_BYTES = 2.5e7;                        // of the English scorer
 static const double GPU_SPARE_BYTES = 1.5e8, CPU_SPARE_BYTES = 1e7; // libraries' workspaces

@@ -29,7 +29,7 @@ GecLineEdits *gec_find_line_edits(void *context, GecLambdas lambdas, GecWords li
 {
     const GecLineEditJob *job = context;
     GecProofreader own = {{lambdas, .beam = job->beam, .batch = job->batch, .wants_confidence = true},
-                          {job->corrector, .is_tokenized = true}};
+                          .parser = {.corrector = job->corrector}};
     size_t n_lambdas = lambdas.count, n_lines = lines.count;
     gec_progress_set_total(job->progress, (double)n_lines);
     GecLineEdits *all = GEC_NEW(arena, GecLineEdits, n_lines * n_lambdas, err), *next = all;

@@ -1,3 +1,4 @@
 core_sources += files(
-  'formats.c', 'line_edits.c', 'parse_line.c', 'proofread.c', 'spacing.c',
+  'capitals.c', 'conventions.c', 'document.c', 'formats.c', 'language.c', 'line_edits.c', 'line_results.c',
+  'markup_check.c', 'messages.c', 'parse_line.c', 'proofread.c', 'source_edits.c', 'spacing.c',
 )

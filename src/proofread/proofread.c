@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "infer/correct.h"
+#include "proofread/conventions.h"
 
 // A line at one λ.
 typedef struct {
+    const GecProofreader *proofreader;
     const GecParsedLine *parsed;
     GecCandidates *const *results; // of its sentences, as gec_correct gives them
     size_t n_sentences;
@@ -24,19 +26,6 @@ static const GecCandidates *candidates_of(Line line, size_t sentence)
     return &line.results[sentence][line.lambda_index];
 }
 
-static void drop_carried(const GecParsedLine *parsed, GecEditedLine *edited)
-{
-    edited->tokens.items += parsed->n_carried_tokens;
-    edited->tokens.count -= parsed->n_carried_tokens;
-    for (size_t i = 0; i < edited->edits.count; i++) {
-        GecEdit *edit = &edited->edits.items[i];
-        edit->first_token -= parsed->n_carried_tokens;
-        edit->end_token -= parsed->n_carried_tokens;
-        edit->start -= parsed->n_carried_bytes;
-        edit->end -= parsed->n_carried_bytes;
-    }
-}
-
 static bool edit_line(Line line, Choice choice, GecArena *arena, GecEditedLine *edited, GecError *err)
 {
     const GecWrittenLine *written = &line.parsed->written;
@@ -52,11 +41,15 @@ static bool edit_line(Line line, Choice choice, GecArena *arena, GecEditedLine *
             *edit = candidate->edits.items[i];
         }
     }
-    if (!gec_edits_place(&edited->edits, written, arena, err))
+    bool is_raw = line.parsed->traits;
+    gec_drop_ignored(line.proofreader->ignored_types, &edited->edits);
+    if ((is_raw && !gec_respect_writer(line.parsed, line.proofreader->parser.corrector->lexicon,
+                                       &edited->edits, arena, err)) ||
+        !gec_edits_place(&edited->edits, written, arena, err))
         return false;
-    drop_carried(line.parsed, edited);
-    return (edited->text =
-                gec_edits_apply(edited->edits, written->text + line.parsed->n_carried_bytes, arena, err));
+    if (is_raw)
+        gec_drop_respacing(written, &edited->edits);
+    return (edited->text = gec_edits_apply(edited->edits, written->text, arena, err));
 }
 
 // Of the candidates not yet taken, the one that scores least below its sentence's best.
@@ -85,6 +78,7 @@ static bool assemble(Line line, int n_best, GecArena *arena, GecLineResult *resu
         result->was_split |= candidates_of(line, s)->n_cuts > 0;
         result->was_abandoned |= candidates_of(line, s)->was_abandoned;
     }
+    result->n_foreign = line.parsed->n_foreign;
     int *n_taken = GEC_NEW(arena, int, line.n_sentences, err);
     if (!n_taken || !(result->items = GEC_NEW(arena, GecEditedLine, n_best, err)))
         return false;
@@ -126,26 +120,44 @@ static bool add_requests(Requests *requests, const GecParsedLine *parsed,
     return true;
 }
 
-GecLineResult *gec_proofread(GecProofreader *proofreader, const char *const *lines, size_t n_lines,
-                             GecArena *arena, GecError *err)
+static GecLineResult *proofread_parsed(const GecProofreader *proofreader, const GecParsedLine *parsed,
+                                       size_t n_lines, GecArena *arena, GecError *err)
 {
     const GecCorrectorSettings *settings = &proofreader->settings;
-    GecParsedLine *parsed = GEC_NEW(arena, GecParsedLine, n_lines, err);
     GecLineResult *results = GEC_NEW(arena, GecLineResult, n_lines * settings->lambdas.count, err),
                   *next = results;
     Requests requests = {0};
-    bool ok = parsed && results;
+    bool ok = results;
     for (size_t i = 0; ok && i < n_lines; i++)
-        ok = gec_parse_line(&proofreader->parser, lines[i], arena, &parsed[i], err) &&
-             add_requests(&requests, &parsed[i], settings, arena, err);
+        ok = add_requests(&requests, &parsed[i], settings, arena, err);
     GecCandidates **found =
         ok ? gec_correct(proofreader->parser.corrector, requests.items, requests.count, arena, err) : NULL;
     for (size_t i = 0; found && i < n_lines; found += parsed[i++].sentences.count)
-        for (Line line = {&parsed[i], found, parsed[i].sentences.count, 0};
+        for (Line line = {proofreader, &parsed[i], found, parsed[i].sentences.count, 0};
              line.lambda_index < settings->lambdas.count; line.lambda_index++, next++)
             if (repeats_last_lambda(line))
                 *next = next[-1];
             else if (!assemble(line, GEC_MAX(settings->n_best, 1), arena, next, err))
                 return NULL;
     return found ? results : NULL;
+}
+
+GecLineResult *gec_proofread(GecProofreader *proofreader, const char *const *lines, size_t n_lines,
+                             GecArena *arena, GecError *err)
+{
+    GecParsedLine *parsed = GEC_NEW(arena, GecParsedLine, n_lines, err);
+    bool ok = parsed;
+    for (size_t i = 0; ok && i < n_lines; i++)
+        ok = gec_parse_tokenized(&proofreader->parser, lines[i], arena, &parsed[i], err);
+    return ok ? proofread_parsed(proofreader, parsed, n_lines, arena, err) : NULL;
+}
+
+GecLineResult *gec_proofread_passages(GecProofreader *proofreader, const GecPassage *passages, size_t count,
+                                      GecArena *arena, GecError *err)
+{
+    GecParsedLine *parsed = GEC_NEW(arena, GecParsedLine, count, err);
+    bool ok = parsed;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = gec_parse_passage(&proofreader->parser, &passages[i], arena, &parsed[i], err);
+    return ok ? proofread_parsed(proofreader, parsed, count, arena, err) : NULL;
 }

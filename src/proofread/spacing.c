@@ -101,7 +101,8 @@ static bool joins_words(const Placing *placing, size_t i)
 {
     const Item *item = &placing->items.items[i];
     const GecEdit *edit = item->edit;
-    if (!i || i + 1 == placing->items.count || item[-1].kind != WORD || item[1].kind != WORD)
+    if (!i || i + 1 == placing->items.count || (item[-1].kind != WORD && item[-1].kind != CLITIC) ||
+        item[1].kind != WORD)
         return false;
     bool replaces_mark = edit->first_token < edit->end_token && item[-1].edit != edit &&
                          kind_of(placing->line->tokens.items[edit->first_token].text) == CLOSER;

@@ -37,6 +37,15 @@ static inline int32_t gec_first_character(const char *text)
     return gec_utf8_next(&text);
 }
 
+// Within `max_bytes`, or before a NUL.
+static inline bool gec_has_letter(const char *text, size_t max_bytes)
+{
+    for (const char *at = text; *at && (size_t)(at - text) < max_bytes;)
+        if (gec_is_letter(gec_utf8_next(&at)))
+            return true;
+    return false;
+}
+
 // The character that ends at `end`; 0 if that is where the text starts.
 static inline int32_t gec_character_before(const char *text, const char *end)
 {

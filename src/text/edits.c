@@ -47,6 +47,14 @@ bool gec_edits_link_adjacent(GecEdits *edits, const GecToken *tokens, GecArena *
     return true;
 }
 
+size_t gec_edits_end_of_group(GecEdits edits, size_t first)
+{
+    size_t end = first + 1;
+    while (end < edits.count && edits.items[end - 1].end_token == edits.items[end].first_token)
+        end++;
+    return end;
+}
+
 char *gec_edits_apply(GecEdits edits, const char *line, GecArena *arena, GecError *err)
 {
     size_t max_length = strlen(line), done = 0;

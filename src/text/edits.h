@@ -12,6 +12,7 @@ typedef struct {
     // The bytes [start, end) of the line give way to `replacement`: the new words, and any space they need.
     size_t start, end;
     const char *replacement;
+    bool continues; // the edit before it, as its part beyond a line break
 } GecEdit;
 
 typedef GEC_LIST(GecEdit) GecEdits; // left to right, never overlapping
@@ -19,5 +20,7 @@ typedef GEC_LIST(GecEdit) GecEdits; // left to right, never overlapping
 // Edits that touch stand or fall together, so they share their lowest confidence. Those to the halves of one
 // written word, as "wo|n't", become one.
 bool gec_edits_link_adjacent(GecEdits *edits, const GecToken *tokens, GecArena *arena, GecError *err);
+
+size_t gec_edits_end_of_group(GecEdits edits, size_t first); // of those that touch, from `first` on
 
 char *gec_edits_apply(GecEdits edits, const char *line, GecArena *arena, GecError *err);

@@ -10,21 +10,13 @@
 enum { MIN_WORDS_TO_TELL = 100, MIN_COMMON_PERCENT = 8, LAST_LATIN = 0x36F };
 #define COMMON_WORDS "the|and|of|to|is|are|that|this|it|you|he|she|they|with|for|have|has|not|be|my|there"
 
-static bool is_listed(const char *list, const char *word, size_t length)
-{
-    for (const char *end; *list; list = end + (*end != 0))
-        if ((size_t)((end = strchrnul(list, '|')) - list) == length && memcmp(list, word, length) == 0)
-            return true;
-    return false;
-}
-
 bool gec_is_abbreviation(const char *word)
 {
     size_t length = strlen(word);
     if (length < 2 || word[length - 1] != '.')
         return false;
     return (length == 2 && *word >= 'a' && *word <= 'z') ||
-           is_listed(
+           gec_is_listed(
                "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Gen|Gov|Rep|Rev|Sen|Messrs|Co|co|Corp|Inc|Ltd|Bros|Ph.D|a.m|p.m|"
                "e.g|E.g|i.e|I.e|vs|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec",
                word, length - 1);
@@ -36,6 +28,17 @@ bool gec_is_cut_abbreviation(const char *word)
                "etc|ect|al|approx|ca|cf|eg|ie|esp|incl|excl|viz|resp|ibid|ed|eds|fig|figs|eq|ch|sec|"
                "vol|pp|no|nos|min|max|hr|hrs|ft|lb|lbs|oz|dept|govt|ave|rd|tel|mr|mrs|ms|dr|prof|st|"
                "sr|capt|lt|sgt|col",
+               word) >= 0;
+}
+
+bool gec_may_be_abbreviation(const char *word)
+{
+    size_t length = strspn(word, "bcdfghjklmnpqrstvwxz");
+    return (length > 1 && length < 5 && !word[length]) ||
+           (gec_is_cut_abbreviation(word) && strcasecmp(word, "no") != 0) ||
+           gec_choice_index(
+               "avg|misc|temp|est|abbr|appt|apt|assn|assoc|admin|ext|intl|natl|orig|para|prev|ref|refs|req|"
+               "univ|yr|yrs|mo|mos|mins|secs|gal|cu|qty|amt|acct|adj|adv|alt|env|eqn|eqs|esq|sect|vols",
                word) >= 0;
 }
 
@@ -67,7 +70,7 @@ size_t gec_contraction_cut(const char *word)
 {
     size_t length = strlen(word), n_digits = strspn(word, "0123456789.,");
     if (n_digits)
-        return is_listed(
+        return gec_is_listed(
                    "am|pm|a.m.|p.m.|km|m|cm|mm|kg|g|mg|t|lb|oz|ft|in|ha|mph|kmh|km/h|kb|KB|mb|MB|gb|GB|K|M",
                    word + n_digits, length - n_digits)
                    ? n_digits
@@ -79,8 +82,8 @@ size_t gec_contraction_cut(const char *word)
     host[0] |= host[0] >= 'A' && host[0] <= 'Z' ? 'a' - 'A' : 0;
     for (size_t cut = length > 3 ? length - 3 : 1; cut < length; cut++)
         for (size_t i = 0; i < GEC_COUNT(CONTRACTIONS); i++)
-            if (is_listed(CONTRACTIONS[i].endings, word + cut, length - cut) &&
-                is_listed(CONTRACTIONS[i].hosts, host, cut))
+            if (gec_is_listed(CONTRACTIONS[i].endings, word + cut, length - cut) &&
+                gec_is_listed(CONTRACTIONS[i].hosts, host, cut))
                 return cut;
     return 0;
 }

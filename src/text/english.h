@@ -10,6 +10,9 @@ bool gec_is_abbreviation(const char *word);
 // Given without its full stop: one that the corpora cut off although the sentence may go on, as in "etc."
 bool gec_is_cut_abbreviation(const char *word);
 
+// Likewise, with rarer ones and any short word without a vowel.
+bool gec_may_be_abbreviation(const char *word);
+
 // Where a word that is two tokens is cut, as in "do|n't", "can|not" and "5|km"; else 0.
 size_t gec_contraction_cut(const char *word);
 

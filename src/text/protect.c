@@ -42,8 +42,7 @@ static void protect_spans(const char *text, bool *is_protected)
     }
 }
 
-// Each of these looks at a run of ASCII without spaces.
-static bool is_url(const char *run, size_t length)
+bool gec_is_url(const char *run, size_t length)
 {
     return memmem(run, length, "://", 3) || memmem(run, length, "www.", 4);
 }
@@ -64,7 +63,7 @@ static bool is_ending(const char *text, size_t length)
            (length == 2 ? gec_choice_index(TWO_LETTER_WORDS, ending) < 0 : !strpbrk(ending, "aeiouy"));
 }
 
-static bool names_host_or_file(const char *run, size_t length)
+bool gec_names_host_or_file(const char *run, size_t length)
 {
     for (const char *stop = run + 1; (stop = memchr(stop, '.', run + length - stop)); stop++)
         if (is_ending(stop + 1, strspn(stop + 1, ALPHANUMERIC)))
@@ -72,24 +71,25 @@ static bool names_host_or_file(const char *run, size_t length)
     return length > 1 && (memchr(run, '@', length - 1) || memmem(run, length, "](", 2));
 }
 
-// A URL may go on in any script, up to a space or Chinese punctuation.
-static const char *end_of_url(const char *cursor)
+const char *gec_end_of_url(const char *cursor, const char *limit)
 {
     for (const char *next = cursor;; cursor = next) {
         int32_t code_point = gec_utf8_next(&next);
-        if (!code_point || gec_is_space(code_point) || (gec_is_unspaced(code_point) && u_ispunct(code_point)))
+        if (next > limit || !code_point || gec_is_space(code_point) || gec_is_one_of(code_point, "<>\"") ||
+            (gec_is_unspaced(code_point) && u_ispunct(code_point)))
             return cursor;
     }
 }
 
 static void protect_addresses(const char *text, bool *is_protected)
 {
+    const char *limit = strchr(text, '\0');
     for (const char *start = text, *end; *start; start = end + (end == start)) {
         for (end = start; *end > ' ' && (unsigned char)*end < 0x7F;)
             end++;
-        if (is_url(start, end - start))
-            end = end_of_url(end);
-        else if (end == start || !names_host_or_file(start, end - start))
+        if (gec_is_url(start, end - start))
+            end = gec_end_of_url(end, limit);
+        else if (end == start || !gec_names_host_or_file(start, end - start))
             continue;
         const char *first = start + strspn(start, "(['\""), *last = end;
         while (last > first && strchr(".,;:!?'\"", last[-1]))

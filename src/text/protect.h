@@ -3,6 +3,13 @@
 
 #include "base/arena.h"
 
+// Each of these looks at a run of ASCII without spaces.
+bool gec_is_url(const char *run, size_t length);
+bool gec_names_host_or_file(const char *run, size_t length);
+
+// A URL may go on in any script, up to a space or Chinese punctuation.
+const char *gec_end_of_url(const char *cursor, const char *limit);
+
 // `is_protected` has a flag for each byte of `text`. These only ever set flags.
 
 // URLs, e-mail addresses, file names, `code spans`, and the characters of markup and identifiers.

@@ -3,7 +3,9 @@
 #include "api/stub_model.h"
 #include "base/random.h"
 
-#define UKRAINIAN ((GecTextStyle){.keeps_hyphens = true, .keeps_clitics = true, .keeps_typography = true})
+#define UKRAINIAN                                                                                            \
+    ((GecTextStyle){                                                                                         \
+        .keeps_hyphens = true, .keeps_clitics = true, .keeps_typography = true, .is_not_english = true})
 #define RAW ((GectrainOptions){0})
 #define ENGLISH ((GecTextStyle){0})
 
@@ -125,11 +127,11 @@ static void addresses_code_and_unseen_characters_are_left_alone(void **state)
 {
     (void)state;
     const char *const cases[][3] = {
-        {"It are at https://a.org/she/go?pear=1&b=%20 now.", "It is at https : / / a.org now .",
+        {"It are at https://a.org/she/go?pear=1&b=%20 now.", "It is at Delta now .",
          "It is at https://a.org/she/go?pear=1&b=%20 now."},
-        {"He mail go@a.org or a.com/go.", "He mails go@a.org or a . Com / go .",
-         "He mails go@a.org or a.com/go."},
-        {"He run `git go it` here.", "He runs ' git , go it ' here .", "He runs `git go it` here."},
+        {"He mail to go@a.org or a.com/go.", "He mails to Delta or Sigmas .",
+         "He mails to go@a.org or a.com/go."},
+        {"He run the `git go it` here.", "He runs the Delta here .", "He runs the `git go it` here."},
         {"He see to ꙮberg and me 🐙.", "He sees to berg and me .", "He sees to ꙮberg and me 🐙."},
         {"10 - 7 (3)", "10 , 7 ( 3 )", "10 - 7 (3)"},
         {"## 1. Dog run far.", "Dog runs far .", "## 1. Dog runs far."},
@@ -154,15 +156,15 @@ static void blocks_of_code_are_left_alone(void **state)
         "````\n```\ngo\n```` x\n     ````\ngo\n`````  \nA pear.",
         "- ```sh\n  go\n  ```\nA pear.\n100. ```\n     go\n     ```\nA pear.",
         "> ```\n> go\n> ```\n> A pear.\n> ```\n> go\nA pear.",
-        "A pear.\n\n    int x = f(a, b);\n    we go\n\n\tgo on\n    A pear in an\n    old pear;",
+        "A pear.\n\n    int x = f(a, b);\n    we go\n\n\tgo on\n\n    A pear in an\n    old pear;",
         "\tgit go\n\n# A pear\n    run(a, go)\nA pear.\n\n    go --fast",
         "    A pear (red) is 1 = 1.\n\n\tDear pear\n\n    i like a pear\n\n    - a pear = b\n~~~ a pear ~~~",
     };
     for (size_t i = 0; i < GEC_COUNT(texts); i++) {
         const char *output = fixed(texts[i], RAW);
-        assert_null(strstr(output, "goes"));
-        for (const char *pear = output; (pear = strstr(pear, "pear")); pear++)
-            assert_int_equal(pear[4], 's');
+        if (strstr(output, "goes") || strstr(output, "pear ") || strstr(output, "pear.") ||
+            strstr(output, "pear\n") || strstr(output, "pear;"))
+            fail_msg("%s", output);
     }
     GectrainResult *result = gectrain_correct(stub_model(fix_rule, ENGLISH), "```\n```\n~~~\ngo", NULL, NULL);
     assert_int_equal(result->open_fence_line, 3);
@@ -173,10 +175,10 @@ static void no_word_is_added_beside_what_the_model_cannot_read(void **state)
 {
     (void)state;
     const char *const cases[][3] = {
-        {"Go `a` to school.", "Go ` a ` to $ustom to school .", "Go `a` to school."},
+        {"Go `a` to school.", "Go Delta to $ustom to school .", "Go `a` to school."},
         {"Go to ꙮberg now.", "Go to x to ꙮberg now .", "Go to ꙮberg now."},
         {"We see 🐙 at sea.", "We see 🐙 x y sea .", "We see 🐙 at sea."},
-        {"If so see a.org dog say.", "If so , see a.org , dogs say .", "If so, see a.org, dogs say."},
+        {"If so see a.org dog say.", "If so , see Delta , dogs say .", "If so, see a.org, dogs say."},
         {"We dont 🐙 at sea.", "We do n't 🐙 at the sea .", "We don't 🐙 at the sea."},
     };
     check_scripts(ENGLISH, RAW, cases, GEC_COUNT(cases));
@@ -276,8 +278,9 @@ static void a_cut_is_not_taken_for_a_sentences_end(void **state)
         corrected(model, "we go to the market to buy a\n  red pear and go back with\nit.\n\nwe sit.", RAW),
         "So we goes to the market to buy a\n  red pears and goes back with\nit.!\n\nSo we sit.!");
     script = "Extraordinarily enough , it is n't true .";
-    const char *wrapped = "Extraordinarily  enough,  it  is\nnot true.";
-    assert_contains(corrected(stub_model(scripted_rule, ENGLISH), wrapped, RAW), "\nnot true.");
+    assert_string_equal(
+        corrected(stub_model(scripted_rule, ENGLISH), "Extraordinarily enough, it is\nnot true.", RAW),
+        "Extraordinarily enough, it isn't\ntrue.");
     const char *words = "";
     for (int i = 0; i < 300; i++)
         words = format("%s a", words);

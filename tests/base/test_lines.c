@@ -140,7 +140,7 @@ static void a_pipe_is_answered_line_by_line(void **state)
     assert_int_equal(write(ends[1], "\xFF\xFEH\0i\0\n\0!", 9), 9);
     assert_ok(gec_line_reader_next(reader, &line, &err));
     assert_string_equal(format("%s%s", line.bom, line.text), "Hi");
-    assert_true(gec_line_reader_would_wait(reader));
+    assert_true(gec_line_reader_would_wait(reader, 0));
     assert_int_equal(write(ends[1], "\0\n\0", 3), 3);
     assert_ok(gec_line_reader_next(reader, &line, &err));
     assert_string_equal(line.text, "!");

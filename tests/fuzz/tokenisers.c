@@ -42,7 +42,7 @@ static void cut_into_sentences(const char *text, unsigned bits, GecArena *arena,
     GecTokens tokens;
     GecSentences sentences;
     require(gec_tokenize(style, text, arena, &tokens, err) &&
-            gec_sentences_split(text, tokens, arena, &sentences, err));
+            gec_sentences_split(text, tokens, bits & 1, arena, &sentences, err));
     size_t end = 0, n_tokens = 0;
     for (size_t s = 0; s < sentences.count; s++)
         for (size_t t = 0; t < sentences.items[s].count; t++, n_tokens++) {

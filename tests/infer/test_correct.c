@@ -97,8 +97,6 @@ static void a_sentence_is_not_completed_where_it_was_cut(void **state)
     assert_int_equal(count_made(line, &last_stop, 1, 0), 1);
     line.ends_in_sentence = true;
     assert_int_equal(count_made(line, &last_stop, 1, 0), 0);
-    line.first_editable = 3;
-    assert_int_equal(count_made(line, &spelling, 1, 0), 0);
 }
 
 static void each_request_has_its_own_floor_and_its_edits_count_the_lines_tokens(void **state)

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "infer/stub.h"
+#include "proofread/document.h"
 #include "proofread/formats.h"
 
 static const char *correct_as(StubRule *rule, bool is_tokenized, GecResultFormat as, const char *text)
@@ -10,20 +11,20 @@ static const char *correct_as(StubRule *rule, bool is_tokenized, GecResultFormat
     size_t size_bytes;
     const double one = 1;
     GecSeq2SeqCorrector corrector = stub_corrector(rule, (GecTextStyle){0});
-    GecProofreader proofreader = {{{&one, 1}, .n_best = 5, .wants_confidence = true},
-                                  {&corrector.base, .is_tokenized = is_tokenized}};
+    GecDocument document = {
+        {{{&one, 1}, .n_best = 5, .wants_confidence = true}, .parser = {.corrector = &corrector.base}},
+        .is_tokenized = is_tokenized,
+        .wants_tokens = true};
     GecOutput output = {open_memstream(&written, &size_bytes), as, false};
     GecLineReader *reader = gec_line_reader_open(scratch_file("input.txt", text), &err);
     assert_ok(reader);
-    for (;;) {
-        GecLine line;
-        assert_ok(gec_line_reader_next(reader, &line, &err));
-        if (!line.text)
-            break;
-        const char *lines[] = {line.text};
-        GecLineResult *proof = gec_proofread(&proofreader, lines, 1, test_arena(), &err);
-        assert_ok(proof && gec_output_write(&output, &line, proof, test_arena(), &err));
-    }
+    GecLineBatch lines;
+    size_t n_done;
+    assert_ok(gec_line_batch_read(gec_lines_of_reader(reader), SIZE_MAX, test_arena(), &lines, &err));
+    const GecLineResult *results =
+        gec_proofread_document(&document, lines, true, test_arena(), &n_done, &err);
+    for (size_t i = 0; i < lines.count; i++)
+        assert_ok(results && gec_output_write(&output, &lines.items[i], &results[i], test_arena(), &err));
     gec_line_reader_close(reader);
 
     fclose(output.stream);

@@ -7,7 +7,7 @@ static const char *cut(GecTextStyle style, const char *text)
     GecTokens tokens;
     GecSentences sentences;
     assert_ok(gec_tokenize(style, text, test_arena(), &tokens, &err));
-    assert_ok(gec_sentences_split(text, tokens, test_arena(), &sentences, &err));
+    assert_ok(gec_sentences_split(text, tokens, GEC_SPLIT_AT_EVERY_STOP, test_arena(), &sentences, &err));
     const char *joined = "";
     for (size_t s = 0; s < sentences.count; s++)
         joined =

@@ -267,7 +267,8 @@ static bool add_blocks(const Tokenized *in, GecM2 *m2, size_t *block_of, GecErro
 {
     GecSentences sentences;
     bool *starts = GEC_NEW(in->arena, bool, in->tokens.count + 1, err);
-    if (!starts || !gec_sentences_split(in->essay->text, in->tokens, in->arena, &sentences, err))
+    if (!starts || !gec_sentences_split(in->essay->text, in->tokens, GEC_SPLIT_AT_EVERY_STOP, in->arena,
+                                        &sentences, err))
         return false;
     for (size_t i = 0; i < sentences.count; i++)
         starts[sentences.items[i].items - in->tokens.items] = true;

@@ -86,7 +86,7 @@ static bool label_held_out(const GecRun *run, const GecEnsemble *models, GecAren
 {
     GecProofreader proofreader = {
         {{LAMBDAS, GEC_COUNT(LAMBDAS)}, .batch = run->config->decode.batch, .wants_features = true},
-        {models->corrector, .is_tokenized = true}};
+        .parser = {.corrector = models->corrector}};
     GecPairs all = run->data->held_out;
     GecProgress *progress = gec_progress_start("calibration", "sentences", (double)all.count);
     GecArena *scratch = gec_arena_new(err);

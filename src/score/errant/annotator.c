@@ -134,3 +134,8 @@ bool gec_annotate_parsed(const GecAnnotator *annotator, GecParse source, GecPars
            gec_errant_tokens_parsed(corrected, arena, &pair.corrected, err) &&
            extract_edits(annotator, &pair, arena, edits, err);
 }
+
+const GecLexicon *gec_annotator_lexicon(const GecAnnotator *annotator)
+{
+    return annotator->lexicon;
+}

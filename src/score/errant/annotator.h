@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/utf8.h"
+#include "score/errant/lexicon.h"
 #include "score/errant/parse.h"
 #include "score/errant/typed_edit.h"
 
@@ -20,6 +21,8 @@ typedef struct GecAnnotator GecAnnotator;
 // English needs the word lists of Debian's wordnet-base and wbritish-large, and fails without them.
 GecAnnotator *gec_annotator_open(GecLanguage language, GecError *err);
 void gec_annotator_close(GecAnnotator *annotator);
+
+const GecLexicon *gec_annotator_lexicon(const GecAnnotator *annotator); // NULL unless it is English
 
 // Cuts text into the language's tokens: at white space, or into characters without the white space.
 bool gec_language_split(GecLanguage language, const char *text, GecArena *arena, GecWords *tokens,

@@ -1,0 +1,26 @@
+// A project's settings for `check`, from the nearest .gectrain.ini, and the documents in its folders.
+#pragma once
+
+#include "cli/proofreading.h"
+
+#define GEC_PROJECT_FILE ".gectrain.ini"
+
+typedef struct {
+    GecProofreadingFlags shared;
+    GecTextList excluded;
+    int format;
+    bool fix;
+} GecCheckFlags;
+
+typedef struct {
+    const char *folder;  // as a whole path; "" if there is no such file
+    GecCheckFlags flags; // the command line's, with the file's added
+} GecProject;
+
+// Looks in the folder of `path`, and then in those above it. `options` are the command's flags.
+bool gec_project_read(const char *path, const GecOption *options, const GecCheckFlags *flags, GecArena *arena,
+                      GecProject *project, GecError *err);
+
+// Adds a file, whatever its name, or the documents within a folder in the order of their names.
+bool gec_project_list(const GecProject *project, const char *path, GecArena *arena, GecTextList *files,
+                      GecError *err);
