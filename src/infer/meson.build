@@ -3,5 +3,5 @@ core_sources += files(
   'model_description.c', 'model_file.c', 'policy.c', 'search/align.c', 'search/beams.c', 'search/codec.c',
   'search/decode_text.c', 'search/draft.c', 'search/faithful.c', 'search/frontier.c', 'search/predictor.c',
   'search/prefix_tree.c', 'search/rerank.c', 'search/scheduler.c', 'search/search.c', 'search/split_long.c',
-  'seq2seq_corrector.c', 'sweep.c',
+  'seq2seq_corrector.c', 'sweep.c', 'voting.c',
 )
