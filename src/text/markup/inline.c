@@ -13,6 +13,7 @@ enum { MAX_ATOM_BYTES = 1000 }; // within which a closing mark is looked for, so
 typedef struct {
     GecProse *prose;
     const char *first, *at, *limit;
+    const char **plain_until; // no name starts before there
 } Cursor;
 
 // Joiners are left in, since they belong to the spelling of Persian and of emoji.
@@ -200,7 +201,8 @@ static const char *end_of_hidden(Cursor cursor)
 static const char *end_of_name(Cursor cursor)
 {
     const char *start = cursor.at, *end = start;
-    if (follows_word(cursor) || !(isalnum((unsigned char)*start) || strchr("@#/~.-", *start)))
+    if (start < *cursor.plain_until || follows_word(cursor) ||
+        !(isalnum((unsigned char)*start) || strchr("@#/~.-", *start)))
         return NULL;
     while (end < cursor.limit && isgraph((unsigned char)*end) && !strchr("<>\"`{}\\$", *end) &&
            !(*end == '&' && gec_entity_length(end, cursor.limit)) && strncmp(end, "](", 2) != 0)
@@ -223,10 +225,11 @@ static const char *end_of_name(Cursor cursor)
     bool is_path = n_slashes && (!isalnum((unsigned char)*start) || end[-1] == '/');
     if (length < 2 || (!isalnum((unsigned char)*start) && !starts_word))
         return NULL;
-    return has_mark || is_option || is_path || gec_is_url(start, length) ||
-                   gec_names_host_or_file(start, length)
-               ? end
-               : NULL;
+    if (has_mark || is_option || is_path || gec_is_url(start, length) ||
+        gec_names_host_or_file(start, length))
+        return end;
+    *cursor.plain_until = end;
+    return NULL;
 }
 
 // Each of these returns where it leaves off, or NULL if the text at the cursor is not its kind.
@@ -302,7 +305,8 @@ static const char *take_character(Cursor cursor)
 
 void gec_scan_inline(GecProse *prose, const char *start, const char *end)
 {
-    for (Cursor cursor = {prose, start, start, end}; cursor.at < end && !prose->has_failed;) {
+    const char *plain_until = start;
+    for (Cursor cursor = {prose, start, start, end, &plain_until}; cursor.at < end && !prose->has_failed;) {
         Cursor near = cursor;
         near.limit = cursor.at + GEC_MIN(end - cursor.at, (ptrdiff_t)MAX_ATOM_BYTES);
         const char *next = take_white_space(cursor);
