@@ -15,9 +15,10 @@ libraries = [
   cc.find_library('sentencepiece'),
   cc.find_library('sentencepiece_train'),
   cc.find_library('dl'),
+  dependency('iconv'),
   dependency('threads'),
 ]
-libraries += dependency('hdf5-serial', 'hdf5', include_type: 'system') # the first is Debian's name
+libraries += dependency('hdf5-serial', 'hdf5', version: '>=1.10.7', include_type: 'system') # the first is Debian's name
 foreach name : ['openblas', 'zlib', 'jansson', 'libcurl', 'libarchive', 'libcrypto', 'icu-uc', 'icu-i18n', 'md4c', 'gumbo']
   libraries += dependency(name, include_type: 'system')
 endforeach

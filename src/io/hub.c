@@ -158,10 +158,10 @@ static bool explain_refusal(const GecHubModel *model, long status, const char *c
 static bool look_up(GecHubModel *model, const char *file, RemoteFile *remote, GecError *err)
 {
     enum { COMMIT, LINKED_ETAG, ETAG, ERROR_CODE, N_HEADERS };
-    GecHeader headers[N_HEADERS + 1] = {[COMMIT].name = "X-Repo-Commit",
-                                        [LINKED_ETAG].name = "X-Linked-Etag",
-                                        [ETAG].name = "ETag",
-                                        [ERROR_CODE].name = "X-Error-Code"};
+    GecHeader headers[N_HEADERS + 1] = {[COMMIT] = {.name = "X-Repo-Commit"},
+                                        [LINKED_ETAG] = {.name = "X-Linked-Etag"},
+                                        [ETAG] = {.name = "ETag"},
+                                        [ERROR_CODE] = {.name = "X-Error-Code"}};
     const char *commit = headers[COMMIT].value, *code = headers[ERROR_CODE].value;
     GecDownload download = {remote->url.text, gec_hub_token(&remote->token), .headers = headers,
                             .stops_at_redirect = true};
