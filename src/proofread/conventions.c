@@ -1,5 +1,6 @@
 #include "proofread/conventions.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/choice.h"
@@ -90,6 +91,25 @@ static bool alters_abbreviation(const GecParsedLine *parsed, const GecEdit *edit
     return false;
 }
 
+// A word that no list has may be a term, such as "gunzip". A misspelling mostly keeps its first letter and
+// its length.
+static bool replaces_term(GecTokens tokens, const GecLexicon *lexicon, const GecEdit *edit)
+{
+    const char *old = tokens.items[GEC_MIN(edit->first_token, tokens.count - 1)].text, *new = edit->new_words;
+    if (!lexicon || edit->end_token != edit->first_token + 1 ||
+        old[strspn(old, "abcdefghijklmnopqrstuvwxyz")] || gec_lexicon_has_spelling(lexicon, old) ||
+        strstr(edit->type, ":INFL") || is_of_type(edit->type, "CONTR"))
+        return false;
+    return strlen(old) > 3 && (tolower((unsigned char)*new) != *old || strlen(new) + 1 < strlen(old));
+}
+
+// That turns a sentence's meaning round.
+static bool deletes_negation(GecTokens tokens, const GecEdit *edit)
+{
+    return !*edit->new_words && edit->end_token == edit->first_token + 1 &&
+           gec_choice_index("no|not|never", tokens.items[edit->first_token].text) >= 0;
+}
+
 typedef struct {
     const GecParsedLine *parsed;
     const GecLexicon *lexicon;
@@ -98,8 +118,10 @@ typedef struct {
 static bool overrides_writer(const void *context, const GecEdit *edit)
 {
     const Writer *writer = context;
-    return depends_on_opaque(writer->parsed, edit) || alters_abbreviation(writer->parsed, edit) ||
-           gec_overrides_case(writer->parsed->written.tokens, writer->parsed->traits, writer->lexicon, edit);
+    GecTokens tokens = writer->parsed->written.tokens;
+    return replaces_term(tokens, writer->lexicon, edit) || deletes_negation(tokens, edit) ||
+           depends_on_opaque(writer->parsed, edit) || alters_abbreviation(writer->parsed, edit) ||
+           gec_overrides_case(tokens, writer->parsed->traits, writer->lexicon, edit);
 }
 
 bool gec_respect_writer(const GecParsedLine *parsed, const GecLexicon *lexicon, GecEdits *edits,

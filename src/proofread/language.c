@@ -57,7 +57,7 @@ static bool is_foreign_to_english(Tally tally)
     int lead = tally.n_foreign - tally.n_english;
     bool is_mostly_unknown = tally.n_unknown >= MIN_WORDS && 3 * tally.n_unknown >= 2 * tally.n_lower_case;
     return lead > 0 ? lead + tally.n_unknown >= MIN_WORDS
-                    : is_mostly_unknown && 4 * tally.n_english < tally.n_words;
+                    : is_mostly_unknown && tally.n_unknown > 4 * tally.n_english;
 }
 
 bool gec_is_foreign(const GecCorrector *corrector, GecTokens sentence)

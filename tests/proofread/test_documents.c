@@ -97,6 +97,7 @@ static void each_formats_constructs_are_known(void **state)
         {"latex", "A go. % gectrain: off\nC go.\n% gectrain: on\nE we.", "A go .\nE we .\n"},
         {"text", "@@ -1 +1 @@\n-We go.\n+We went.\n We sit.\nSo we end.\nab    the first\ncd    the second\n",
          "So we end .\nab the first\ncd the second\n"},
+        {"text", "Why so?\n~~~~~~~\n\nWe go.\n\nAs\n~~~\n\nWe sit.\n", "Why so ?\nWe go .\nWe sit .\n"},
         {"text", "# gectrain: off\nA go.\n# gectrain: on\nC go.", "C go .\n"},
     };
     for (size_t i = 0; i < GEC_COUNT(cases); i++)
@@ -272,6 +273,22 @@ static void findings_are_told_in_whole_words(void **state)
                             cases[i].message);
 }
 
+static void terms_and_negations_stay(void **state)
+{
+    (void)state;
+    GecError err;
+    GecLexicon *lexicon = gec_lexicon_open(&err);
+    assert_ok(lexicon);
+    Vandal vandal = {.base.lexicon = lexicon,
+                     .edit = replace_listed,
+                     .rules = (const char *[]){"gunzip", "gzip", "znew", "new", "WTF", "what", "no", "",
+                                               "pytest", "Pytest", "recieve", "receive", NULL}};
+    assert_string_equal(
+        vandalised(&vandal, "text", "pytest and gunzip or znew can recieve then no more of the WTF files."),
+        "pytest and gunzip or znew can receive then no more of the WTF files.");
+    gec_lexicon_close(lexicon);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -285,6 +302,7 @@ int main(void)
         cmocka_unit_test(a_document_past_a_limit_is_refused),
         cmocka_unit_test(unclosed_markup_takes_linear_time),
         cmocka_unit_test(findings_are_told_in_whole_words),
+        cmocka_unit_test(terms_and_negations_stay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "text/markup/latex_commands.h"
 
+#include <string.h>
+
 #include "base/choice.h"
 #include "text/markup/formats.h"
 
@@ -36,7 +38,7 @@ GecLatexCommand gec_latex_command(const char *name, size_t length)
     for (GecLatexCommand command = GEC_LATEX_CITATION; command < GEC_COUNT(NAMES); command++)
         if (gec_is_listed(NAMES[command], name, length))
             return command;
-    return GEC_LATEX_WORD;
+    return length > 5 && memcmp(name, "index", 5) == 0 ? GEC_LATEX_SILENT : GEC_LATEX_WORD;
 }
 
 // One that is not known may be code, so it is left alone.

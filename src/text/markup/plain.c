@@ -153,7 +153,7 @@ static bool is_literal(GecPlainState *state, GecTextLine line)
                            !memchr(line.start, '#', line.end - line.start));
     bool is_item = gec_line_unmarked(line).start != gec_line_unindented(line).start &&
                    *gec_line_unindented(line).start != '#';
-    state->is_indented_code = indent >= CODE_INDENT && ((state->follows_text && state->is_indented_code) ||
+    state->is_indented_code = indent >= CODE_INDENT && ((state->last_width && state->is_indented_code) ||
                                                         !(is_item || gec_line_looks_like_prose(line)));
     GecTextLine text = gec_line_unindented(line);
     state->is_in_message = gec_line_starts_with(text, "msg") || (state->is_in_message && *text.start == '"');
@@ -180,6 +180,16 @@ static bool may_go_on(GecTextLine line)
            *gec_line_unquoted(line).start != '#' && !has_columns(line);
 }
 
+// Unlike a list of names.
+static bool is_running_text(GecTextLine line)
+{
+    int lead = 0;
+    for (const char *at = line.start; at < line.end; at++)
+        lead +=
+            *at == ' ' ? u_islower(gec_first_character(at + 1)) - u_isupper(gec_first_character(at + 1)) : 0;
+    return lead > 0;
+}
+
 // A short line before a capital is a heading or a greeting. A wrapped one had no room for the next word.
 static bool goes_on(const GecProse *prose, GecTextLine line, GecTextLine next)
 {
@@ -191,8 +201,8 @@ static bool goes_on(const GecProse *prose, GecTextLine line, GecTextLine next)
         return false;
     size_t width = gec_line_width(line),
            n_next = gec_line_width((GecTextLine){text.start, text.start + strcspn(text.start, " \r\n")});
-    bool is_wrapped =
-        width >= MIN_WRAP_WIDTH && width <= MAX_WRAP_WIDTH && width + 1 + n_next > gec_line_width(next);
+    bool is_wrapped = width >= MIN_WRAP_WIDTH && width <= MAX_WRAP_WIDTH &&
+                      width + 1 + n_next > gec_line_width(next) && is_running_text(line);
     return is_wrapped || (u_islower(gec_first_character(text.start)) && !gec_line_has_value(next, &value) &&
                           (width >= MIN_WRAP_WIDTH || !gec_line_ends_with(line, ",")));
 }
@@ -235,6 +245,10 @@ static size_t take_lines(Scan *scan, size_t first)
         return 1;
     if (!prose->masks)
         return take_paragraph(scan, first);
+    size_t title_width = scan->state->last_width;
+    if (title_width && *line.start == '~' && gec_line_is_rule(line) && gec_line_width(line) >= title_width &&
+        !scan->state->is_in_code && !*scan->state->closer)
+        return 1; // an underline, and no fence
     bool was_in_block = *scan->state->closer || scan->state->literal_indent || scan->state->is_in_patch;
     bool is_code = is_literal(scan->state, line);
     Block block = is_code && was_in_block ? (Block){0} : block_at(line, !scan->state->n_lines);
@@ -268,7 +282,8 @@ const char *gec_scan_plain(GecProse *prose, GecPlainState *state, const char *st
             return scan.lines.items[i].start;
         }
         state->n_lines += n_taken;
-        state->follows_text = !gec_line_is_blank(scan.lines.items[i]);
+        GecTextLine last = scan.lines.items[i + n_taken - 1];
+        state->last_width = gec_line_is_blank(last) ? 0 : gec_line_width(last);
     }
     return end;
 }
