@@ -124,7 +124,7 @@ def applied(line: str, edits: list[Edit]) -> str:
 def correct_document(
     program: Program, paragraphs: list[str], form: Format, gold: list[Sentence]
 ) -> list[str]:
-    """Corrects the essays as one document, and gives its prose for each of the gold's sentences, tokenised."""
+    """Corrects the essays as one document, and gives the tokens of its prose for each gold sentence."""
     pieces = set_essays(paragraphs, form)
     lines = "".join(written for written, _ in pieces).split("\n")[:-1]
     sources = [plain if i == 0 else "" for written, plain in pieces for i in range(len(written))]
