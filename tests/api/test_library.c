@@ -118,7 +118,8 @@ static void only_its_own_names_are_exported(void **state)
     (void)state;
     assert_string_equal(
         run("nm -D --defined-only $GECTRAIN_LIBRARY | cut -d' ' -f3 | LC_ALL=C sort | xargs").out,
-        "gectrain_close gectrain_correct gectrain_lambda gectrain_min_confidence gectrain_open "
+        "gectrain_close gectrain_correct gectrain_correct_document gectrain_lambda gectrain_min_confidence "
+        "gectrain_open "
         "gectrain_result_free\n");
 }
 

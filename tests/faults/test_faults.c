@@ -5,12 +5,13 @@
 #include "support/support.h"
 #include "trials.h"
 
+// Trials copy the folder, and a run would take a copy of its clean text for a change, so that is a link.
 static Scenario scenario(const char *arguments, bool resumes)
 {
     const char *folder = scratch_path("start");
     Outcome outcome = run("to=%s; rm -rf $to; mkdir -p $to/out && cp tests/faults/*.ini $to && "
                           "head -n 6 sample/train.tsv > $to/pairs.tsv && "
-                          "tail -n 4 sample/train.tsv | cut -f2 > $to/clean.txt && "
+                          "tail -n 4 sample/train.tsv | cut -f2 > $to.txt && ln -s $to.txt $to/clean.txt && "
                           "awk 'NR <= 3' RS= ORS='\\n\\n' sample/dev.m2 > $to/dev.m2 && "
                           "sed -n 's/^S //p' $to/dev.m2 > $to/dev.txt && "
                           "ln -s $PWD/tests/seq2seq/format-2.h5 $to/model.h5",

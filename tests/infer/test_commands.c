@@ -106,8 +106,7 @@ static void raw_text_is_read_as_people_save_it(void **state)
 static void an_open_fence_is_reported(void **state)
 {
     (void)state;
-    assert_outcome(run("printf '\\n~~~\\n" WRONG "' | " TRAINED), 0, "\n~~~\n" WRONG,
-                   "standard input:2 opens a code fence");
+    assert_outcome(run("printf '\\n~~~\\n" WRONG "' | " TRAINED), 0, "\n~~~\n" RIGHT, "the first is standard input:2");
 }
 
 static void the_last_operand_is_a_model_or_the_text(void **state)
@@ -117,8 +116,8 @@ static void the_last_operand_is_a_model_or_the_text(void **state)
                *offline = format("HF_HUB_OFFLINE=1 HF_HUB_CACHE=%s", scratch_path("hub"));
     assert_outcome(run("cp tests/seq2seq/format-1.h5 %1$s && echo " WRONG " | " TRAINED " %1$s", copy), 0,
                    RIGHT "\n", "");
-    assert_outcome(run("%s " TRAINED " some/bart-v1.0 </dev/null", offline), 1, "", "HF_HUB_OFFLINE");
-    const char *const texts[] = {"essay", "tests/essay", "some/essay.txt"};
+
+    const char *const texts[] = {"essay", "tests/essay", "some/essay.txt", "some/bart-v1.0"};
     for (size_t i = 0; i < GEC_COUNT(texts); i++)
         assert_outcome(run("%s " TRAINED " %s", offline, texts[i]), 1, "",
                        format("cannot open %s", texts[i]));

@@ -186,7 +186,7 @@ static void a_killed_sweep_resumes_to_the_same_result(void **state)
     toy_results("killed", format("%s sweep.enabled=false", settings));
     run("%s & until [ -e %s ] || ! kill -0 $!; do :; done; kill -9 $!; wait",
         toy_command("killed", format("%s run.checkpoint_minutes=0", settings)),
-        scratch_path("killed/sweep.checkpoint.h5"));
+        scratch_path("killed/.next-*/sweep.checkpoint.h5"));
     Outcome outcome = toy_run("killed", settings);
     assert_contains(outcome.err, "sweep: resumes after ");
     assert_null(strstr(outcome.err, "after 40 of"));

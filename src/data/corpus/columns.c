@@ -222,7 +222,7 @@ static bool check_output(const GecColumns *columns, GecArena *arena, GecError *e
             continue;
         if (!tally_column(columns, i, arena, &tally, err))
             return false;
-        if (tally.n_judged && !gec_are_mostly_unrelated(tally))
+        if (tally.n_unrelated < tally.n_judged && !gec_are_mostly_unrelated(tally))
             return fail_in_doubt(columns,
                                  gec_name("column %zu or column %zu could be the system's output",
                                           columns->corrections[0] + 1, i + 1),

@@ -245,7 +245,7 @@ static size_t take_lines(Scan *scan, size_t first)
         return 1;
     if (!prose->masks)
         return take_paragraph(scan, first);
-    size_t title_width = scan->state->last_width;
+    size_t title_width = scan->state->follows_words ? scan->state->last_width : 0;
     if (title_width && *line.start == '~' && gec_line_is_rule(line) && gec_line_width(line) >= title_width &&
         !scan->state->is_in_code && !*scan->state->closer)
         return 1; // an underline, and no fence
@@ -284,6 +284,7 @@ const char *gec_scan_plain(GecProse *prose, GecPlainState *state, const char *st
         state->n_lines += n_taken;
         GecTextLine last = scan.lines.items[i + n_taken - 1];
         state->last_width = gec_line_is_blank(last) ? 0 : gec_line_width(last);
+        state->follows_words = gec_has_letter(last.start, last.end - last.start);
     }
     return end;
 }

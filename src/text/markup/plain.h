@@ -16,6 +16,7 @@ typedef struct {
     bool is_in_patch, is_indented_code;
     size_t literal_indent; // lines with at least this much are literal; 0 for none
     size_t last_width;     // of the line before; 0 if that is blank
+    bool follows_words;    // that line has a letter
 } GecPlainState;
 
 // Scans the lines in [start, end). Unless they are the last for now, it stops before those that later lines
