@@ -27,8 +27,8 @@ includes = include_directories('src', 'include')
 core_sources = []
 # A folder uses only those before it.
 foreach folder : [
-  'base', 'text', 'io', 'data', 'score', 'backend', 'tensor', 'nn', 'bert', 'seq2seq', 'infer', 'proofread',
-  'train', 'config', 'report', 'pipeline', 'api', 'cli',
+  'base', 'text', 'io', 'data', 'score', 'backend', 'tensor', 'nn', 'bert', 'seq2seq', 'tagger', 'infer',
+  'proofread', 'train', 'config', 'report', 'pipeline', 'api', 'cli',
 ]
   subdir('src' / folder)
 endforeach

@@ -29,7 +29,7 @@ GectrainModel *gectrain_open(const char *const *paths, size_t n_paths, const Gec
 {
     GecError err;
     return reported(gec_library_open(paths, n_paths, settings ? *settings : (GectrainSettings){0},
-                                     GEC_READS_AS_STORED, false, &err),
+                                     (GecModelInput){0}, false, &err),
                     &err, error);
 }
 

@@ -16,7 +16,7 @@ enum { FIRST_BATCH_BYTES = 1 << 13, BATCH_SECONDS = 5 };
 enum { PAUSE_MILLISECONDS = 200 };
 
 GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
-                                GecModelInput reads, bool may_download, GecError *err)
+                                GecModelInput input, bool may_download, GecError *err)
 {
     GectrainModel *model = malloc(sizeof *model);
     if (!model) {
@@ -24,7 +24,7 @@ GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, Gectra
         return NULL;
     }
     *model = (GectrainModel){.lock = PTHREAD_MUTEX_INITIALIZER};
-    GecEnsembleSpec spec = {paths, n_paths, .language = settings.language, .reads = reads,
+    GecEnsembleSpec spec = {paths, n_paths, .language = settings.language, .input = input,
                             .is_offline = !may_download};
     const char *device =
         gec_device_choice(settings.device ? settings.device : "auto", settings.int8 || settings.exact);

@@ -17,7 +17,7 @@ struct GectrainModel {
 
 // As gectrain_open. A download shows progress.
 GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
-                                GecModelInput reads, bool may_download, GecError *err);
+                                GecModelInput input, bool may_download, GecError *err);
 
 // Readies a document of plain text. It refers to `options`, and is to be ended even after a failure.
 bool gec_document_begin(GecDocument *document, const GectrainModel *model, const GectrainOptions *options,

@@ -12,7 +12,7 @@
 #include "base/random.h"
 
 enum {
-    GEC_OPS_VERSION = 4, // raise it with any change here: modules are checked against it
+    GEC_OPS_VERSION = 5, // raise it with any change here: modules are checked against it
     GEC_MAX_HEAD_WIDTH = 128,
     GEC_MAX_TOP = 160, // of GecTopPieces
     GEC_MAX_PREPACKED_COLS = 1 << 14,
@@ -59,20 +59,22 @@ typedef struct {
     GecMatrix sums; // f32 [1, x.n_cols]
 } GecColumnSums;
 
-// out[i] (+)= Drop(in[in_rows[i]]), stored at row out_rows[i]. Either list may be NULL for 0, 1, 2...;
-// `out_rows` has no repeats. Each matrix may have either type, and without lists they may be the same.
+// out[i] (+)= weight * Drop(in[in_rows[i]]), stored at row out_rows[i]. Either list may be NULL for 0,
+// 1, 2...; `out_rows` has no repeats. Each matrix may have either type, and without lists they may be the
+// same.
 typedef struct {
     GecMatrix in, out;
     const int32_t *in_rows, *out_rows;
     int n_rows;
     GecDropout dropout; // its row is i
     bool accumulate;
+    float weight; // 0 stands for 1
 } GecCopyRows;
 
 // out[i] = Drop(scale * pieces[ids[i]] + position_table[positions[i]] + shift).
 // Backward takes the gradients in the same fields: it reads `out` and adds to each table that is present.
 typedef struct {
-    GecMatrix pieces, position_table; // f32
+    GecMatrix pieces, position_table; // f32; the second is optional
     GecMatrix shift;                  // f32 [1, width], optional
     const int32_t *ids, *positions;
     float scale;
@@ -93,6 +95,12 @@ typedef struct {
     GecMatrix x, gradient;
 } GecActivateBackward;
 
+// out = GELU(gate) * linear, with GELU in its tanh form. Each row of x is the gate and then the linear part.
+// Backward reads the gradient of out in `out`, and overwrites x with its own.
+typedef struct {
+    GecMatrix x, out;
+} GecGatedGelu;
+
 typedef struct {
     GecMatrix x; // optional
     float weight;
@@ -100,8 +108,9 @@ typedef struct {
 } GecBranch;
 
 // out = LayerNorm(residual + sum of weight * Drop(branch)), with biased variance and epsilon inside the root.
+// Without a bias it is RMSNorm, which takes the mean to be 0.
 typedef struct {
-    GecMatrix residual;
+    GecMatrix residual; // may be f32
     GecBranch branches[2];
     GecMatrix gain, bias; // f32 [1, width]
     float epsilon;
@@ -119,7 +128,15 @@ typedef struct {
     GecBranch d_branches[2];  // overwritten
     GecMatrix d_gain, d_bias; // f32, added to
     bool accumulate;
-} GecAddNormBackward;
+} GecAddNormBackward; // of RMSNorm, if d_bias is absent
+
+// T5's scores of attention. Zeroed, it changes nothing.
+typedef struct {
+    GecMatrix table;        // f32 [buckets, n_heads], optional: added to the scores
+    const int32_t *buckets; // [2 * reach + 1], by the key's position less the query's, within ± reach
+    int reach;
+    bool is_unscaled; // q k' is not divided by the root of the head's width
+} GecPositionBias;
 
 // Per sentence and head: out = Drop(softmax(q k' / sqrt(head width))) v. Rows outside the spans are left
 // alone. A sentence may have no queries; if it has any, it has a key. The dropout index of a weight is
@@ -131,12 +148,14 @@ typedef struct {
     int max_queries, max_keys; // no span is longer
     bool causal;               // query i of a sentence sees keys 0..i
     GecDropout dropout;
+    GecPositionBias bias;
 } GecAttention;
 
 // Recomputes the weights, and overwrites the three gradients within the spans, which must not overlap.
 typedef struct {
     GecAttention forward; // `out` still holds the result
     GecMatrix d_out, d_q, d_k, d_v;
+    GecMatrix d_table; // f32 and without gaps, added to; optional
 } GecAttentionBackward;
 
 // Decoding over a prefix tree: query i attends to the rows of k and v that are listed in
@@ -146,6 +165,7 @@ typedef struct {
     const GecSpan *paths; // [q.n_rows]
     const int32_t *slots;
     int n_heads, max_keys;
+    GecPositionBias bias; // a query's position is that of its last key
 } GecPathAttention;
 
 // Running sums that stay on the device until someone logs them.
@@ -213,16 +233,19 @@ typedef struct {
     X(embed_backward, GecEmbed, 35) \
     X(gelu, GecGelu, 35) \
     X(activate_backward, GecActivateBackward, 35) \
+    X(gated_gelu, GecGatedGelu, 35) \
+    X(gated_gelu_backward, GecGatedGelu, 35) \
     X(add_norm, GecAddNorm, 64) \
     X(add_norm_backward, GecAddNormBackward, 48) \
-    X(attention, GecAttention, 20) \
-    X(attention_backward, GecAttentionBackward, 20) \
+    X(attention, GecAttention, 24) \
+    X(attention_backward, GecAttentionBackward, 24) \
     X(path_attention, GecPathAttention, 14) \
     X(cross_entropy, GecCrossEntropy, 35) \
     X(top_pieces, GecTopPieces, 35) \
     X(adam, GecAdam, 21)
 // clang-format on
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GEC_OP_FIELD(name, Arguments, n_cases) void (*name)(GecDevice *, const Arguments *);
 
 typedef struct {
@@ -297,6 +320,18 @@ typedef GecDevice *GecCudaOpen(int ops_version, int index, GecError *err);
 GEC_PORTABLE size_t gec_dtype_bytes(GecDtype dtype)
 {
     return dtype == GEC_F32 ? 4 : 2;
+}
+
+GEC_PORTABLE int gec_position_bucket(const GecPositionBias *bias, int query, int key)
+{
+    int offset = key - query, reach = bias->reach;
+    return bias->buckets[reach + (offset < -reach ? -reach : offset > reach ? reach : offset)];
+}
+
+GEC_PORTABLE float gec_position_bias(const GecPositionBias *bias, int head, int query, int key)
+{
+    const float *table = (const float *)bias->table.data;
+    return table ? table[(size_t)gec_position_bucket(bias, query, key) * bias->table.row_stride + head] : 0;
 }
 
 GEC_PORTABLE bool gec_is_prepacked(GecMatrix matrix)

@@ -197,6 +197,25 @@ bool gec_file_write(const char *path, GecFileWriter *write, const void *context,
     return false;
 }
 
+char *gec_file_read(const char *path, size_t max_bytes, GecArena *arena, size_t *size_bytes, GecError *err)
+{
+    struct stat status = {0};
+    if (stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || (size_t)status.st_size > max_bytes)) {
+        gec_error_set(err, "%s is not a file of at most %zu MiB", path, max_bytes >> 20);
+        return NULL;
+    }
+    FILE *stream = fopen(path, "rbe");
+    char *bytes = stream ? GEC_NEW(arena, char, status.st_size + 1, err) : NULL;
+    if (bytes)
+        *size_bytes = fread(bytes, 1, status.st_size, stream);
+    bool has_failed = !stream || ferror(stream);
+    if (has_failed)
+        gec_error_set(err, "cannot read %s: %s", path, strerror(errno));
+    if (stream)
+        fclose(stream);
+    return has_failed ? NULL : bytes;
+}
+
 bool gec_file_remove(const char *path, GecError *err)
 {
     return unlink(path) == 0 || errno == ENOENT ||

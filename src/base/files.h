@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "base/error.h"
+#include "base/arena.h"
 
 typedef struct {
     char text[PATH_MAX];
@@ -41,6 +41,9 @@ bool gec_file_write(const char *path, GecFileWriter *write, const void *context,
 // Passes the text on as gec_write_text does, and only if all went well, so that a pipeline cannot go on with
 // half of it. The caller checks `stream`.
 bool gec_stream_write(FILE *stream, GecFileWriter *write, const void *context, GecError *err);
+
+// A whole file of at most `max_bytes`, with a NUL after it.
+char *gec_file_read(const char *path, size_t max_bytes, GecArena *arena, size_t *size_bytes, GecError *err);
 
 bool gec_file_remove(const char *path, GecError *err); // if it is there
 

@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 typedef struct {
-    char text[96];
+    char text[128];
 } GecName;
 
 GEC_PRINTF(1) GecName gec_name(const char *format, ...);

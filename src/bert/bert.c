@@ -25,7 +25,7 @@ struct GecBert {
     GecBertHead head;
     GecLinear transform; // of the MLM head
     GecNorm transform_norm;
-    GecLinear output;
+    GecLinear output, tags;
     GecBlock layers[];
 };
 
@@ -35,9 +35,11 @@ bool gec_bert_shape_check(const GecBertShape *shape, GecError *err)
         shape->n_types > GEC_MAX_WIDTH || !(shape->epsilon > 0 && shape->epsilon < 1))
         return gec_fail(err, "BERT cannot have %d positions, %d token types and a norm epsilon of %g",
                         shape->n_positions, shape->n_types, shape->epsilon);
-    return gec_stack_check(
-        (GecStackSizes){shape->n_layers, shape->width, shape->n_heads, shape->ffn_width, shape->vocab_size},
-        err);
+    if (shape->n_tags < 0 || shape->n_tags > GEC_MAX_VOCABULARY)
+        return gec_fail(err, "a tagger cannot have %d tags", shape->n_tags);
+    return gec_stack_check((GecStackSizes){shape->n_layers, shape->width, shape->n_heads, shape->ffn_width,
+                                           shape->vocab_size, 0},
+                           err);
 }
 
 int gec_bert_max_pieces(const GecBertShape *shape)
@@ -71,6 +73,8 @@ static void declare_head(GecBert *bert)
     if (bert->head == GEC_BERT_GED_HEAD)
         bert->output = gec_linear_declare(weights, gec_name("ged"), width, gec_bert_ged_labels(&bert->shape),
                                           INIT_DEVIATION);
+    if (bert->head == GEC_BERT_GED_HEAD && bert->shape.n_tags)
+        bert->tags = gec_linear_declare(weights, gec_name("tags"), width, bert->shape.n_tags, INIT_DEVIATION);
     if (bert->head == GEC_BERT_MLM_HEAD) {
         bert->transform =
             gec_linear_declare(weights, gec_name("mlm.transform"), width, width, INIT_DEVIATION);
@@ -156,7 +160,7 @@ size_t gec_bert_count_layer_weights(const GecBert *bert)
 GecTensor *gec_bert_encode(GecTape *tape, const GecBert *bert, const GecPacked *input, float dropout)
 {
     GecBlockPass pass = {input->layout, .dropouts = {.dropout = dropout, .attention = dropout},
-                         gec_tape_mark(tape)};
+                         .mark = gec_tape_mark(tape)};
     GecTensor *x = gec_embed(tape, &bert->embedding, input, dropout);
     for (int n = 0; n < bert->shape.n_layers; n++)
         x = gec_encoder_block(tape, &bert->layers[n], x, &pass);
@@ -171,4 +175,10 @@ GecTensor *gec_bert_predict(GecTape *tape, const GecBert *bert, GecTensor *state
         return gec_linear(tape, bert->output, gec_dropout(tape, x, dropout));
     x = gec_linear_activated(tape, bert->transform, GEC_GELU, x);
     return gec_linear(tape, bert->output, gec_add_norm(tape, bert->transform_norm, x, (GecBranches){0}));
+}
+
+GecTensor *gec_bert_predict_tags(GecTape *tape, const GecBert *bert, GecTensor *states, const int32_t *rows,
+                                 int n_rows)
+{
+    return gec_linear(tape, bert->tags, gec_pick_rows(tape, states, rows, n_rows));
 }

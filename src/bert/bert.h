@@ -12,6 +12,7 @@ typedef struct {
     double epsilon;
     int family;         // a row of bert/families.c, which has its tokeniser and its names in files; 0 is BERT
     bool detects_types; // its GED head has a label for each error type too
+    int n_tags;         // of a tagger, which has a head for them beside the GED head; or 0
 } GecBertShape;
 
 // Beside types, GEC_LABEL_WRONG is for an error whose type is not known.
@@ -53,3 +54,5 @@ GecTensor *gec_bert_encode(GecTape *tape, const GecBert *bert, const GecPacked *
 // The head's logits at the listed rows (host memory): over the vocabulary, or the GED labels.
 GecTensor *gec_bert_predict(GecTape *tape, const GecBert *bert, GecTensor *states, const int32_t *rows,
                             int n_rows, float dropout);
+GecTensor *gec_bert_predict_tags(GecTape *tape, const GecBert *bert, GecTensor *states, const int32_t *rows,
+                                 int n_rows);

@@ -92,10 +92,21 @@ static GecVocab *if_it_has_mask(GecVocab *vocab, GecError *err)
     return NULL;
 }
 
-static GecVocab *bpe_from_text(const char *text, int normalizing, GecError *err)
+static GecVocab *wordpiece_from_bytes(const char *bytes, size_t size_bytes, int normalizing, GecError *err)
+{
+    (void)size_bytes;
+    return gec_wordpiece_from_text(bytes, normalizing, err);
+}
+
+static GecVocab *roberta_from_bytes(const char *bytes, size_t size_bytes, int normalizing, GecError *err)
 {
     (void)normalizing;
-    return if_it_has_mask(gec_vocab_from_bytes(text, strlen(text), err), err);
+    return if_it_has_mask(gec_vocab_from_bytes(bytes, size_bytes, err), err);
+}
+
+static GecVocab *read_unigram(const char *folder, int n_rows, GecError *err)
+{
+    return gec_vocab_if_it_fits(gec_unigram_read_folder(folder, GEC_UNIGRAM_XLM_R, err), n_rows, folder, err);
 }
 
 static GecVocab *read_bpe(const char *folder, int n_rows, GecError *err)
@@ -112,10 +123,13 @@ static bool write_bpe(const GecVocab *vocab, const char *folder, GecError *err)
 }
 
 const GecBertFamily gec_bert_families[] = {
-    {"bert", "Bert", "cls.predictions", BERT_HEAD_NAMES, 0, gec_pretrained_find_with_wordpiece,
-     "bert/vocab.txt", gec_wordpiece_from_text, read_wordpiece, write_wordpiece},
-    {"roberta", "Roberta", "lm_head", ROBERTA_HEAD_NAMES, 2, gec_pretrained_find_with_bpe, "bert/vocab.model",
-     bpe_from_text, read_bpe, write_bpe},
+    {"bert", "bert", "Bert", "cls.predictions", BERT_HEAD_NAMES, 0, gec_pretrained_find_with_wordpiece,
+     "bert/vocab.txt", wordpiece_from_bytes, read_wordpiece, write_wordpiece},
+    {"roberta", "roberta", "Roberta", "lm_head", ROBERTA_HEAD_NAMES, 2, gec_pretrained_find_with_bpe,
+     "bert/vocab.model", roberta_from_bytes, read_bpe, write_bpe},
+    {"xlm-roberta", "roberta", "XLMRoberta", "lm_head", ROBERTA_HEAD_NAMES, 2,
+     gec_pretrained_find_with_unigram, "bert/vocab.model", roberta_from_bytes, read_unigram,
+     gec_unigram_write_folder},
     {0},
 };
 

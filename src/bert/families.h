@@ -7,7 +7,8 @@
 #include "tensor/hf_tensors.h"
 
 typedef struct {
-    const char *model_type;   // in config.json, and the start of the encoder's tensor names
+    const char *model_type;   // in config.json
+    const char *encoder;      // the start of its tensors' names
     const char *class_prefix; // "Bert", as in BertForMaskedLM
     const char *mlm_head;     // the name under which the MLM head has its bias
     const GecRename *head_names;
@@ -15,7 +16,7 @@ typedef struct {
     GecFileFinder *find_files;
 
     const char *vocab_entry; // in our stores
-    GecVocab *(*vocab_from_text)(const char *text, int normalizing, GecError *err);
+    GecVocab *(*vocab_from_bytes)(const char *bytes, size_t size_bytes, int normalizing, GecError *err);
     GecVocab *(*read_vocab)(const char *folder, int n_rows, GecError *err);
     bool (*write_vocab)(const GecVocab *vocab, const char *folder, GecError *err);
 } GecBertFamily;

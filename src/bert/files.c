@@ -64,11 +64,14 @@ GecVocab *gec_bert_store_describe(const GecStore *store, GecBertShape *shape, Ge
     GecArena *arena = gec_arena_new(err);
     json_t *config = arena ? gec_store_get_json(store, "bert/config", err) : NULL;
     GecVocab *bert_vocab = NULL;
+    size_t size_bytes;
     if (config && (shape_from_json(config, shape, err) || gec_fail_within(err, "%s", path)) &&
-        (text = gec_store_get_bytes(store, gec_bert_families[shape->family].vocab_entry, arena, NULL, err))) {
+        (text = gec_store_get_bytes(store, gec_bert_families[shape->family].vocab_entry, arena, &size_bytes,
+                                    err))) {
         shape->detects_types = json_is_true(json_object_get(config, "detects_types"));
+        shape->n_tags = (int)json_integer_value(json_object_get(config, "tags"));
         int normalizing = gec_normalizing_of_settings(config);
-        bert_vocab = gec_bert_families[shape->family].vocab_from_text(text, normalizing, err);
+        bert_vocab = gec_bert_families[shape->family].vocab_from_bytes(text, size_bytes, normalizing, err);
     }
     json_decref(config);
     gec_arena_free(arena);
@@ -96,14 +99,16 @@ GecBert *gec_bert_store_load(const GecStore *store, const GecBertShape *shape, G
 
 bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecVocab *bert_vocab, GecError *err)
 {
-    const char *text = gec_vocab_text(bert_vocab);
+    size_t size_bytes;
+    const void *bytes = gec_vocab_bytes(bert_vocab, &size_bytes);
     const GecBertShape *shape = gec_bert_shape(bert);
-    json_t *more = gec_json_merged(gec_normalizing_json(gec_vocab_normalizing(bert_vocab)),
-                                   json_pack("{sb}", "detects_types", shape->detects_types));
+    json_t *more =
+        gec_json_merged(gec_normalizing_json(gec_vocab_normalizing(bert_vocab)),
+                        json_pack("{sb si}", "detects_types", shape->detects_types, "tags", shape->n_tags));
     json_t *config = gec_json_made(gec_json_merged(gec_bert_shape_json(shape), more), err);
     bool ok =
         config && gec_store_put_json(writer, "bert/config", config, err) &&
-        gec_store_put_bytes(writer, gec_bert_families[shape->family].vocab_entry, text, strlen(text), err) &&
+        gec_store_put_bytes(writer, gec_bert_families[shape->family].vocab_entry, bytes, size_bytes, err) &&
         gec_weights_put(writer, gec_bert_weights(bert), err);
     json_decref(config);
     return ok;

@@ -5,6 +5,7 @@
 #include "bert/bert.h"
 #include "data/vocab/vocab.h"
 #include "io/store.h"
+#include "tensor/hf_tensors.h"
 
 extern const GecStoreFormat gec_bert_format; // of mlm.h5 and ged.h5
 
@@ -14,6 +15,9 @@ GecVocab *gec_bert_store_describe(const GecStore *store, GecBertShape *shape, Ge
 
 // Loads the encoder, and the MLM head if both the model and the folder have one.
 bool gec_bert_folder_load(const char *folder, GecBert *bert, GecError *err);
+
+// For a file that holds it under another name. The table of pieces comes first.
+void gec_bert_list_encoder(GecHfTensors *list, const GecBert *bert, const char *prefix);
 
 // Whether the folder has an encoder of that shape. It reads no weights, and allocates none.
 bool gec_bert_folder_check(const char *folder, const GecBertShape *shape, GecDevice *device, GecError *err);

@@ -28,7 +28,7 @@ static const GecBertFamily *family_of(const GecBert *bert)
 // Of the encoder's tensors, in a file that has a head too.
 static GecName prefix_of(const GecBert *bert)
 {
-    return gec_name("%s.", family_of(bert)->model_type);
+    return gec_name("%s.", family_of(bert)->encoder);
 }
 
 static void list_tensors(GecHfTensors *list, const GecBert *bert, const char *prefix, bool with_head)
@@ -53,6 +53,11 @@ static void list_tensors(GecHfTensors *list, const GecBert *bert, const char *pr
                                   LAYER_NAMES);
     if (with_head)
         gec_hf_tensors_add_layers(list, (GecName){0}, (GecName){0}, family_of(bert)->head_names);
+}
+
+void gec_bert_list_encoder(GecHfTensors *list, const GecBert *bert, const char *prefix)
+{
+    list_tensors(list, bert, prefix, false);
 }
 
 static bool with_folder(const char *folder, const GecBert *bert,

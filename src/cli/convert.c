@@ -15,7 +15,7 @@
 
 typedef struct {
     int to, from, language, reads;
-    const char *annotator, *encoding, *columns, *output;
+    const char *annotator, *encoding, *columns, *prefix, *output;
     bool tokenize, raw, drop_final_insert, int8;
 } Options;
 
@@ -45,7 +45,7 @@ static const GecOption FLAGS[] = {
      .help = "In labels, an insertion at the sentence's end marks no word, rather than the last"},
     {"--int8", offsetof(Options, int8), OPTION_BOOL,
      .help = "With h5, store matrices as 8-bit integers, in a quarter of the room"},
-    GEC_READS_FLAG(Options),
+    GEC_INPUT_FLAGS(Options),
     {"--output", offsetof(Options, output), OPTION_TEXT, NULL, "Write here, not to standard output",
      .value = "PATH"},
     {0},
@@ -142,9 +142,8 @@ static bool write_model_file(const Options *options, const char *model, GecDevic
     if (gec_file_exists(options->output))
         return gec_fail(err, "%s is there already; remove it, or choose another --output", options->output);
     GecModel *loaded = gec_model_file_load(model, device, err);
-    if (loaded && options->reads >= 0)
-        loaded->text_style.is_untokenized = options->reads + 1 == GEC_READS_TEXT;
-    bool ok = loaded && (!options->int8 || gec_seq2seq_prepack(&loaded->seq2seq, true, err)) &&
+    bool ok = loaded && gec_model_set_input(loaded, GEC_MODEL_INPUT(options), err) &&
+              (!options->int8 || gec_model_prepack(loaded, true, err)) &&
               gec_model_file_save(loaded, options->output, err);
     gec_model_free(loaded);
     return ok;
@@ -171,8 +170,11 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
     const Options *options = parsed;
     if (options->to < 0)
         return gec_fail_usage(err, "say what to write, with --to " GEC_CONVERT_TARGET_CHOICES);
-    if ((options->int8 || options->reads >= 0) && options->to != TO_H5)
-        return gec_fail_usage(err, "%s goes with --to h5", options->int8 ? "--int8" : "--reads");
+    if ((options->int8 || options->reads >= 0 || options->prefix) && options->to != TO_H5)
+        return gec_fail_usage(err, "%s goes with --to h5",
+                              options->int8     ? "--int8"
+                              : options->prefix ? "--prefix"
+                                                : "--reads");
     for (size_t i = 0; options->output && i < operands.count; i++)
         if (!gec_check_output_is_not_input(operands.items[i], options->output, err))
             return false;
@@ -196,7 +198,7 @@ const GecCommand gec_command_convert = {
     .details =
         "One FILE is M2, a table of sources and references (TSV, CSV or JSON), token<TAB>c|i, or W&I's\n"
         "essays. Several are parallel text: the source, then each reference. For hf and hf-bert, FILE is a\n"
-        "model.h5, ged.h5 or mlm.h5; for h5, a model.h5 or a Hugging Face BART, by folder or name.\n\n"
+        "model.h5, ged.h5 or mlm.h5; for h5, a model.h5 or any model that correct takes.\n\n"
         "  gectrain convert dev.src dev.ref0 dev.ref1 --to m2 > dev.m2\n"
         "  gectrain convert dev.m2 --to target --annotator 1\n"
         "  gectrain convert runs/mine/model.h5 --to hf --output exported",

@@ -81,7 +81,7 @@ static bool correct(Job *job, GecError *err)
     GecCorrectorSettings *settings = &job->document.proofreader.settings;
     settings->batch = options->batch;
     settings->wants_confidence = options->format == GEC_RESULT_JSONL;
-    int beam = settings->beam ? settings->beam : job->model->models.networks[0]->decode.beam;
+    int beam = settings->beam ? settings->beam : job->model->models.members[0]->decode.beam;
     settings->n_best = options->format == GEC_RESULT_NBEST ? beam : 1;
     job->document.is_tokenized = options->tokenized;
     job->document.wants_tokens = options->format == GEC_RESULT_M2;

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "data/fetch/install.h"
 #include "seq2seq/families/family.h"
+#include "tagger/gector.h"
 
 typedef struct {
     const char *root, *from;
@@ -20,7 +21,9 @@ static const GecOption FLAGS[] = {
 static bool fetch_model(const char *name, GecError *err)
 {
     GecPretrained found;
-    if (!gec_pretrained_find(name, true, &found, err))
+    bool is_gector;
+    if (!gec_find_if_gector(name, true, &is_gector, err) ||
+        !(is_gector ? gec_gector_fetch(name, &found, err) : gec_pretrained_find(name, true, &found, err)))
         return false;
     puts(found.folder.text);
     return true;

@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 
 #include "backend/device.h"
+#include "base/escape.h"
 #include "base/json.h"
 #include "base/utf8.h"
 #include "bert/files.h"
@@ -14,10 +15,10 @@ typedef struct {
     bool json;
 } Options;
 
-// Null for a folder, which has no format of ours.
+// Null for a folder or a checkpoint, which has no format of ours.
 static json_t *format_version(const char *name, GecError *err)
 {
-    if (!gec_names_model_file(name))
+    if (!gec_file_is_store(name))
         return json_null();
     GecStore *store = gec_store_open(name, gec_model_format, err);
     json_t *version = store ? gec_json_made(json_integer(gec_store_version(store)), err) : NULL;
@@ -25,20 +26,40 @@ static json_t *format_version(const char *name, GecError *err)
     return version;
 }
 
+static json_t *describe_sizes(const GecModel *model)
+{
+    const GecBert *bert = model->seq2seq.bert;
+    if (model->kind == GEC_MODEL_TAGGER)
+        return json_pack("{sI ss si so}", "parameters",
+                         (json_int_t)gec_weights_count(gec_bert_weights(model->tagger.bert)), "vocabulary",
+                         gec_vocab_kind_name(model->tagger.vocab), "tags", gec_tag_count(model->tagger.tags),
+                         "bert", gec_bert_shape_json(gec_bert_shape(model->tagger.bert)));
+    if (model->kind == GEC_MODEL_COMBINATION) {
+        json_t *members = json_array();
+        bool ok = true;
+        for (int m = 0; ok && m < model->n_members; m++)
+            ok = json_array_append_new(members, gec_json_merged(describe_sizes(model->members[m]),
+                                                                gec_model_describe(model->members[m]))) == 0;
+        json_t *sizes = ok ? json_pack("{sO}", "member_models", members) : NULL;
+        json_decref(members);
+        return sizes;
+    }
+    return json_pack("{sI ss sI so sb}", "parameters",
+                     (json_int_t)gec_weights_count(gec_transformer_weights(model->seq2seq.transformer)),
+                     "vocabulary", gec_vocab_kind_name(model->seq2seq.vocab), "bert_parameters",
+                     (json_int_t)(bert ? gec_weights_count(gec_bert_weights(bert)) : 0), "bert",
+                     bert ? gec_bert_shape_json(gec_bert_shape(bert)) : json_null(), "detects",
+                     bert && gec_bert_head(bert) == GEC_BERT_GED_HEAD);
+}
+
 static json_t *describe(const char *name, const GecModel *model, GecError *err)
 {
     GecDigest digest;
     json_t *version;
-    if (!gec_seq2seq_digest(&model->seq2seq, &digest, err) || !(version = format_version(name, err)))
+    if (!gec_model_digest(model, &digest, err) || !(version = format_version(name, err)))
         return NULL;
-    const GecBert *bert = model->seq2seq.bert;
-    json_t *about = json_pack(
-        "{so ss sI ss sI so sb}", "format_version", version, "weights_digest", digest.hex, "parameters",
-        (json_int_t)gec_weights_count(gec_transformer_weights(model->seq2seq.transformer)), "vocabulary",
-        gec_vocab_kind_name(model->seq2seq.vocab), "bert_parameters",
-        (json_int_t)(bert ? gec_weights_count(gec_bert_weights(bert)) : 0), "bert",
-        bert ? gec_bert_shape_json(gec_bert_shape(bert)) : json_null(), "detects",
-        bert && gec_bert_head(bert) == GEC_BERT_GED_HEAD);
+    json_t *about = gec_json_merged(
+        json_pack("{so ss}", "format_version", version, "weights_digest", digest.hex), describe_sizes(model));
     return gec_json_made(gec_json_merged(about, gec_model_describe(model)), err);
 }
 
@@ -112,27 +133,64 @@ static void print_policy(const GecEditPolicy *policy)
            at[GEC_BALANCE].min_confidence, at[GEC_RECALL].min_confidence);
 }
 
+static void print_bert(const char *label, const GecBert *bert)
+{
+    const GecBertShape *shape = gec_bert_shape(bert);
+    printf("%-12s%d layers, width %d, %d pieces; %zu weights", label, shape->n_layers, shape->width,
+           shape->vocab_size, gec_weights_count(gec_bert_weights(bert)));
+    if (shape->n_tags)
+        printf("; %d tags\n", shape->n_tags);
+    else
+        printf("%s\n", gec_bert_head(bert) == GEC_BERT_GED_HEAD ? "; detects errors" : "");
+}
+
+static void print_seq2seq(const GecSeq2Seq *seq2seq)
+{
+    const GecTransformerShape *shape = gec_transformer_shape(seq2seq->transformer);
+    printf("corrector   %d+%d layers, width %d, %d heads, feed-forward %d; %zu weights\n",
+           shape->n_encoder_layers, shape->n_decoder_layers, shape->width, shape->n_heads, shape->ffn_width,
+           gec_weights_count(gec_transformer_weights(seq2seq->transformer)));
+    printf("layers      %s, %s positions; writes %s\n",
+           shape->t5.is_gated ? "gated GELU"
+           : shape->uses_gelu ? "GELU"
+                              : "ReLU",
+           shape->t5.n_buckets       ? "relative"
+           : shape->learns_positions ? "learned"
+                                     : "sinusoidal",
+           seq2seq->is_right_to_left ? "right to left" : "left to right");
+    printf("vocabulary  %d pieces, %s\n", shape->vocab_size, gec_vocab_kind_name(seq2seq->vocab));
+    if (seq2seq->prefix) {
+        fputs("prefix      '", stdout);
+        gec_write_escaped(stdout, seq2seq->prefix, GEC_AS_TERMINAL);
+        fputs("'\n", stdout);
+    }
+    if (seq2seq->bert)
+        print_bert("bert", seq2seq->bert);
+}
+
+static void print_networks(const GecModel *model)
+{
+    if (model->kind == GEC_MODEL_SEQ2SEQ)
+        print_seq2seq(&model->seq2seq);
+    if (model->kind == GEC_MODEL_TAGGER)
+        print_bert("tagger", model->tagger.bert);
+    for (int m = 0; m < model->n_members; m++) {
+        printf("member      %d of %d\n", m + 1, model->n_members);
+        print_networks(model->members[m]);
+        printf("\n");
+    }
+}
+
 static bool print_for_people(const GecModel *model, json_t *about, GecError *err)
 {
-    const GecTransformerShape *shape = gec_transformer_shape(model->seq2seq.transformer);
-    printf("corrector   %d+%d layers, width %d, %d heads, feed-forward %d; %lld weights\n",
-           shape->n_encoder_layers, shape->n_decoder_layers, shape->width, shape->n_heads, shape->ffn_width,
-           json_integer_value(json_object_get(about, "parameters")));
-    printf("layers      %s, %s positions; writes %s\n", shape->uses_gelu ? "GELU" : "ReLU",
-           shape->learns_positions ? "learned" : "sinusoidal",
-           model->seq2seq.is_right_to_left ? "right to left" : "left to right");
-    printf("vocabulary  %d pieces, %s\n", shape->vocab_size, gec_vocab_kind_name(model->seq2seq.vocab));
+    print_networks(model);
     if (!print_value("text        ", json_object_get(about, "text_style"), err))
         return false;
-    printf("\n");
-    if (model->seq2seq.bert) {
-        const GecBertShape *bert = gec_bert_shape(model->seq2seq.bert);
-        printf("bert        %d layers, width %d, %d pieces; %lld weights%s\n", bert->n_layers, bert->width,
-               bert->vocab_size, json_integer_value(json_object_get(about, "bert_parameters")),
-               json_is_true(json_object_get(about, "detects")) ? "; detects errors" : "");
-    }
-    printf("search      beam %d, in %s on a CPU\n", model->seq2seq.decode.beam,
-           model->seq2seq.decode.int8 ? "int8" : "fp32");
+    printf("\nsearch      %s, in %s on a CPU\n",
+           model->kind == GEC_MODEL_SEQ2SEQ  ? gec_name("beam %d", model->decode.beam).text
+           : model->kind == GEC_MODEL_TAGGER ? "in passes"
+                                             : "each member's own",
+           model->decode.int8 ? "int8" : "fp32");
     print_policy(&model->policy);
     if (*model->ensemble.members.hex) {
         printf("ensemble    with the models that it was tuned with, it has these instead:\n");

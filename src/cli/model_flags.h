@@ -23,11 +23,14 @@
 #define GEC_EXACT_FLAG(Options) \
     {"--exact", offsetof(Options, exact), OPTION_BOOL, \
      .help = "Full beam search in fp32, on a CPU, without any shortcut that can change a result"}
-// For a struct with `int reads`, which is then one less than a GecModelInput.
-#define GEC_READS_FLAG(Options) \
+// Two for a struct with `int reads` and `const char *prefix`, from which GEC_MODEL_INPUT makes a GecModelInput.
+#define GEC_INPUT_FLAGS(Options) \
     {"--reads", offsetof(Options, reads), OPTION_CHOICE, NULL, \
      "Whether somebody else's model learnt from tokenised text, or from text as typed (default: text)", \
-     .value = "tokens|text"}
+     .value = "tokens|text"}, \
+    {"--prefix", offsetof(Options, prefix), OPTION_TEXT, NULL, \
+     "What such a model expects before each sentence (default: its own, if that is known)", .value = "TEXT"}
+#define GEC_MODEL_INPUT(options) ((GecModelInput){(options)->reads + 1, (options)->prefix})
 // clang-format on
 
 // Says which device auto took, and why a GPU was passed over. A machine with no NVIDIA driver has no

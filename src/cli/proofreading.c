@@ -104,7 +104,8 @@ GectrainModel *gec_proofreading_open(const GecProofreadingFlags *flags, GecTextL
     static const char *const LANGUAGES[] = {"english", "neutral"};
     GectrainSettings settings = {flags->device, flags->language < 0 ? NULL : LANGUAGES[flags->language],
                                  flags->threads, flags->int8, flags->exact};
-    GectrainModel *model = gec_library_open(paths.items, paths.count, settings, flags->reads + 1, true, err);
+    GectrainModel *model =
+        gec_library_open(paths.items, paths.count, settings, GEC_MODEL_INPUT(flags), true, err);
     if (model)
         gec_announce_device(flags->device, model->device);
     return model;

@@ -10,6 +10,7 @@ typedef struct {
     GecTextList keep_words, keep_files, keep_patterns, ignored_types;
     double min_confidence;
     int markup, beam, language, threads, reads;
+    const char *prefix;
     bool edit_all, int8, exact;
 } GecProofreadingFlags;
 
@@ -42,7 +43,7 @@ typedef struct {
      .value = "english|neutral"}, \
     {GEC_PROOFREADING_FLAG("--beam", beam), OPTION_INT, NULL, \
      "Hypotheses kept per sentence (default: the model's)", .value = "K", .min = 1, .max = GEC_MAX_BEAM}, \
-    GEC_READS_FLAG(GecProofreadingFlags), \
+    GEC_INPUT_FLAGS(GecProofreadingFlags), \
     GEC_INT8_FLAG(GecProofreadingFlags), \
     GEC_EXACT_FLAG(GecProofreadingFlags), \
     GEC_MODEL_FLAGS(GecProofreadingFlags)

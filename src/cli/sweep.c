@@ -6,6 +6,7 @@
 #include "proofread/line_edits.h"
 #include "report/results.h"
 #include "score/testset.h"
+#include "tagger/gector.h"
 
 typedef struct {
     const char *gold, *encoding, *columns, *device;
@@ -13,6 +14,7 @@ typedef struct {
     GecLambdaGrid grid;
     bool save, json, int8, exact;
     int reads;
+    const char *prefix;
 } Options;
 
 static const GecOption FLAGS[] = {
@@ -41,7 +43,7 @@ static const GecOption FLAGS[] = {
     {"--batch", offsetof(Options, batch), OPTION_INT, NULL,
      "The most sentences decoded together (default: as many as fill a pass)", .value = "N", .min = 1,
      .max = 1e6},
-    GEC_READS_FLAG(Options),
+    GEC_INPUT_FLAGS(Options),
     GEC_INT8_FLAG(Options),
     GEC_EXACT_FLAG(Options),
     GEC_MODEL_FLAGS(Options),
@@ -100,7 +102,7 @@ static bool read_gold(const Options *options, GecTextStyle style, GecArena *aren
 
 static GecDecodeSettings decode_settings(const GecEnsemble *models, const Options *options)
 {
-    GecDecodeSettings decode = models->networks[0]->decode;
+    GecDecodeSettings decode = models->members[0]->decode;
     if (options->beam)
         decode.beam = options->beam;
     decode.int8 = models->is_int8;
@@ -141,13 +143,14 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
     const Options *options = parsed;
     if (!options->gold)
         return gec_fail_usage(err, "expected --gold DEV.m2");
-    if (options->save && !gec_names_model_file(operands.items[0]))
+    if (options->save && (!gec_names_model_file(operands.items[0]) || gec_is_gector_file(operands.items[0])))
         return gec_fail_usage(err, "--save needs a model.h5; make one with gectrain convert");
     GecTestSet set;
-    if (options->save && options->reads >= 0)
-        return gec_fail_usage(err,
-                              "to save settings for --reads, first store that with gectrain convert --to h5");
-    GecEnsembleSpec spec = {.paths = operands.items, .n_paths = operands.count, .reads = options->reads + 1};
+    if (options->save && (options->reads >= 0 || options->prefix))
+        return gec_fail_usage(
+            err, "to save settings for --reads or --prefix, first store those with gectrain convert --to h5");
+    GecEnsembleSpec spec = {
+        .paths = operands.items, .n_paths = operands.count, .input = GEC_MODEL_INPUT(options)};
     if (!gec_lambda_grid_check(options->grid, err))
         return gec_fail_usage(err, "%s", err->message);
     const GecSweep *sweep = NULL;
@@ -161,7 +164,7 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
         read_gold(options, models.corrector->style, arena, &set, err) &&
         (sweep = sweep_with(&models, &set, options, arena, err));
     GecDigest ensemble = models.digest;
-    GecEditPolicy policy = models.seq2seq.base.policy;
+    GecEditPolicy policy = ok ? models.corrector->policy : (GecEditPolicy){0};
     GecDecodeSettings decode = ok ? decode_settings(&models, options) : (GecDecodeSettings){0};
     gec_ensemble_close(&models);
     ok = ok &&

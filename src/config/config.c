@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/files.h"
 #include "base/installed.h"
 #include "config/layers.h"
 #include "train/selection.h"
@@ -12,8 +13,8 @@ static bool settle_bert(const GecLayers *layers, GecError *err)
     GecConfig *config = layers->config;
     const GecSection *section = gec_section_find("bert", err);
     config->bert.is_switched_off = layers->is_switched_off[gec_section_index(section)];
-    if (config->mlm.enabled || config->ged.enabled) {
-        const char *stage = config->mlm.enabled ? "mlm" : "ged";
+    if (config->mlm.enabled || config->ged.enabled || config->tagger.enabled) {
+        const char *stage = config->mlm.enabled ? "mlm" : config->ged.enabled ? "ged" : "tagger";
         if (config->bert.is_switched_off)
             return gec_fail(err, "[%s] needs [bert], which is switched off; set %s.enabled = false too",
                             stage, stage);
@@ -109,7 +110,11 @@ static GecConfig *read_config(GecLayers layers, const char *path, const char *co
     if (!config || !gec_layers_add_defaults(&layers, err) || !gec_layers_add_file(&layers, path, err) ||
         !gec_layers_add_overrides(&layers, overrides, n_overrides, err))
         return NULL;
-    if (check_corpora(config, err) && gec_model_section_settle(&config->model, err) &&
+    for (size_t i = 0; i < n_overrides; i++)
+        if (!gec_text_list_add(&config->overrides, overrides[i], arena, err))
+            return NULL;
+    if (check_corpora(config, err) &&
+        (config->tagger.enabled || gec_model_section_settle(&config->model, err)) &&
         settle_bert(&layers, err) && settle_training(&layers, err) &&
         (gec_lambda_grid_check(config->sweep.grid, err) || gec_fail_within(err, "[sweep]")) &&
         settle_names(config, path, arena, err))
@@ -129,6 +134,13 @@ GecConfig *gec_config_read_as_one_of_many(const char *path, const char *const *o
 {
     GecLayers layers = {.arena = arena, .overrides_keep_switches = true};
     return read_config(layers, path, overrides, n_overrides, err);
+}
+
+const char *gec_config_beside(const GecConfig *config, const char *name, GecArena *arena, GecError *err)
+{
+    int n_folder_bytes = name[0] == '/' ? 0 : (int)(basename(config->path) - config->path);
+    const char *beside = gec_arena_printf(arena, err, "%.*s%s", n_folder_bytes, config->path, name);
+    return !beside || gec_file_exists(beside) ? beside : name;
 }
 
 const GecConfig *gec_config_defaults(GecArena *arena, GecError *err)

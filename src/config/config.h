@@ -20,3 +20,7 @@ const GecConfig *gec_config_defaults(GecArena *arena, GecError *err);
 // stage's with its "enabled". Choices, "unlimited" and corpus lists are text as a config has them; unset
 // text is null.
 json_t *gec_config_to_json(const GecConfig *config, GecError *err);
+
+// Another config that this one names: beside it, as an included file is, or else as the command line finds
+// one.
+const char *gec_config_beside(const GecConfig *config, const char *name, GecArena *arena, GecError *err);

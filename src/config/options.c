@@ -6,7 +6,7 @@
 GEC_SECTIONS(DECLARE)
 
 // clang-format off
-#define TABLE(Settings, field, table) &table,
+#define TABLE(Settings, field, table) &(table),
 const GecSection *const gec_sections[GEC_N_SECTIONS] = {
     GEC_SECTIONS_TO_TRAIN(TABLE)
     &gec_sections_later[0], &gec_sections_later[1], &gec_sections_later[2],

@@ -4,6 +4,7 @@
 #include "config/sections/section.h"
 #include "config/settings.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GEC_ONE_MORE(Settings, field, table) +1
 enum { GEC_N_SECTIONS = GEC_MAX_LATER_ROUNDS GEC_SECTIONS(GEC_ONE_MORE), GEC_MAX_SECTION_OPTIONS = 64 };
 

@@ -3,6 +3,7 @@
 
 #include "config/sections/data.h"
 #include "config/sections/decode.h"
+#include "config/sections/kinds.h"
 #include "config/sections/model.h"
 #include "config/sections/pseudo.h"
 #include "config/sections/run.h"
@@ -21,13 +22,16 @@
     X(GecTuningSection, mlm, gec_section_mlm) \
     X(GecTuningSection, ged, gec_section_ged) \
     X(GecModelSection, model, gec_section_model) \
+    X(GecTaggerSection, tagger, gec_section_tagger) \
     X(GecPseudoSection, pseudo, gec_section_pseudo) \
+    X(GecDistillSection, distill, gec_section_distill) \
     X(GecTrainSection, reverse, gec_section_reverse) \
     X(GecTrainSection, pretrain, gec_section_pretrain) \
     X(GecTrainSection, train, gec_section_train)
 #define GEC_SECTIONS_AFTER_TRAIN(X) \
     X(GecMaskingSection, masking, gec_section_masking) \
     X(GecEnsembleSection, ensemble, gec_section_ensemble) \
+    X(GecCombineSection, combine, gec_section_combine) \
     X(GecDecodeSection, decode, gec_section_decode) \
     X(GecCalibrationSection, calibration, gec_section_calibration) \
     X(GecSweepSection, sweep, gec_section_sweep) \
@@ -41,6 +45,12 @@ typedef struct {
     const char *path;          // of the file, as given
     const char *name;          // the file's name without folder and extension
     const char *stands_in_for; // the path of a config for a GPU, whose run.cpu_alternative this is; or NULL
+    GecTextList overrides;     // from the command line
     GEC_SECTIONS(GEC_SECTION_FIELD)
     GecTrainSection later[GEC_MAX_LATER_ROUNDS]; // [train.2] and so on; the enabled ones come first
 } GecConfig;
+
+static inline bool gec_config_makes_corrector(const GecConfig *config)
+{
+    return config->train.enabled || config->combine.enabled;
+}

@@ -31,4 +31,5 @@ typedef struct {
     // For a model that adds BERT. They rise from above 0 on both sides, and so cut both into as many parts.
     const GecWordStart *word_starts;
     int n_word_starts;
+    GecIds unprefixed; // the source without its task prefix, which a correction does not copy; or empty
 } GecExample;

@@ -5,6 +5,6 @@ core_sources += files(
   'corpus/table.c', 'fetch/catalog.c', 'fetch/install.c', 'noise/clean_text.c', 'noise/edit_table.c',
   'noise/inventory.c', 'noise/maskgec.c', 'noise/mlm_masking.c', 'noise/neighbours.c', 'noise/noiser.c',
   'noise/pinyin.c', 'training_set.c', 'vocab/bert_words.c', 'vocab/byte_bpe.c', 'vocab/folder.c',
-  'vocab/piece_list.c', 'vocab/sentencepiece.cc', 'vocab/settings.c', 'vocab/vocab.c', 'vocab/wordpiece.c',
-  'vocab/wordpiece_learn.c',
+  'vocab/piece_list.c', 'vocab/sentencepiece.cc', 'vocab/settings.c', 'vocab/unigram.cc',
+  'vocab/unigram_folder.c', 'vocab/vocab.c', 'vocab/wordpiece.c', 'vocab/wordpiece_learn.c',
 )

@@ -37,6 +37,15 @@ static double detect(GecEditedSentence sentence, const GecEdit *edit, int label)
     return sum / (double)count;
 }
 
+static void add_votes(const GecVote *votes, double *features)
+{
+    for (int m = 0; m < GEC_MAX_COMBINED; m++, features += GEC_N_VOTE_FEATURES) {
+        features[GEC_VOTE_PROPOSED] = votes[m].is_proposed;
+        features[GEC_VOTE_MADE] = votes[m].is_made;
+        features[GEC_VOTE_LOG_ODDS] = votes[m].is_proposed ? log_odds(votes[m].probability) : 0;
+    }
+}
+
 bool gec_edits_fill_features(GecEdits edits, GecEditedSentence sentence, GecArena *arena, GecError *err)
 {
     for (size_t i = 0; i < edits.count; i++) {
@@ -52,6 +61,8 @@ bool gec_edits_fill_features(GecEdits edits, GecEditedSentence sentence, GecAren
                                         (i + 1 < edits.count && edit->end_token == edit[1].first_token);
         features[GEC_FEATURE_SENTENCE_EDITS] = log((double)edits.count);
         features[GEC_FEATURE_SENTENCE_LENGTH] = log((double)sentence.n_tokens / USUAL_SENTENCE_TOKENS);
+        if (edit->votes)
+            add_votes(edit->votes, features + GEC_FEATURE_FIRST_VOTE);
         if (sentence.labels)
             features[GEC_FEATURE_DETECTED] = log_odds(1 - detect(sentence, edit, GEC_LABEL_CORRECT));
         if (sentence.labels && sentence.n_labels > GEC_LABEL_FIRST_TYPE)

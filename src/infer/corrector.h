@@ -56,6 +56,7 @@ struct GecCorrector {
                     GecCandidates **results, GecError *err);
     bool (*knows)(const GecCorrector *, int32_t code_point); // whether it can read and write that character
     GecTextStyle style;                                      // how its training text was tokenised
+    bool loses_unknown;                                      // it cannot even copy the other characters
 
     const GecLexicon *lexicon; // of English, for a model of it; otherwise NULL
 

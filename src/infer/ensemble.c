@@ -23,16 +23,15 @@ static bool load_members(GecEnsemble *ensemble, const GecEnsembleSpec *spec, Gec
             (spec->is_offline ? gec_model_file_open : gec_model_file_load)(spec->paths[m], device, err);
         if (!member)
             return false;
-        if (spec->reads)
-            member->text_style.is_untokenized = spec->reads == GEC_READS_TEXT;
-        ensemble->networks[ensemble->n_members] = &member->seq2seq;
         ensemble->members[ensemble->n_members++] = member;
+        if (!gec_model_set_input(member, spec->input, err))
+            return gec_fail_within(err, "%s", spec->paths[m]);
         ensemble->is_int8 = spec->arithmetic == GEC_ARITHMETIC_STORED
-                                ? ensemble->networks[0]->decode.int8 && device->optional.pack_int8
+                                ? ensemble->members[0]->decode.int8 && device->optional.pack_int8
                                 : spec->arithmetic == GEC_ARITHMETIC_INT8;
-        if ((spec->n_paths > 1 && !gec_seq2seq_digest(&member->seq2seq, &digests[m], err)) ||
-            (spec->arithmetic == GEC_ARITHMETIC_EXACT && !gec_seq2seq_unpack(&member->seq2seq, err)) ||
-            !gec_seq2seq_prepack(&member->seq2seq, ensemble->is_int8, err))
+        if ((spec->n_paths > 1 && !gec_model_digest(member, &digests[m], err)) ||
+            (spec->arithmetic == GEC_ARITHMETIC_EXACT && !gec_model_unpack(member, err)) ||
+            !gec_model_prepack(member, ensemble->is_int8, err))
             return false;
     }
     return true;
@@ -62,69 +61,50 @@ static bool is_tuned(const GecEditPolicy *policy)
     return policy->is_swept || policy->calibration.n_edits;
 }
 
-static void find_policy(GecEnsemble *ensemble)
+static GecEditPolicy find_policy(GecEnsemble *ensemble)
 {
-    for (int m = 0; m < ensemble->n_members && !is_tuned(&ensemble->corrector->policy); m++) {
+    GecEditPolicy policy = {0};
+    for (int m = 0; m < ensemble->n_members && !is_tuned(&policy); m++) {
         const GecModel *member = ensemble->members[m];
         if (!*ensemble->digest.hex)
-            ensemble->corrector->policy = member->policy;
+            policy = member->policy;
         else if (by_hex(&member->ensemble.members, &ensemble->digest) == 0)
-            ensemble->corrector->policy = member->ensemble.policy;
+            policy = member->ensemble.policy;
         ensemble->is_swept_for_other_models |= member->policy.is_swept || member->ensemble.policy.is_swept;
     }
-    ensemble->is_swept_for_other_models &= !ensemble->corrector->policy.is_swept;
+    ensemble->is_swept_for_other_models &= !policy.is_swept;
+    return policy;
 }
 
 // A calibration needs the types of the model's own language, so asking for neutral only hides the categories.
-static bool open_annotator(GecEnsemble *ensemble, const char *name, GecError *err)
+static bool open_corrector(GecEnsemble *ensemble, const char *language_name, GecError *err)
 {
-    GecTextStyle style = ensemble->corrector->style;
+    GecTextStyle style = ensemble->members[0]->text_style;
+    GecEditPolicy policy = find_policy(ensemble);
     int own = style.is_not_english ? GEC_LANGUAGE_NEUTRAL : GEC_LANGUAGE_ENGLISH;
-    int language = name ? gec_choice_index("english|neutral", name) : own;
-    if (language < 0)
-        return gec_fail(err, "unknown language '%s'; choose english or neutral", name);
-    if (ensemble->corrector->policy.calibration.n_edits) {
-        ensemble->corrector->hides_categories = language == GEC_LANGUAGE_NEUTRAL;
-        language = own;
-    }
-    if (!(ensemble->seq2seq.annotator = ensemble->annotator =
-              gec_annotator_open(style.by_character ? GEC_LANGUAGE_CHARACTERS : language, err)))
+    int asked = language_name ? gec_choice_index("english|neutral", language_name) : own;
+    if (asked < 0)
+        return gec_fail(err, "unknown language '%s'; choose english or neutral", language_name);
+    int language = style.by_character ? GEC_LANGUAGE_CHARACTERS : policy.calibration.n_edits ? own : asked;
+    if (!(ensemble->annotator = gec_annotator_open(language, err)) ||
+        !gec_model_corrector_open(&ensemble->opened, (const GecModel *const *)ensemble->members,
+                                  ensemble->n_members, ensemble->annotator, err))
         return false;
-    ensemble->corrector->lexicon = style.is_not_english ? NULL : gec_annotator_lexicon(ensemble->annotator);
-    return true;
-}
-
-static bool open_detector(GecEnsemble *ensemble, GecDevice *device, GecError *err)
-{
-    for (int m = 0; m < ensemble->n_members; m++) {
-        const GecSeq2Seq *member = ensemble->networks[m];
-        if (member->bert && gec_bert_head(member->bert) == GEC_BERT_GED_HEAD) {
-            ensemble->corrector->detector =
-                (GecBertReader){member->bert, member->bert_vocab, gec_tape_new(device, err)};
-            return ensemble->corrector->detector.tape;
-        }
-    }
+    GecCorrector *corrector = ensemble->corrector = ensemble->opened.corrector;
+    corrector->policy = policy;
+    corrector->hides_categories = policy.calibration.n_edits && asked == GEC_LANGUAGE_NEUTRAL;
+    corrector->lexicon = style.is_not_english ? NULL : gec_annotator_lexicon(ensemble->annotator);
     return true;
 }
 
 bool gec_ensemble_open(GecEnsemble *ensemble, const GecEnsembleSpec *spec, GecDevice *device, GecError *err)
 {
-    *ensemble = (GecEnsemble){.members = calloc(spec->n_paths, sizeof(GecModel *)),
-                              .networks = calloc(spec->n_paths, sizeof(GecSeq2Seq *))};
+    *ensemble = (GecEnsemble){.members = calloc(spec->n_paths, sizeof(GecModel *))};
     GecDigest *digests = calloc(spec->n_paths, sizeof *digests);
-    bool ok = ((ensemble->members && ensemble->networks && digests) || gec_fail(err, "out of memory")) &&
+    bool ok = ((ensemble->members && digests) || gec_fail(err, "out of memory")) &&
               load_members(ensemble, spec, device, digests, err) && name_ensemble(ensemble, digests, err);
     free(digests);
-    if (!ok)
-        return false;
-    GecTextDecoder decoder = {gec_predictor_new(ensemble->networks, ensemble->n_members, err),
-                              gec_text_codec(ensemble->networks, ensemble->n_members),
-                              ensemble->members[0]->text_style};
-    ensemble->seq2seq = gec_seq2seq_corrector(decoder, &ensemble->networks[0]->decode, NULL);
-    ensemble->corrector = &ensemble->seq2seq.base;
-    find_policy(ensemble);
-    return decoder.predictor && open_annotator(ensemble, spec->language, err) &&
-           open_detector(ensemble, device, err);
+    return ok && open_corrector(ensemble, spec->language, err);
 }
 
 bool gec_model_file_amend(const char *path, GecDecodeSettings decode, const GecEditPolicy *policy,
@@ -133,7 +113,7 @@ bool gec_model_file_amend(const char *path, GecDecodeSettings decode, const GecE
     GecModel *model = gec_model_file_open(path, device, err);
     if (!model)
         return false;
-    model->seq2seq.decode = decode;
+    model->decode = decode;
     if (*ensemble.hex)
         model->ensemble = (GecEnsemblePolicy){ensemble, *policy};
     else
@@ -145,12 +125,12 @@ bool gec_model_file_amend(const char *path, GecDecodeSettings decode, const GecE
 
 void gec_ensemble_close(GecEnsemble *ensemble)
 {
-    gec_predictor_free(ensemble->seq2seq.decoder.predictor);
+    gec_model_corrector_close(&ensemble->opened);
     gec_annotator_close(ensemble->annotator);
-    gec_tape_free(ensemble->seq2seq.base.detector.tape);
+
     for (int m = 0; m < ensemble->n_members; m++)
         gec_model_free(ensemble->members[m]);
     free(ensemble->members);
-    free(ensemble->networks);
+
     *ensemble = (GecEnsemble){0};
 }

@@ -1,8 +1,8 @@
 // One model or more, loaded to run as one corrector. Right-to-left members re-rank what the others find.
 #pragma once
 
+#include "infer/model_corrector.h"
 #include "infer/model_file.h"
-#include "infer/seq2seq_corrector.h"
 
 // It points into itself, and so must stay where it was opened.
 typedef struct {
@@ -13,9 +13,8 @@ typedef struct {
     bool is_swept_for_other_models; // so those settings do not apply
     bool is_int8;
 
-    const GecSeq2Seq **networks; // the members'
     GecAnnotator *annotator;
-    GecSeq2SeqCorrector seq2seq;
+    GecModelCorrector opened;
 } GecEnsemble;
 
 typedef enum {
@@ -27,15 +26,12 @@ typedef enum {
 // From the two flags, which exclude each other.
 bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, GecError *err);
 
-// Whether a model learnt from tokenised text, or from text as people type it.
-typedef enum { GEC_READS_AS_STORED, GEC_READS_TOKENS, GEC_READS_TEXT } GecModelInput;
-
 typedef struct {
     const char *const *paths; // each as gec_model_file_load takes it
     size_t n_paths;
     GecArithmetic arithmetic;
     const char *language; // of the edits' types: "english", "neutral", or NULL for the first model's
-    GecModelInput reads;
+    GecModelInput input;
     bool is_offline; // nothing is downloaded or printed
 } GecEnsembleSpec;
 

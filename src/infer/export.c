@@ -7,25 +7,45 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "bert/files.h"
 #include "infer/model_description.h"
 #include "seq2seq/families/family.h"
+#include "tagger/gector.h"
 
-static bool write_model(const GecModel *model, const char *folder, GecError *err)
+static bool write_seq2seq(const GecSeq2Seq *seq2seq, json_t *settings, const char *folder, GecError *err)
 {
-    const GecSeq2Seq *seq2seq = &model->seq2seq;
     const GecFamily *family = gec_family_for(gec_transformer_shape(seq2seq->transformer));
     if (seq2seq->bert)
         return gec_fail(err,
                         "Transformers has no model with BERT fused in; --to hf-bert exports its BERT alone");
     if (seq2seq->is_right_to_left)
         return gec_fail(err, "it writes from right to left, which no model of Transformers does");
-    if (!family)
-        return gec_fail(err, "Transformers has no model of its architecture");
+    return family ? family->write(seq2seq, settings, folder, err)
+                  : gec_fail(err, "Transformers has no model of its architecture");
+}
+
+// The name of a tagger's encoder; "" if its run did not choose that.
+static const char *encoder_of(const GecModel *model)
+{
+    const json_t *config = json_object_get(model->training, "config");
+    return *gec_json_text(json_object_get(config, "model"), "init")
+               ? ""
+               : gec_json_text(json_object_get(config, "bert"), "model");
+}
+
+static bool write_model(const GecModel *model, const char *folder, GecError *err)
+{
+    if (model->kind == GEC_MODEL_COMBINATION)
+        return gec_fail(err, "it is a combination; export the models of its members' runs");
+
     json_t *settings = gec_json_made(gec_model_describe(model), err);
     json_object_del(settings, "architecture");
     json_object_del(settings, "training"); // a folder is for publishing, and this names local files
-    bool ok = settings && family->write(seq2seq, settings, folder, err);
+    bool ok =
+        settings && (model->kind == GEC_MODEL_TAGGER
+                         ? gec_gector_write_folder(&model->tagger, encoder_of(model), settings, folder, err)
+                         : write_seq2seq(&model->seq2seq, settings, folder, err));
     json_decref(settings);
     return ok;
 }

@@ -8,7 +8,7 @@ static const char *const TYINGS[] = {"none", "decoder", "all", NULL};
 static const char *const DIRECTIONS[] = {"left_to_right", "right_to_left", NULL};
 static const char *const ACTIVATIONS[] = {"relu", "gelu", NULL};
 static const char *const FUSIONS[] = {"average", "add", NULL};
-static const char *const POSITIONS[] = {"sinusoids", "learned", NULL};
+static const char *const POSITIONS[] = {"sinusoids", "learned", "relative", NULL};
 
 static json_t *describe_shape(const GecTransformerShape *shape)
 {
@@ -16,30 +16,47 @@ static json_t *describe_shape(const GecTransformerShape *shape)
                               "decoder_layers", shape->n_decoder_layers, "width", shape->width, "heads",
                               shape->n_heads, "ffn", shape->ffn_width, "vocab_size", shape->vocab_size,
                               "bert_width", shape->bert_width, "tie", TYINGS[shape->tying]);
-    sizes =
-        gec_json_merged(sizes, json_pack("{ss ss sb sb}", "activation", ACTIVATIONS[shape->uses_gelu],
-                                         "positions", POSITIONS[shape->learns_positions], "scale_embeddings",
-                                         !shape->is_unscaled, "output_bias", shape->has_output_bias));
+    sizes = gec_json_merged(
+        sizes, json_pack("{ss ss sb sb}", "activation", ACTIVATIONS[shape->uses_gelu], "positions",
+                         POSITIONS[shape->t5.n_buckets ? 2 : shape->learns_positions], "scale_embeddings",
+                         !shape->is_unscaled, "output_bias", shape->has_output_bias));
+    GecT5Shape t5 = shape->t5;
+    if (t5.n_buckets)
+        sizes = gec_json_merged(sizes,
+                                json_pack("{s{si si si sb sb sb}}", "t5", "buckets", t5.n_buckets, "reach",
+                                          t5.reach, "head_width", t5.head_width, "gated", t5.is_gated,
+                                          "own_output", t5.has_own_output, "scale_output", t5.scales_output));
     if (shape->bert_width)
         sizes = gec_json_with_text(sizes, "fusion", FUSIONS[shape->adds_bert]);
     return shape->epsilon > 0 ? gec_json_merged(sizes, json_pack("{sf}", "norm_epsilon", shape->epsilon))
                               : sizes;
 }
 
+static json_t *describe_parts(const GecModel *model)
+{
+    if (model->kind == GEC_MODEL_COMBINATION)
+        return json_pack("{si}", "members", model->n_members);
+    if (model->kind == GEC_MODEL_TAGGER)
+        return json_pack("{so}", "tagger", gec_tagger_describe(&model->tagger));
+    return gec_json_with_text(json_pack("{so ss}", "architecture",
+                                        describe_shape(gec_transformer_shape(model->seq2seq.transformer)),
+                                        "direction", DIRECTIONS[model->seq2seq.is_right_to_left]),
+                              "prefix", model->seq2seq.prefix);
+}
+
 json_t *gec_model_describe(const GecModel *model)
 {
-    const GecDecodeSettings *decode = &model->seq2seq.decode;
+    const GecDecodeSettings *decode = &model->decode;
     const GecEnsemblePolicy *ensemble = &model->ensemble;
     json_t *description =
-        json_pack("{so ss so so sO?}", "architecture",
-                  describe_shape(gec_transformer_shape(model->seq2seq.transformer)), "direction",
-                  DIRECTIONS[model->seq2seq.is_right_to_left], "text_style",
+        json_pack("{ss so so sO?}", "kind", gec_model_kind_names[model->kind], "text_style",
                   gec_text_style_json(model->text_style), "decode",
                   json_pack("{si si sf sf si sb}", "beam", decode->beam, "apd_max_gram", decode->apd_max_gram,
                             "length_penalty", decode->length_penalty, "max_length_a", decode->max_length_a,
                             "max_length_b", decode->max_length_b, "int8", decode->int8),
                   "training", model->training);
-    description = gec_json_merged(description, gec_policy_json(&model->policy));
+    description =
+        gec_json_merged(gec_json_merged(describe_parts(model), description), gec_policy_json(&model->policy));
     if (!*ensemble->members.hex)
         return description;
     json_t *of_ensemble =
@@ -55,6 +72,27 @@ static bool read_choice(json_t *object, const char *key, const char *const *name
         if (!value || (json_is_string(value) && strcmp(json_string_value(value), names[*choice]) == 0))
             return true;
     return gec_fail(err, "its %s is of an unknown kind", key);
+}
+
+static bool read_t5(json_t *stored, GecT5Shape *t5, GecError *err)
+{
+    int is_gated, has_own_output, scales_output;
+    if (!gec_json_unpack(stored, err, "{si si si sb sb sb}", "buckets", &t5->n_buckets, "reach", &t5->reach,
+                         "head_width", &t5->head_width, "gated", &is_gated, "own_output", &has_own_output,
+                         "scale_output", &scales_output))
+        return false;
+    t5->is_gated = is_gated;
+    t5->has_own_output = has_own_output;
+    t5->scales_output = scales_output;
+    return true;
+}
+
+bool gec_description_kind(json_t *description, GecModelKind *kind, GecError *err)
+{
+    int choice;
+    bool ok = read_choice(description, "kind", gec_model_kind_names, &choice, err);
+    *kind = ok ? choice : GEC_MODEL_SEQ2SEQ;
+    return ok;
 }
 
 bool gec_description_shape(json_t *description, GecTransformerShape *shape, GecError *err)
@@ -76,10 +114,11 @@ bool gec_description_shape(json_t *description, GecTransformerShape *shape, GecE
     shape->tying = tying;
     shape->adds_bert = fusion;
     shape->uses_gelu = activation;
-    shape->learns_positions = positions;
+    shape->learns_positions = positions == 1;
     shape->is_unscaled = !is_scaled;
     shape->has_output_bias = has_bias;
-    return gec_transformer_shape_check(shape, err);
+    json_t *t5 = json_object_get(architecture, "t5");
+    return (!t5 || read_t5(t5, &shape->t5, err)) && gec_transformer_shape_check(shape, err);
 }
 
 static bool read_ensemble(const json_t *stored, GecEnsemblePolicy *ensemble, GecError *err)
@@ -113,7 +152,7 @@ static bool check_settings(const GecDecodeSettings *decode, GecError *err)
 
 bool gec_description_settings(json_t *description, GecModel *model, GecError *err)
 {
-    GecDecodeSettings *decode = &model->seq2seq.decode;
+    GecDecodeSettings *decode = &model->decode;
     // Format 2 has the arithmetic only in the config of its run.
     const json_t *config = json_object_get(json_object_get(description, "training"), "config");
     int int8 = json_is_true(json_object_get(json_object_get(config, "decode"), "int8"));
@@ -132,5 +171,6 @@ bool gec_description_settings(json_t *description, GecModel *model, GecError *er
         return false;
     model->seq2seq.is_right_to_left = direction;
     model->text_style = gec_text_style_from_json(json_object_get(description, "text_style"));
-    return check_settings(decode, err);
+    return gec_seq2seq_set_prefix(&model->seq2seq, gec_json_text(description, "prefix"), err) &&
+           check_settings(decode, err);
 }

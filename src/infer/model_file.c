@@ -10,10 +10,16 @@
 #include "io/folder.h"
 #include "io/hub.h"
 #include "seq2seq/families/family.h"
+#include "tagger/gector.h"
 #include "tensor/stored_shapes.h"
 #include "tensor/weights_file.h"
 
 const GecStoreFormat gec_model_format = {"model", 3};
+
+static bool fail_as_damaged(const GecStore *store, GecError *err)
+{
+    return gec_fail_blaming(err, "%s is damaged: %s", gec_store_path(store), err->message);
+}
 
 bool gec_vocab_put(GecStoreWriter *writer, const GecVocab *vocab, GecError *err)
 {
@@ -22,27 +28,50 @@ bool gec_vocab_put(GecStoreWriter *writer, const GecVocab *vocab, GecError *err)
     return gec_store_put_bytes(writer, "vocab.model", bytes, size_bytes, err);
 }
 
+static GecName member_folder(int member)
+{
+    return gec_name("members/%d/", member);
+}
+
+static bool put_seq2seq(GecStoreWriter *writer, const GecSeq2Seq *seq2seq, GecError *err)
+{
+    return gec_vocab_put(writer, seq2seq->vocab, err) &&
+           gec_weights_put(writer, gec_transformer_weights(seq2seq->transformer), err) &&
+           (!seq2seq->bert || gec_bert_put(writer, seq2seq->bert, seq2seq->bert_vocab, err));
+}
+
+static bool put_model(GecStoreWriter *writer, const GecModel *model, GecError *err)
+{
+    json_t *description = gec_json_made(gec_model_describe(model), err);
+    bool ok = description && gec_store_put_json(writer, "corrector", description, err) &&
+              (model->kind != GEC_MODEL_SEQ2SEQ || put_seq2seq(writer, &model->seq2seq, err)) &&
+              (model->kind != GEC_MODEL_TAGGER || gec_tagger_put(writer, &model->tagger, err));
+    json_decref(description);
+    for (int m = 0; ok && m < model->n_members; m++) {
+        gec_store_write_within(writer, member_folder(m));
+        ok = put_model(writer, model->members[m], err);
+    }
+    return ok;
+}
+
 bool gec_model_file_save(const GecModel *model, const char *path, GecError *err)
 {
-    json_t *description = gec_model_describe(model);
-    if (!description)
-        return gec_fail(err, "out of memory");
     GecStoreWriter *writer = gec_store_create(path, gec_model_format, err);
-    bool ok =
-        writer && gec_store_put_json(writer, "corrector", description, err) &&
-        gec_vocab_put(writer, model->seq2seq.vocab, err) &&
-        gec_weights_put(writer, gec_transformer_weights(model->seq2seq.transformer), err) &&
-        (!model->seq2seq.bert || gec_bert_put(writer, model->seq2seq.bert, model->seq2seq.bert_vocab, err));
+    return gec_store_finish(writer, writer && put_model(writer, model, err), err);
+}
+
+bool gec_stored_kind(const GecStore *store, GecModelKind *kind, GecError *err)
+{
+    json_t *description = gec_store_get_json(store, "corrector", err);
+    bool ok = description && (gec_description_kind(description, kind, err) || fail_as_damaged(store, err));
     json_decref(description);
-    return gec_store_finish(writer, ok, err);
+    return ok;
 }
 
 bool gec_stored_transformer_shape(const GecStore *store, GecTransformerShape *shape, GecError *err)
 {
     json_t *description = gec_store_get_json(store, "corrector", err);
-    bool ok =
-        description && (gec_description_shape(description, shape, err) ||
-                        gec_fail_blaming(err, "%s is damaged: %s", gec_store_path(store), err->message));
+    bool ok = description && (gec_description_shape(description, shape, err) || fail_as_damaged(store, err));
     json_decref(description);
     return ok;
 }
@@ -59,17 +88,14 @@ GecVocab *gec_stored_vocab(const GecStore *store, GecError *err)
     return vocab;
 }
 
-static bool load_parts(const GecStore *store, GecModel *model, GecError *err)
+static bool load_seq2seq(const GecStore *store, json_t *description, GecModel *model, GecError *err)
 {
     const char *path = gec_store_path(store);
     GecTransformerShape shape;
     GecBertShape bert_shape = {0};
-    json_t *description = gec_store_get_json(store, "corrector", err);
-    bool ok = description && ((gec_description_shape(description, &shape, err) &&
-                               gec_description_settings(description, model, err)) ||
-                              gec_fail_blaming(err, "%s is damaged: %s", path, err->message));
-    json_decref(description);
-    if (!ok || !(model->seq2seq.vocab = gec_stored_vocab(store, err)) ||
+    if (!gec_description_shape(description, &shape, err))
+        return fail_as_damaged(store, err);
+    if (!(model->seq2seq.vocab = gec_stored_vocab(store, err)) ||
         (shape.bert_width && !(model->seq2seq.bert_vocab = gec_bert_store_describe(store, &bert_shape, err))))
         return false;
     if (gec_vocab_size(model->seq2seq.vocab) != shape.vocab_size || bert_shape.width != shape.bert_width)
@@ -84,6 +110,41 @@ static bool load_parts(const GecStore *store, GecModel *model, GecError *err)
            gec_weights_get(store, gec_transformer_weights(transformer), NULL, err);
 }
 
+static bool load_parts(GecStore *store, bool is_member, GecModel *model, GecError *err);
+
+static bool load_members(GecStore *store, const json_t *description, GecModel *model, GecError *err)
+{
+    json_int_t count = json_integer_value(json_object_get(description, "members"));
+    bool ok = (count > 0 && count <= GEC_MAX_COMBINED) ||
+              gec_fail(err, "%s is damaged: it cannot combine %lld models", gec_store_path(store), count);
+    for (int m = 0; ok && m < count; m++) {
+        gec_store_read_within(store, member_folder(m));
+        ok = (model->members[model->n_members++] = gec_model_new(model->seq2seq.device, err)) &&
+             load_parts(store, true, model->members[m], err);
+    }
+    return ok;
+}
+
+static bool load_parts(GecStore *store, bool is_member, GecModel *model, GecError *err)
+{
+    json_t *description = gec_store_get_json(store, "corrector", err);
+    bool ok =
+        description &&
+        ((gec_description_kind(description, &model->kind, err) &&
+          gec_description_settings(description, model, err) &&
+          (!is_member || model->kind != GEC_MODEL_COMBINATION || gec_fail(err, "a member has members"))) ||
+         fail_as_damaged(store, err));
+    if (ok && model->kind == GEC_MODEL_SEQ2SEQ)
+        ok = load_seq2seq(store, description, model, err);
+    else if (ok && model->kind == GEC_MODEL_TAGGER)
+        ok = gec_tagger_get(store, json_object_get(description, "tagger"), model->seq2seq.device,
+                            &model->tagger, err);
+    else if (ok)
+        ok = load_members(store, description, model, err);
+    json_decref(description);
+    return ok;
+}
+
 bool gec_names_model_file(const char *name)
 {
     return !gec_is_folder(name) &&
@@ -95,24 +156,23 @@ bool gec_names_model(const char *name)
     if (!gec_names_model_file(name))
         return gec_is_folder(name) || gec_hub_has_cached(name);
     const char *dot = strrchr(name, '.');
-    return (dot && gec_choice_index(".h5|.hdf5", dot) >= 0) || gec_file_is_store(name);
+    return (dot && gec_choice_index(".h5|.hdf5|.th", dot) >= 0) || gec_file_is_store(name);
 }
 
 static bool load_file(const char *path, GecModel *model, GecError *err)
 {
     GecStore *store = gec_store_open(path, gec_model_format, err);
-    bool ok = store && load_parts(store, model, err);
+    bool ok = store && load_parts(store, false, model, err);
     gec_store_close(store);
     return ok;
 }
 
-// A folder that we wrote has our settings. Anybody else's model is taken to have learnt from text as people
-// type it.
+// A folder that we wrote has our settings. Anybody else's seq2seq model is taken to have learnt from text as
+// people type it.
 static bool read_settings(const char *folder, GecModel *model, GecError *err)
 {
-    model->text_style.is_untokenized = true;
-    model->seq2seq.decode = (GecDecodeSettings){
-        .beam = 5, .apd_max_gram = 3, .length_penalty = 1, .max_length_a = 2, .max_length_b = 10};
+    model->text_style.is_untokenized = model->kind == GEC_MODEL_SEQ2SEQ;
+    model->decode = GEC_USUAL_DECODE;
     json_t *config = gec_folder_read_json(folder, "config.json", false, err),
            *ours = json_object_get(config, "gectrain");
     bool ok = config && (!ours || gec_description_settings(ours, model, err) ||
@@ -121,9 +181,26 @@ static bool read_settings(const char *folder, GecModel *model, GecError *err)
     return ok;
 }
 
+static bool load_gector(const char *name, bool may_download, GecModel *model, GecError *err)
+{
+    GecDevice *device = model->seq2seq.device;
+    GecPath folder;
+    model->kind = GEC_MODEL_TAGGER;
+    model->decode = GEC_USUAL_DECODE;
+    if (gec_is_gector_file(name) && !gec_is_folder(name))
+        return gec_gector_read_file(name, may_download, device, &model->tagger, err);
+    return gec_gector_read_folder(name, may_download, device, &model->tagger, &folder, err) &&
+           read_settings(folder.text, model, err);
+}
+
 static bool load_pretrained(const char *name, bool may_download, GecModel *model, GecError *err)
 {
     GecPretrained found;
+    bool is_gector;
+    if (!gec_find_if_gector(name, may_download, &is_gector, err))
+        return false;
+    if (is_gector)
+        return load_gector(name, may_download, model, err);
     if (!gec_pretrained_find(name, may_download, &found, err))
         return false;
     if (!found.is_local)
@@ -136,7 +213,9 @@ static bool load_pretrained(const char *name, bool may_download, GecModel *model
     const char *folder = found.folder.text;
     GecSeq2Seq *seq2seq = &model->seq2seq;
     GecTransformerShape shape;
-    return family->read_shape(folder, seq2seq->device, &shape, err) && read_settings(folder, model, err) &&
+    return family->read_shape(folder, seq2seq->device, &shape, err) &&
+           gec_seq2seq_set_prefix(seq2seq, gec_known_prefix(name), err) &&
+           read_settings(folder, model, err) &&
            (seq2seq->vocab = family->make_vocab(folder, &shape, (GecWords){0}, err)) &&
            (seq2seq->transformer = gec_transformer_new(seq2seq->device, &shape, err)) &&
            family->load(folder, seq2seq, &(GecKeptLayers){0}, &(int){0}, err);
@@ -145,8 +224,9 @@ static bool load_pretrained(const char *name, bool may_download, GecModel *model
 static GecModel *load(const char *name, bool may_download, GecDevice *device, GecError *err)
 {
     GecModel *model = gec_model_new(device, err);
-    if (model && (gec_names_model_file(name) ? load_file(name, model, err)
-                                             : load_pretrained(name, may_download, model, err)))
+    if (model && (!gec_names_model_file(name) ? load_pretrained(name, may_download, model, err)
+                  : gec_is_gector_file(name)  ? load_gector(name, may_download, model, err)
+                                              : load_file(name, model, err)))
         return model;
     gec_model_free(model);
     return NULL;

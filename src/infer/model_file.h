@@ -16,6 +16,7 @@ bool gec_names_model_file(const char *name); // rather than a folder or a hub na
 bool gec_names_model(const char *name);      // a file, a folder or a cached hub name, rather than a text
 
 // Parts of a model file, for a run that starts from one.
+bool gec_stored_kind(const GecStore *store, GecModelKind *kind, GecError *err);
 bool gec_stored_transformer_shape(const GecStore *store, GecTransformerShape *shape, GecError *err);
 GecVocab *gec_stored_vocab(const GecStore *store, GecError *err);
 bool gec_vocab_put(GecStoreWriter *writer, const GecVocab *vocab, GecError *err);

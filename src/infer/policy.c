@@ -4,13 +4,23 @@
 
 #include "base/arena.h"
 #include "base/json.h"
+#include "base/name.h"
 
 const char *const gec_setting_names[GEC_N_SETTINGS] = {"plain", "precision", "balance", "recall"};
 
-static const char *const FEATURE_NAMES[GEC_N_FEATURES] = {"bias",     "log_odds",       "length",
-                                                          "touches",  "sentence_edits", "sentence_length",
-                                                          "detected", "detected_type"};
 static const double MAX_WEIGHT = 1e6;
+
+static GecName feature_name(int feature)
+{
+    static const char *const OF_EDIT[GEC_FEATURE_FIRST_VOTE] = {
+        "bias",           "log_odds",        "length",   "touches",
+        "sentence_edits", "sentence_length", "detected", "detected_type"};
+    static const char *const OF_VOTE[GEC_N_VOTE_FEATURES] = {"proposed", "made", "log_odds"};
+    int vote = feature - GEC_FEATURE_FIRST_VOTE;
+    return vote < 0
+               ? gec_name("%s", OF_EDIT[feature])
+               : gec_name("member_%d_%s", vote / GEC_N_VOTE_FEATURES, OF_VOTE[vote % GEC_N_VOTE_FEATURES]);
+}
 
 GecOperatingPoint gec_policy_point(const GecEditPolicy *policy, GecSetting setting)
 {
@@ -32,7 +42,7 @@ static json_t *calibration_json(const GecCalibration *calibration)
         return json_null();
     json_t *weights = json_object();
     for (int i = 0; i < GEC_N_FEATURES; i++)
-        weights = with_weight(weights, FEATURE_NAMES[i], calibration->features[i]);
+        weights = with_weight(weights, feature_name(i).text, calibration->features[i]);
     for (int i = 0; i < GEC_N_ERROR_TYPES; i++)
         weights = with_weight(weights, gec_error_type_name(i).text, calibration->types[i]);
     return json_pack("{si so}", "edits", calibration->n_edits, "weights", weights);
@@ -68,7 +78,7 @@ static bool read_calibration(const json_t *stored, GecCalibration *calibration, 
     calibration->n_edits = (int)fmin(fmax(json_number_value(json_object_get(stored, "edits")), 0), 1e9);
     bool ok = true;
     for (int i = 0; ok && i < GEC_N_FEATURES; i++)
-        ok = read_number(weights, FEATURE_NAMES[i], "weight", -MAX_WEIGHT, MAX_WEIGHT,
+        ok = read_number(weights, feature_name(i).text, "weight", -MAX_WEIGHT, MAX_WEIGHT,
                          &calibration->features[i], err);
     for (int i = 0; ok && i < GEC_N_ERROR_TYPES; i++)
         ok = read_number(weights, gec_error_type_name(i).text, "weight", -MAX_WEIGHT, MAX_WEIGHT,

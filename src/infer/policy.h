@@ -20,6 +20,10 @@ typedef struct {
     double lambda, min_confidence;
 } GecOperatingPoint;
 
+// Of each member of a combination.
+enum { GEC_MAX_COMBINED = 5 };
+enum { GEC_VOTE_PROPOSED, GEC_VOTE_MADE, GEC_VOTE_LOG_ODDS, GEC_N_VOTE_FEATURES };
+
 // What is known of an edit, besides its type. infer/calibration.c defines each.
 typedef enum {
     GEC_FEATURE_BIAS,
@@ -30,7 +34,8 @@ typedef enum {
     GEC_FEATURE_SENTENCE_LENGTH,
     GEC_FEATURE_DETECTED,
     GEC_FEATURE_DETECTED_TYPE,
-    GEC_N_FEATURES,
+    GEC_FEATURE_FIRST_VOTE,
+    GEC_N_FEATURES = GEC_FEATURE_FIRST_VOTE + GEC_MAX_COMBINED * GEC_N_VOTE_FEATURES,
 } GecFeature;
 
 // The weights of a logistic regression, whose result is the chance that an edit is right.

@@ -1,16 +1,13 @@
-// A seq2seq model, or an ensemble of them, as a corrector: beam search, and then the edits between the source
-// and each hypothesis.
+// A seq2seq model, or an ensemble of them, as a corrector.
 #pragma once
 
-#include "infer/corrector.h"
+#include "infer/rewriter.h"
 #include "infer/search/decode_text.h"
-#include "score/errant/annotator.h"
 
 typedef struct {
-    GecCorrector base;
+    GecRewriter rewriter;
     GecTextDecoder decoder;
     const GecDecodeSettings *decode;
-    const GecAnnotator *annotator; // finds the edits, and their types
 } GecSeq2SeqCorrector;
 
 // It borrows all that it is given.

@@ -48,21 +48,45 @@ static bool find_weights(GecHubModel *model, GecError *err)
     return ok;
 }
 
-// The weights come last, so a model that has them in the cache has the rest. Few models need the `extras`,
-// so only one that is being downloaded is asked for them.
+// Few models need the `extras`, so only one that is being downloaded is asked for them.
+static bool find_tokeniser(GecHubModel *model, const char *const *vocabularies, const char *const *extras,
+                           GecError *err)
+{
+    const char *vocabulary;
+    bool ok = need(model, "config.json", err) && gec_hub_need(model, vocabularies, &vocabulary, err);
+    bool is_new = model->has_asked;
+    ok = ok && (!vocabulary || strcmp(vocabulary, "vocab.json") != 0 || need(model, "merges.txt", err)) &&
+         gec_hub_want(model, "tokenizer_config.json", err);
+    for (const char *const *extra = extras; ok && is_new && *extra; extra++)
+        ok = gec_hub_want(model, *extra, err);
+    return ok;
+}
+
+// The weights come last, so a model that has them in the cache has the rest.
 static bool find_files(const char *name, bool may_download, const char *const *vocabularies,
                        const char *const *extras, GecPretrained *found, GecError *err)
 {
     GecHubModel model;
-    const char *vocabulary;
-    bool ok = gec_hub_open(&model, name, may_download, err) && need(&model, "config.json", err) &&
-              gec_hub_need(&model, vocabularies, &vocabulary, err);
-    bool is_new = model.has_asked;
-    ok = ok && (!vocabulary || strcmp(vocabulary, "vocab.json") != 0 || need(&model, "merges.txt", err)) &&
-         gec_hub_want(&model, "tokenizer_config.json", err);
-    for (const char *const *extra = extras; ok && is_new && *extra; extra++)
-        ok = gec_hub_want(&model, *extra, err);
-    return ok && find_weights(&model, err) && report(&model, found);
+    return gec_hub_open(&model, name, may_download, err) &&
+           find_tokeniser(&model, vocabularies, extras, err) && find_weights(&model, err) &&
+           report(&model, found);
+}
+
+#define ANY_VOCABULARY                                                                                       \
+    FILES("vocab.json", "vocab.txt", "sentencepiece.bpe.model", "spiece.model", "tokenizer.json")
+
+bool gec_pretrained_find_tokeniser(const char *name, bool may_download, GecPretrained *found, GecError *err)
+{
+    GecHubModel model;
+    return gec_hub_open(&model, name, may_download, err) &&
+           find_tokeniser(&model, ANY_VOCABULARY, FILES("added_tokens.json"), err) && report(&model, found);
+}
+
+bool gec_pretrained_find_weights(const char *name, bool may_download, GecPretrained *found, GecError *err)
+{
+    GecHubModel model;
+    return gec_hub_open(&model, name, may_download, err) && need(&model, "config.json", err) &&
+           find_weights(&model, err) && report(&model, found);
 }
 
 // A vocab.txt is found too, so that its reader can say why such a model does not load.
@@ -79,9 +103,16 @@ bool gec_pretrained_find_with_wordpiece(const char *name, bool may_download, Gec
                       FILES("added_tokens.json", "tokenizer.json"), found, err);
 }
 
+bool gec_pretrained_find_with_unigram(const char *name, bool may_download, GecPretrained *found,
+                                      GecError *err)
+{
+    return find_files(name, may_download, FILES("spiece.model", "sentencepiece.bpe.model", "tokenizer.json"),
+                      FILES("added_tokens.json"), found, err);
+}
+
 bool gec_pretrained_check_remote(const char *name, GecError *err)
 {
     GecHubModel model;
     return gec_hub_open(&model, name, false, err) && gec_hub_check(&model, gec_weight_file_names, err) &&
-           gec_hub_check(&model, FILES("tokenizer.json", "vocab.json", "vocab.txt"), err);
+           gec_hub_check(&model, ANY_VOCABULARY, err);
 }

@@ -15,7 +15,11 @@ bool gec_pretrained_identify(const char *model, bool may_download, GecPretrained
 
 // Each finds the weights too, and one kind of tokeniser.
 typedef bool GecFileFinder(const char *model, bool may_download, GecPretrained *found, GecError *err);
-GecFileFinder gec_pretrained_find_with_bpe, gec_pretrained_find_with_wordpiece;
+GecFileFinder gec_pretrained_find_with_bpe, gec_pretrained_find_with_wordpiece,
+    gec_pretrained_find_with_unigram;
+
+// For a model that keeps its weights apart from its tokeniser. Each finds config.json too.
+GecFileFinder gec_pretrained_find_tokeniser, gec_pretrained_find_weights;
 
 // For a dry run. It downloads nothing, and passes if the hub cannot be reached.
 bool gec_pretrained_check_remote(const char *model, GecError *err);

@@ -24,6 +24,7 @@ struct GecStore {
     const char *path;
     int descriptor;
     GecStoreIndex index; // its entries sorted by name
+    GecName folder;
 };
 
 static bool fail_as_damaged(const GecStore *store, const char *part, GecError *err)
@@ -96,6 +97,11 @@ void gec_store_close(GecStore *store)
     gec_arena_free(store->arena);
 }
 
+void gec_store_read_within(GecStore *store, GecName folder)
+{
+    store->folder = folder;
+}
+
 const char *gec_store_path(const GecStore *store)
 {
     return store->path;
@@ -110,7 +116,9 @@ static const GecStoreEntry *find_entry(const GecStore *store, const char *name)
 {
     if (!store->index.entries.count)
         return NULL;
-    return bsearch(&(GecStoreEntry){.name = name}, store->index.entries.items, store->index.entries.count,
+    char whole[sizeof store->folder + GEC_MAX_ENTRY_NAME_BYTES + 1];
+    snprintf(whole, sizeof whole, "%s%s", store->folder.text, name);
+    return bsearch(&(GecStoreEntry){.name = whole}, store->index.entries.items, store->index.entries.count,
                    sizeof(GecStoreEntry), by_name);
 }
 

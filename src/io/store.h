@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "base/arena.h"
+#include "base/name.h"
 
 typedef struct {
     const char *kind; // "model", "checkpoint"; to read, NULL takes any
@@ -21,6 +22,9 @@ bool gec_store_put_bytes(GecStoreWriter *writer, const char *name, const void *b
                          GecError *err);
 bool gec_store_put_json(GecStoreWriter *writer, const char *name, const json_t *value, GecError *err);
 
+// Later names are taken to start with `folder`, as "members/0/".
+void gec_store_write_within(GecStoreWriter *writer, GecName folder);
+
 // Each frees the writer, whatever happens. Abandoning accepts NULL.
 bool gec_store_publish(GecStoreWriter *writer, GecError *err);
 void gec_store_abandon(GecStoreWriter *writer);
@@ -29,6 +33,8 @@ typedef struct GecStore GecStore;
 
 GecStore *gec_store_open(const char *path, GecStoreFormat format, GecError *err);
 void gec_store_close(GecStore *store);
+
+void gec_store_read_within(GecStore *store, GecName folder); // as for writing
 
 const char *gec_store_path(const GecStore *store);
 int gec_store_version(const GecStore *store);

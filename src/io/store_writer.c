@@ -17,6 +17,7 @@
 
 struct GecStoreWriter {
     GecPath path, draft;
+    GecName folder;
     hid_t file, link_options, dataset_options;
     bool has_failed;
 };
@@ -97,15 +98,22 @@ GecStoreWriter *gec_store_create(const char *path, GecStoreFormat format, GecErr
     return NULL;
 }
 
+void gec_store_write_within(GecStoreWriter *writer, GecName folder)
+{
+    writer->folder = folder;
+}
+
 static bool put(GecStoreWriter *writer, const char *name, hid_t type, int rank, const hsize_t *dims,
                 const void *bytes, GecError *err)
 {
     hid_t space = H5Screate_simple(rank, dims, NULL);
     size_t size_bytes = H5Sget_simple_extent_npoints(space) * H5Tget_size(type);
     uint32_t checksum = size_bytes ? crc32_z(0, bytes, size_bytes) : 0;
+    GecPath whole;
+    snprintf(whole.text, sizeof whole.text, "%s%s", writer->folder.text, name);
     errno = 0;
-    hid_t dataset = H5Dcreate2(writer->file, name, type, space, writer->link_options, writer->dataset_options,
-                               H5P_DEFAULT);
+    hid_t dataset = H5Dcreate2(writer->file, whole.text, type, space, writer->link_options,
+                               writer->dataset_options, H5P_DEFAULT);
     bool ok = dataset >= 0 && write_attribute(dataset, "crc32", H5T_NATIVE_UINT32, &checksum) &&
               gec_range_write(descriptor_of(writer->file), H5Dget_offset(dataset), bytes, size_bytes);
     ok &= H5Dclose(dataset) >= 0;

@@ -97,7 +97,8 @@ static bool add_file(GecTensorFiles *files, const char *path, GecError *err)
     if (!S_ISREG(status.st_mode))
         return gec_fail(err, "%s is not a plain file", path);
     file->size_bytes = status.st_size;
-    GecTensorIndexer *index = fnmatch("*.bin", path, 0) == 0 ? gec_torch_file_index : gec_safetensors_index;
+    bool is_pickled = fnmatch("*.bin", path, 0) == 0 || fnmatch("*.th", path, 0) == 0;
+    GecTensorIndexer *index = is_pickled ? gec_torch_file_index : gec_safetensors_index;
     if (!index(*file, files->arena, &files->tensors, err))
         return false;
     for (size_t i = files->names.entries.count; i < files->tensors.count; i++) {

@@ -3,27 +3,35 @@
 
 #include "nn/linear.h"
 #include "nn/packed.h"
+#include "nn/relative_positions.h"
+
+typedef struct {
+    int n_heads;
+    int width;  // of all heads together
+    bool is_t5; // so its projections have no biases, and its scores are not scaled
+} GecHeads;
 
 typedef struct {
     GecLinear query_key_value, out;
-    int n_heads;
+    GecHeads heads;
 } GecSelfAttention;
 
 typedef struct {
     GecLinear query, key_value, out;
-    int n_heads;
+    GecHeads heads;
 } GecCrossAttention;
 
 // `deviation` is as in gec_linear_declare.
-GecSelfAttention gec_self_attention_declare(GecWeights *weights, GecName scope, int width, int n_heads,
+GecSelfAttention gec_self_attention_declare(GecWeights *weights, GecName scope, int width, GecHeads heads,
                                             float deviation);
-GecCrossAttention gec_cross_attention_declare(GecWeights *weights, GecName scope, int width, int n_heads,
+GecCrossAttention gec_cross_attention_declare(GecWeights *weights, GecName scope, int width, GecHeads heads,
                                               int memory_width);
 
 typedef struct {
     GecLayout layout;
     bool causal;
-    float dropout; // of the attention weights
+    float dropout;                  // of the attention weights
+    GecRelativePositions positions; // or zeroed
 } GecSelfAttentionInput;
 
 GecTensor *gec_self_attend(GecTape *tape, const GecSelfAttention *layer, GecTensor *x,
@@ -35,6 +43,7 @@ typedef struct {
     const int32_t *new_slots, *slots;
     const GecSpan *paths;
     int max_length;
+    GecRelativePositions positions; // or zeroed
 } GecKvCacheView;
 
 // Stores each row's key and value in its new slot, then attends along its path. It has no backward.

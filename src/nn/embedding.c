@@ -9,16 +9,18 @@ static void embed_backward(GecTape *tape, GecTensor *out, const void *context)
 
 static GecTensor *look_up(GecTape *tape, const GecEmbedding *embedding, const GecPacked *input, float dropout)
 {
-    const GecParam *pieces = embedding->pieces, *types = embedding->types;
+    const GecParam *pieces = embedding->pieces, *positions = embedding->position_table,
+                   *types = embedding->types;
     gec_tape_will_add_to(tape, pieces->gradient);
-    gec_tape_will_add_to(tape, embedding->position_table->gradient);
+    if (positions)
+        gec_tape_will_add_to(tape, positions->gradient);
     if (types)
         gec_tape_will_add_to(tape, types->gradient);
     GecTensor *out = gec_tensor_new(tape, input->n_rows, pieces->master.n_cols, pieces->gradient.data);
     if (!out)
         return NULL;
     GecEmbed op = {.pieces = pieces->master,
-                   .position_table = embedding->position_table->master,
+                   .position_table = positions ? positions->master : (GecMatrix){0},
                    .shift = types ? gec_matrix_rows(types->master, 0, 1) : (GecMatrix){0},
                    .ids = input->ids,
                    .positions = input->positions,
@@ -28,7 +30,7 @@ static GecTensor *look_up(GecTape *tape, const GecEmbedding *embedding, const Ge
     GEC_RUN(tape, embed, &op);
 
     op.pieces = pieces->gradient;
-    op.position_table = embedding->position_table->gradient;
+    op.position_table.data = positions ? positions->gradient.data : NULL;
     op.shift.data = types ? types->gradient.data : NULL;
     gec_tape_record(tape, out, embed_backward, &op, sizeof op);
     return out;
@@ -53,7 +55,8 @@ static void copy_backward(GecTape *tape, GecTensor *out, const void *context)
     GecCopyRows op = {.in = out->gradient,
                       .out_rows = step->forward.in_rows,
                       .n_rows = step->forward.n_rows,
-                      .dropout = step->forward.dropout};
+                      .dropout = step->forward.dropout,
+                      .weight = step->forward.weight};
     op.out = gec_tensor_gradient(tape, step->x, &op.accumulate);
     if (!op.out.data)
         return;
@@ -83,10 +86,15 @@ GecTensor *gec_pick_rows(GecTape *tape, GecTensor *x, const int32_t *rows, int n
     return copy(tape, x, (GecCopyRows){.in_rows = in_rows, .n_rows = n_rows});
 }
 
-GecTensor *gec_dropout(GecTape *tape, GecTensor *x, float rate)
+GecTensor *gec_scaled_dropout(GecTape *tape, GecTensor *x, float scale, float rate)
 {
     GecDropout dropout = gec_tape_dropout(tape, rate);
-    if (!x || dropout.rate == 0)
+    if (!x || (dropout.rate == 0 && scale == 1))
         return x;
-    return copy(tape, x, (GecCopyRows){.n_rows = x->value.n_rows, .dropout = dropout});
+    return copy(tape, x, (GecCopyRows){.n_rows = x->value.n_rows, .dropout = dropout, .weight = scale});
+}
+
+GecTensor *gec_dropout(GecTape *tape, GecTensor *x, float rate)
+{
+    return gec_scaled_dropout(tape, x, 1, rate);
 }

@@ -9,8 +9,8 @@
 
 // Drop(Norm(scale * pieces[id] + position_table[position] + the first row of `types`)).
 typedef struct {
-    const GecParam *pieces, *position_table;
-    const GecParam *types; // or NULL
+    const GecParam *pieces;
+    const GecParam *position_table, *types; // or NULL
     float scale;
     GecNorm norm; // or zeroed
 } GecEmbedding;
@@ -21,3 +21,4 @@ GecTensor *gec_embed(GecTape *tape, const GecEmbedding *embedding, const GecPack
 GecTensor *gec_pick_rows(GecTape *tape, GecTensor *x, const int32_t *rows, int n_rows);
 
 GecTensor *gec_dropout(GecTape *tape, GecTensor *x, float rate);
+GecTensor *gec_scaled_dropout(GecTape *tape, GecTensor *x, float scale, float rate);

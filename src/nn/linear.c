@@ -9,15 +9,23 @@ typedef struct {
     GecTensor *activation_input; // NULL without an activation
 } LinearStep;
 
-GecLinear gec_linear_declare(GecWeights *weights, GecName scope, int n_in, int n_out, float deviation)
+GecLinear gec_linear_declare_unbiased(GecWeights *weights, GecName scope, int n_in, int n_out,
+                                      float deviation)
 {
     GecInit init = deviation > 0 ? (GecInit){GEC_INIT_NORMAL, deviation}
                                  : (GecInit){GEC_INIT_UNIFORM, sqrtf(6.0f / (float)(n_in + n_out))};
-    GecLinear linear;
+    GecLinear linear = {0};
     linear.weight = gec_weights_declare(weights, scope.text, "weight", n_out, n_in, init);
-    linear.bias = gec_weights_declare(weights, scope.text, "bias", 1, n_out, (GecInit){0});
+
     if (linear.weight)
         linear.weight->is_prepackable = true;
+    return linear;
+}
+
+GecLinear gec_linear_declare(GecWeights *weights, GecName scope, int n_in, int n_out, float deviation)
+{
+    GecLinear linear = gec_linear_declare_unbiased(weights, scope, n_in, n_out, deviation);
+    linear.bias = gec_weights_declare(weights, scope.text, "bias", 1, n_out, (GecInit){0});
     return linear;
 }
 
@@ -97,7 +105,29 @@ GecTensor *gec_linear_activated(GecTape *tape, GecLinear linear, GecActivation a
     return out;
 }
 
+// Nothing else reads x, so its memory becomes its gradient.
+static void gate_backward(GecTape *tape, GecTensor *out, const void *context)
+{
+    GecTensor *x = *(GecTensor *const *)context;
+    GEC_RUN(tape, gated_gelu_backward, &(GecGatedGelu){x->value, out->gradient});
+    x->gradient = x->value;
+    x->value.data = NULL;
+}
+
+static GecTensor *gate(GecTape *tape, GecTensor *x)
+{
+    GecTensor *out = x ? gec_tensor_new(tape, x->value.n_rows, x->value.n_cols / 2, x->needs_gradient) : NULL;
+    if (!out)
+        return NULL;
+    GEC_RUN(tape, gated_gelu, &(GecGatedGelu){x->value, out->value});
+    x->is_saved = x->needs_gradient;
+    gec_tape_record(tape, out, gate_backward, (const void *)&x, sizeof(GecTensor *));
+    return out;
+}
+
 GecTensor *gec_feed_forward(GecTape *tape, const GecFeedForward *layer, GecTensor *x)
 {
-    return gec_linear(tape, layer->down, gec_linear_activated(tape, layer->up, layer->activation, x));
+    GecTensor *hidden = layer->is_gated ? gate(tape, gec_linear(tape, layer->up, x))
+                                        : gec_linear_activated(tape, layer->up, layer->activation, x);
+    return gec_linear(tape, layer->down, hidden);
 }

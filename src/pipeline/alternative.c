@@ -18,15 +18,6 @@ static bool find_if_begun(const GecConfig *config, bool *has_begun, GecError *er
     return records;
 }
 
-// Beside the config, as an included file is; or else as a config on the command line is found.
-static const char *locate(const GecConfig *config, GecArena *arena, GecError *err)
-{
-    const char *name = config->run.cpu_alternative;
-    int n_folder_bytes = name[0] == '/' ? 0 : (int)(basename(config->path) - config->path);
-    const char *beside = gec_arena_printf(arena, err, "%.*s%s", n_folder_bytes, config->path, name);
-    return !beside || gec_file_exists(beside) ? beside : name;
-}
-
 static bool find_if_replaced(const GecConfig *config, bool *is_replaced, GecError *err)
 {
     const GecRunSection *run = &config->run;
@@ -51,8 +42,9 @@ const GecConfig *gec_config_read_for_machine(GecConfigReader *read, const char *
         return NULL;
     if (!is_replaced)
         return named;
-    GecConfig *other =
-        (path = locate(named, arena, err)) ? read(path, overrides, n_overrides, arena, err) : NULL;
+    GecConfig *other = (path = gec_config_beside(named, named->run.cpu_alternative, arena, err))
+                           ? read(path, overrides, n_overrides, arena, err)
+                           : NULL;
     if (other)
         other->stands_in_for = named->path;
     else

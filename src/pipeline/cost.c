@@ -35,6 +35,20 @@ GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section,
                : (GecAmount){(double)pairs->totals.n_words, (double)pairs->count, pairs};
 }
 
+// The clean text's words are taken to be as long as those of the real pairs.
+GecAmount gec_clean_amount(const GecRun *run, size_t n_sentences)
+{
+    const GecPairTotals *real = &run->data->train->totals;
+    double n_bytes = 0, n_in_files = 0;
+    for (size_t i = 0; i < run->data->clean->files.count; i++) {
+        n_bytes += (double)run->data->clean->files.items[i].n_bytes;
+        n_in_files += (double)run->data->clean->files.items[i].n_sentences;
+    }
+    return (GecAmount){n_bytes / n_in_files * (double)n_sentences * (double)real->n_words /
+                           (double)real->n_unspaced_bytes,
+                       (double)n_sentences, NULL};
+}
+
 static double pieces_of(GecPairs pairs)
 {
     double n_words = 0;
@@ -83,40 +97,50 @@ double gec_run_free_bytes(const GecRun *run)
            (device->is_gpu ? 1 : gec_ranks_info(run->env->ranks).n_local);
 }
 
-GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, const GecTrainingSet *pairs,
-                        GecBertHead head)
+static GecCost encoder_cost(const GecRun *run, const GecTuningSection *section, GecAmount amount,
+                            double logits_per_piece, int n_dev_readings)
 {
+    const GecTrainingSet *pairs = amount.pairs;
     const GecBertShape *shape = &run->origins->bert.shape;
     int n_trained_layers = shape->n_layers - section->frozen_layers;
     double n_trained = section->frozen_layers ? bert_layers_weights(run, n_trained_layers)
                                               : (double)run->origins->bert.n_weights;
-    double n_pieces = count_pieces((double)pairs->totals.n_words, (double)pairs->count),
-           held = !pairs->is_large;
-    double n_batches = ceil((double)pairs->count / section->batch);
+    double n_pieces = count_pieces(amount.n_words, amount.n_sentences), held = pairs && !pairs->is_large;
+    double n_batches = ceil(amount.n_sentences / section->batch);
     double updates_per_epoch = ceil(n_batches / section->update_freq);
     double n_updates = fmin(section->max_updates, section->epochs * updates_per_epoch);
     double n_epochs = n_updates / updates_per_epoch;
     double batch_pieces = n_pieces / n_batches;
-    double logits_per_piece = head == GEC_BERT_MLM_HEAD ? 0.15 * shape->vocab_size : 0;
+
     double forward = 2 * (bert_layers_weights(run, shape->n_layers) + logits_per_piece * shape->width);
     double backward = 4 * (bert_layers_weights(run, n_trained_layers) + logits_per_piece * shape->width);
     double kept_per_piece = n_trained_layers * (8.0 * shape->width + 2 * shape->ffn_width) + logits_per_piece;
     double largest_batch = 1.8 * batch_pieces;
     return (GecCost){
         .flops = n_epochs * n_pieces * (forward + backward) +
-                 (ceil(n_epochs) + (head == GEC_BERT_GED_HEAD)) * pieces_of(run->data->dev) * forward,
+                 (ceil(n_epochs) + n_dev_readings) * pieces_of(run->data->dev) * forward,
         .weight_updates = n_updates * n_trained,
         .host_seconds = encoding_seconds(pairs),
-        .bytes = (run->env->device->is_gpu ? 0 : sizeof(size_t) * (double)pairs->count) +
-                 other_bytes(run, held * 2 * n_pieces, held * (double)pairs->count,
+        .bytes = (run->env->device->is_gpu ? 0 : sizeof(size_t) * amount.n_sentences) +
+                 other_bytes(run, held * 2 * n_pieces, held * amount.n_sentences,
                              (double)shape->width * shape->vocab_size) +
                  weight_bytes(run, (double)run->origins->bert.n_weights, n_trained) +
                  largest_batch * kept_per_piece * gec_dtype_bytes(run->env->device->compute_type),
         .n_updates = n_updates,
         .warmup = section->warmup,
         .fitted_warmup = gec_fitted_warmup(section->warmup, section->epochs * updates_per_epoch),
-        .lower = head == GEC_BERT_GED_HEAD ? "ged.batch" : "mlm.batch",
     };
+}
+
+GecCost gec_tuning_cost(const GecRun *run, const GecTuningSection *section, const GecTrainingSet *pairs,
+                        GecBertHead head)
+{
+    bool detects = head == GEC_BERT_GED_HEAD;
+    GecAmount amount = {(double)pairs->totals.n_words, (double)pairs->count, pairs};
+    GecCost cost =
+        encoder_cost(run, section, amount, detects ? 0 : 0.15 * run->origins->bert.shape.vocab_size, detects);
+    cost.lower = detects ? "ged.batch" : "mlm.batch";
+    return cost;
 }
 
 typedef struct {
@@ -140,7 +164,8 @@ static double values_per_piece(const GecTransformerShape *shape, int n_frozen_la
 {
     int n_layers = shape->n_encoder_layers - n_frozen_layers + shape->n_decoder_layers;
     int n_further_attentions = shape->n_decoder_layers + (shape->bert_width ? n_layers : 0);
-    return n_layers * (8.0 * shape->width + (1 + shape->uses_gelu) * shape->ffn_width) +
+    return n_layers *
+               (8.0 * shape->width + (1 + shape->uses_gelu + 2 * shape->t5.is_gated) * shape->ffn_width) +
            n_further_attentions * 5.0 * shape->width + shape->vocab_size + shape->bert_width;
 }
 
@@ -149,7 +174,8 @@ static const char *keys_to_lower(const GecRun *run, const char *stage)
     GecError no_room;
     const char *batch = gec_arena_printf(
         run->env->arena, &no_room, "%s.max_tokens (raising %s.update_freq to match)%s", stage, stage,
-        run->config->model.init ? ", or raise model.frozen_layers" : " or model.arch");
+        run->config->model.init || run->config->tagger.enabled ? ", or raise model.frozen_layers"
+                                                               : " or model.arch");
     return batch ? batch : "max_tokens";
 }
 
@@ -164,9 +190,26 @@ static double validation_bytes(const GecRun *run, const GecTransformerShape *sha
            4 * (batch_pieces * per_piece + fmin(batch_pieces, 256) * shape->vocab_size);
 }
 
+static GecCost tagger_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
+                           GecAmount amount)
+{
+    double sentence_pieces = count_pieces(amount.n_words, amount.n_sentences) / fmax(amount.n_sentences, 1);
+    GecTuningSection alike = {.epochs = section->epochs,
+                              .max_updates = section->max_updates,
+                              .batch = (int)fmax(1, section->max_tokens / fmax(sentence_pieces, 1)),
+                              .update_freq = section->update_freq,
+                              .warmup = section->warmup,
+                              .frozen_layers = run->config->model.frozen_layers};
+    GecCost cost = encoder_cost(run, &alike, amount, run->config->tagger.tags, section->validations > 0);
+    cost.lower = keys_to_lower(run, stage);
+    return cost;
+}
+
 GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
                            GecAmount amount, bool is_unfused)
 {
+    if (run->config->tagger.enabled)
+        return tagger_cost(run, stage, section, amount);
     const GecConfig *config = run->config;
     GecTransformerShape own = run->origins->shape;
     own.bert_width = is_unfused ? 0 : own.bert_width;
@@ -229,8 +272,34 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
     };
 }
 
+// The plan times the products of training, and a CPU decodes with others.
+static double decoding_slowdown(const GecRun *run)
+{
+    return (run->env->trains_in_bf16 && !run->env->device->is_gpu ? BF16_SPEEDUP : 1) /
+           (gec_run_decodes_in_int8(run) ? INT8_SPEEDUP : 1);
+}
+
+// Of a model whose weights each see a piece about READINGS times: in as many passes, or rows of a beam.
+static GecCost rough_cost(const GecRun *run, double n_used_weights, double n_weights, GecAmount text,
+                          int n_lambdas)
+{
+    const double READINGS = 2.5;
+    return (GecCost){.flops = decoding_slowdown(run) * 2 * n_used_weights *
+                              count_pieces(text.n_words, text.n_sentences) * READINGS *
+                              (1 + log(n_lambdas) / 4),
+                     .bytes = other_bytes(run, n_lambdas * text.n_words, n_lambdas * text.n_sentences, 0) +
+                              2 * weight_bytes(run, n_weights, 0),
+                     .lower = "the size of the model"};
+}
+
+GecCost gec_finished_model_cost(const GecRun *run, GecAmount text, int n_lambdas)
+{
+    double n_weights = (double)run->origins->n_finished_weights;
+    return rough_cost(run, n_weights, n_weights, text, n_lambdas);
+}
+
 // The decoders' states take what a batch asks for, within a budget that follows the free memory.
-GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
+static GecCost search_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
 {
     const GecTransformerShape *shape = &run->origins->shape;
     const GecBertShape *bert = shape->bert_width ? &run->origins->bert.shape : &(GecBertShape){0};
@@ -251,11 +320,8 @@ GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
         fmin(n_pieces, n_together * sqrt(longest * n_pieces / fmax(1, (double)gold->blocks.count)));
     double state_bytes = n_models * 2 * shape->width * shape->n_decoder_layers *
                          gec_dtype_bytes(run->env->device->compute_type);
-    // The plan times the products of training, and a CPU decodes with others.
-    double slowdown = (run->env->trains_in_bf16 && !is_gpu ? BF16_SPEEDUP : 1) /
-                      (gec_run_decodes_in_int8(run) ? INT8_SPEEDUP : 1);
     return (GecCost){
-        .flops = slowdown * 2 * n_models * n_pieces *
+        .flops = decoding_slowdown(run) * 2 * n_models * n_pieces *
                  (bert_layers_weights(run, bert->n_layers) + n.encoder + n.fusion +
                   rows_per_piece * (n.decoder + n.output)),
         .bytes = other_bytes(run, n_lambdas * n_pieces, n_lambdas * (double)gold->blocks.count, n.output) +
@@ -264,6 +330,20 @@ GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
         .cache_bytes = fmin(is_gpu ? 8e9 : 1e9, batch_pieces * rows_per_piece * state_bytes),
         .lower = run->n_members ? "the number of models in [ensemble]" : "model.arch",
     };
+}
+
+GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
+{
+    const GecBertOrigin *bert = &run->origins->bert;
+    GecAmount text = {.n_sentences = (double)gold->blocks.count};
+    for (size_t i = 0; i < gold->blocks.count; i++)
+        text.n_words += (double)gold->blocks.items[i].source.count;
+    if (run->config->combine.enabled)
+        return gec_finished_model_cost(run, text, 2 * n_lambdas);
+    if (run->config->tagger.enabled)
+        return rough_cost(run, bert_layers_weights(run, bert->shape.n_layers), (double)bert->n_weights, text,
+                          n_lambdas);
+    return search_cost(run, gold, n_lambdas);
 }
 
 // Seconds for the quickest of a few calls of a product or of Adam.

@@ -27,11 +27,15 @@ typedef struct {
 
 bool gec_drops_unchanged(const GecRun *run, const GecTrainSection *section);
 GecAmount gec_training_amount(const GecRun *run, const GecTrainSection *section, const GecTrainingSet *pairs);
+GecAmount gec_clean_amount(const GecRun *run, size_t n_sentences);
+
 // Of gec_stage_train_corrector, with `amount` of text in each epoch.
 GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
                            GecAmount amount, bool is_unfused);
 
 GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas);
+GecCost gec_finished_model_cost(const GecRun *run, GecAmount text,
+                                int n_lambdas); // of a teacher or a combination
 
 // What the device achieves in a trial, which is short beside the work that is planned.
 typedef struct {

@@ -7,9 +7,11 @@
 #include "pipeline/folder.h"
 #include "pipeline/inputs/bert_origin.h"
 #include "pipeline/inputs/clean_text.h"
+#include "pipeline/inputs/combined.h"
 #include "pipeline/inputs/corpora.h"
 #include "pipeline/inputs/eval_sets.h"
 #include "pipeline/inputs/model_init.h"
+#include "pipeline/inputs/sections.h"
 #include "pipeline/members.h"
 #include "pipeline/plan.h"
 #include "pipeline/rank_sync.h"
@@ -18,21 +20,6 @@
 #include "pipeline/runner.h"
 #include "pipeline/stage_cache.h"
 #include "pipeline/stage_settings.h"
-
-static bool check_sections(const GecConfig *config, GecError *err)
-{
-    if (!config->train.enabled &&
-        (config->calibration.enabled || config->sweep.enabled || config->eval.enabled))
-        return gec_fail(err,
-                        "%s: [calibration], [sweep] and [eval] need a [train] section; gectrain sweep takes "
-                        "a finished model",
-                        config->path);
-    if (config->ensemble.enabled &&
-        (!config->train.enabled || config->model.direction == CONFIG_RIGHT_TO_LEFT))
-        return gec_fail(err, "%s: [ensemble] needs a [train] section, and sets model.direction itself",
-                        config->path);
-    return true;
-}
 
 // The stages depend on the arithmetic that is in use, however the config came by it. A GPU has no choice.
 static bool resolve_precision(GecRun *run, GecError *err)
@@ -84,14 +71,15 @@ static bool open_run(GecRun *run, GecPipelineOptions options, GecError *err)
 {
     const GecConfig *config = run->config;
     bool may_download = !options.dry_run && gec_ranks_is_leader(run->env->ranks);
-    return check_sections(config, err) && (options.redo || read_earlier_settings(run, err)) &&
+    return (options.redo || read_earlier_settings(run, err)) &&
            (run->settings = gec_settings_of_config(config, err)) &&
            (run->env->device = gec_device_open(config->run.device, config->run.threads, err)) &&
            resolve_precision(run, err) && gec_stage_cache_locate(run, err) &&
            choose_storage(run, options.dry_run, err) && gec_run_read_corpora(run, err) &&
            gec_run_read_eval_sets(run, err) && gec_run_find_shape(run, may_download, err) &&
            gec_run_find_bert(run, may_download, err) && gec_run_find_clean_text(run, err) &&
-           gec_run_choose_fusion(run, err) && gec_run_count_weights(run, err) && prepare_stages(run, err) &&
+           gec_run_choose_fusion(run, err) && gec_run_count_weights(run, err) &&
+           gec_run_find_combined(run, options.dry_run, err) && prepare_stages(run, err) &&
            gec_settings_settle_model(run, err) && gec_members_make(run, err);
 }
 
@@ -171,6 +159,17 @@ static bool run_as_other_rank(GecRun *run, GecPipelineOptions options, GecError 
     return open_run(run, options, err) && gec_rank_sync_inputs(run, err) && gec_rank_sync_follow(run, err);
 }
 
+static bool run_combined_configs(const GecConfig *config, GecPipelineOptions options, GecArena *arena,
+                                 GecError *err)
+{
+    for (size_t m = 0; config->combine.enabled && m < config->combine.members.count; m++) {
+        const GecConfig *member = gec_combined_config(config, m, arena, err);
+        if (!member || !gec_pipeline_run(member, options, arena, err))
+            return gec_fail_within(err, "combine.members");
+    }
+    return true;
+}
+
 bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecArena *arena, GecError *err)
 {
     bool is_leader = gec_ranks_is_leader(options.ranks);
@@ -189,7 +188,8 @@ bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecAr
                 "There is no GPU, so %s runs in place of %s. Set run.device=cpu to run that one at its own "
                 "sizes.\n",
                 config->path, config->stands_in_for);
-    bool ok = gec_rank_sync_config(&run, err) &&
+    bool ok = gec_rank_sync_config(&run, err) && gec_check_sections(config, err) &&
+              run_combined_configs(config, options, arena, err) &&
               (is_leader ? run_as_rank_0(&run, options, err) : run_as_other_rank(&run, options, err));
     close_run(&run);
     if (ok && config->stands_in_for)

@@ -69,7 +69,13 @@ static void print_models(FILE *stream, const GecRun *run)
         fprintf(stream, "  %-9s%s%s: %d layers, width %d\n", "bert", bert->store ? "the one in " : "",
                 bert->store ? config->model.init : config->bert.model, bert->shape.n_layers,
                 bert->shape.width);
-    if (config->train.enabled)
+    for (size_t m = 0; m < run->origins->combined.count; m++)
+        print_remark(stream, "member", run->origins->combined.items[m]);
+    if (config->distill.enabled)
+        print_remark(stream, "teacher", config->distill.teacher);
+    if (config->tagger.enabled)
+        print_remark(stream, "model", "a tagger, with that BERT as its encoder");
+    else if (config->train.enabled)
         fprintf(stream, "  %-9s%d+%d layers, width %d, %d pieces%s%s%s\n", "model", shape->n_encoder_layers,
                 shape->n_decoder_layers, shape->width, shape->vocab_size,
                 shape->bert_width ? ", fused with BERT" : "",

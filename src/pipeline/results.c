@@ -49,7 +49,7 @@ static bool describe_run(const GecRun *run, const GecStageStates *states, GecRes
     }
     return (results->config = gec_config_to_json(run->config, err)) &&
            gec_gold_files_write(run, results, err) &&
-           (!run->config->train.enabled || add_models(run, results, err));
+           (!gec_config_makes_corrector(run->config) || add_models(run, results, err));
 }
 
 // The stages that GecResults has no member for keep the keys that they gave.

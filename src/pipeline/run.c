@@ -79,11 +79,12 @@ int gec_run_last_round(const GecRun *run)
     return 1 + n_later;
 }
 
-// A model that has its BERT already cannot do without.
+// A tagger, or a model that has its BERT already, cannot do without.
 bool gec_run_fuses_in(const GecRun *run, int round)
 {
-    int first =
-        run->origins->bert.store ? 1 : GEC_MIN(run->config->bert.first_round, gec_run_last_round(run));
+    int first = run->origins->bert.store || run->config->tagger.enabled
+                    ? 1
+                    : GEC_MIN(run->config->bert.first_round, gec_run_last_round(run));
     return run->origins->shape.bert_width && round >= first;
 }
 

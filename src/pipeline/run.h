@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "infer/decode_settings.h"
 #include "pipeline/inputs/inputs.h"
 #include "train/ranks/ranks.h"
 

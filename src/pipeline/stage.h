@@ -47,7 +47,7 @@ struct GecStage {
 };
 
 #define GEC_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define GEC_ROUNDS "train", "train.2", "train.3", "train.4"
+#define GEC_ROUNDS "train", "train.2", "train.3", "train.4", "combine"
 #define GEC_RESULT(Type, fields) .result_fields = (fields), .result_bytes = sizeof(Type)
 
 enum { GEC_MAX_STAGES = 32 };

@@ -7,6 +7,7 @@
 #include "text/characters.h"
 #include "text/english.h"
 #include "text/layout.h"
+#include "text/letter_case.h"
 
 enum { MIN_SHOUTED_WORDS = 3, MIN_TITLE_WORDS = 2, MAX_MINOR_WORD = 3 };
 
@@ -22,16 +23,6 @@ static Letters count_letters(const char *word)
         letters.n_lower += u_islower(character);
     }
     return letters;
-}
-
-// The first character goes through `first`, and the others through `rest` unless that is NULL.
-static const char *recased(const char *text, UChar32 (*first)(UChar32), UChar32 (*rest)(UChar32),
-                           GecArena *arena, GecError *err)
-{
-    char *copy = GEC_NEW(arena, char, 2 * strlen(text) + 1, err), *end = copy;
-    for (int32_t character; copy && (character = gec_utf8_next(&text)); first = rest)
-        end += gec_utf8_put(first ? first(character) : character, end);
-    return copy;
 }
 
 bool gec_read_capitals(GecTokens sentence, GecTokenTraits *traits, GecArena *arena, GecError *err)
@@ -52,7 +43,7 @@ bool gec_read_capitals(GecTokens sentence, GecTokenTraits *traits, GecArena *are
         traits[t].is_shouted = is_shouted;
         traits[t].is_in_title = is_title;
         if (is_shouted && !traits[t].is_opaque && strcmp(*text, "I") != 0 &&
-            !(*text = recased(*text, t ? u_tolower : NULL, u_tolower, arena, err)))
+            !(*text = gec_recase(*text, t ? u_tolower : NULL, u_tolower, arena, err)))
             return false;
     }
     return true;
@@ -67,9 +58,9 @@ bool gec_follow_capitals(GecTokens tokens, const GecTokenTraits *traits, GecEdit
     bool is_stressed = old.n_upper > 1 && !old.n_lower && !count_letters(edit->new_words).n_upper &&
                        strcasecmp(tokens.items[at].text, edit->new_words) != 0;
     if (traits[at].is_shouted || is_stressed)
-        return (edit->new_words = recased(edit->new_words, u_toupper, u_toupper, arena, err));
+        return (edit->new_words = gec_recase(edit->new_words, u_toupper, u_toupper, arena, err));
     return !traits[at].is_in_title || !old.n_upper ||
-           (edit->new_words = recased(edit->new_words, u_toupper, NULL, arena, err));
+           (edit->new_words = gec_recase(edit->new_words, u_toupper, NULL, arena, err));
 }
 
 static bool differ_only_in_case(const char *a, const char *b)

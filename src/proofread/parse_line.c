@@ -32,11 +32,9 @@ static bool take_as_sentence(GecArena *arena, GecParsedLine *parsed, GecError *e
     return true;
 }
 
-// Addresses, code, and tokens with a character that the model does not know.
-static void protect_by_default(const GecCorrector *corrector, const char *text, GecTokens tokens,
-                               bool *is_protected)
+// Tokens with a character that the model does not know.
+static void protect_unknown(const GecCorrector *corrector, GecTokens tokens, bool *is_protected)
 {
-    gec_protect_code(text, is_protected);
     for (const GecToken *token = tokens.items; token < tokens.items + tokens.count; token++) {
         bool is_known = true;
         for (const char *cursor = token->text; is_known && *cursor;)
@@ -64,8 +62,10 @@ static bool *protect(const GecLineParser *parser, GecArena *arena, GecParsedLine
     bool *is_protected = GEC_NEW(arena, bool, 2 * n_bytes, err);
     if (!(parsed->guarded.is_protected = is_protected))
         return NULL;
-    if (!parser->edits_all) {
-        protect_by_default(parser->corrector, written->text, written->tokens, is_protected);
+    if (!parser->edits_all)
+        gec_protect_code(written->text, is_protected);
+    if (!parser->edits_all || parser->corrector->loses_unknown) {
+        protect_unknown(parser->corrector, written->tokens, is_protected);
         parsed->guarded.is_unreadable = memcpy(is_protected + n_bytes, is_protected, n_bytes);
     }
     return !parser->keep_list || gec_protect_listed(parser->keep_list, written->text, is_protected, err)

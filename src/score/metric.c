@@ -2,7 +2,7 @@
 
 #include "base/choice.h"
 
-#define ADDRESS(name, metric, help) &metric,
+#define ADDRESS(name, metric, help) &(metric),
 #define NAME(name, metric, help) name,
 
 const GecMetric *const gec_metrics[GEC_N_METRICS] = {GEC_METRICS(ADDRESS)};

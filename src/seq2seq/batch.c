@@ -5,29 +5,31 @@
 #include "base/arena.h"
 #include "nn/loss.h"
 
-// The decoder reads the end mark, then the target without its own.
-static GecIds shifted_right(GecTape *tape, GecIds target)
+static GecIds shifted_right(GecTape *tape, GecIds target, int32_t start_id)
 {
     int32_t *ids = gec_tape_scratch(tape, target.count, sizeof *ids);
     if (ids) {
-        ids[0] = GEC_ID_END;
+        ids[0] = start_id;
         memcpy(ids + 1, target.items, (target.count - 1) * sizeof *ids);
     }
     return (GecIds){ids, target.count};
 }
 
-static GecIds side_of(GecTape *tape, const GecExample *example, GecSide side)
+GecPacked gec_pack_decoder_input(GecTape *tape, const GecTransformer *model, const GecExample *examples,
+                                 int n_examples)
 {
-    switch (side) {
-    case GEC_SIDE_SOURCE:
-        return example->source;
-    case GEC_SIDE_BERT:
-        return example->bert;
-    case GEC_SIDE_TARGET:
-        return example->target;
-    default:
-        return shifted_right(tape, example->target);
-    }
+    GecIds *sentences = gec_tape_scratch(tape, n_examples, sizeof *sentences);
+    for (int i = 0; sentences && i < n_examples; i++)
+        sentences[i] =
+            shifted_right(tape, examples[i].target, gec_decoder_start(gec_transformer_shape(model)));
+    return gec_pack(tape, sentences, n_examples);
+}
+
+static GecIds side_of(const GecExample *example, GecSide side)
+{
+    return side == GEC_SIDE_SOURCE ? example->source
+           : side == GEC_SIDE_BERT ? example->bert
+                                   : example->target;
 }
 
 static GecLayout lay_out_words(GecTape *tape, const GecExample *examples, int n_examples, GecSide side)
@@ -57,7 +59,7 @@ GecPacked gec_pack_side(GecTape *tape, const GecExample *examples, int n_example
 {
     GecIds *sentences = gec_tape_scratch(tape, n_examples, sizeof *sentences);
     for (int i = 0; sentences && i < n_examples; i++)
-        sentences[i] = side_of(tape, &examples[i], side);
+        sentences[i] = side_of(&examples[i], side);
     GecPacked packed = gec_pack(tape, sentences, n_examples);
     bool has_words = false;
     for (int i = 0; (side == GEC_SIDE_SOURCE || side == GEC_SIDE_BERT) && i < n_examples; i++)
@@ -81,7 +83,7 @@ int gec_transformer_loss(GecTape *tape, const GecTransformer *model, const GecPa
                          GecLossSums *sums)
 {
     GecPacked source = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_SOURCE);
-    GecPacked input = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_DECODER_INPUT);
+    GecPacked input = gec_pack_decoder_input(tape, model, batch->examples, batch->n_examples);
     GecPacked target = gec_pack_side(tape, batch->examples, batch->n_examples, GEC_SIDE_TARGET);
     GecMemory encoded = gec_transformer_encode(tape, model, &source, batch->bert, batch->dropouts);
     GecTensor *logits = gec_transformer_logits(tape, model, &input, encoded, batch->bert, batch->dropouts);

@@ -4,9 +4,12 @@
 #include "bert/bert.h"
 #include "seq2seq/transformer.h"
 
-typedef enum { GEC_SIDE_SOURCE, GEC_SIDE_BERT, GEC_SIDE_TARGET, GEC_SIDE_DECODER_INPUT } GecSide;
+typedef enum { GEC_SIDE_SOURCE, GEC_SIDE_BERT, GEC_SIDE_TARGET } GecSide;
 
 GecPacked gec_pack_side(GecTape *tape, const GecExample *examples, int n_examples, GecSide side);
+// The model's start mark, and then each target without its end mark.
+GecPacked gec_pack_decoder_input(GecTape *tape, const GecTransformer *model, const GecExample *examples,
+                                 int n_examples);
 
 // BERT's last hidden states for the sources; zeroed if `bert` is NULL.
 GecMemory gec_bert_states(GecTape *tape, const GecBert *bert, const GecExample *examples, int n_examples,

@@ -148,8 +148,8 @@ static bool reserve_slots(GecDecoder *decoder, GecMatrix *slots, int n_slots, Ge
     if (n_slots <= slots->n_rows)
         return true;
     GecDevice *device = decoder->device;
-    GecMatrix grown =
-        gec_matrix(NULL, n_slots + n_slots / 2, 2 * decoder->model->shape.width, device->compute_type);
+    GecMatrix grown = gec_matrix(NULL, n_slots + n_slots / 2, 2 * gec_attention_width(&decoder->model->shape),
+                                 device->compute_type);
     grown.data =
         gec_device_zeros(device, (size_t)grown.n_rows * grown.n_cols * gec_dtype_bytes(grown.dtype), err);
     if (!grown.data)
@@ -169,7 +169,7 @@ typedef struct {
 } StepInput;
 
 // They travel as one, since a GPU pays for each transfer.
-static StepInput upload_step(GecTape *tape, const GecDecoderStep *step, int n_sources)
+static StepInput upload_step(GecTape *tape, const GecDecoderStep *step, int n_sources, int32_t start_id)
 {
     size_t n_rows = step->n_rows;
     size_t at_paths = 2 * (size_t)n_sources, at_pieces = at_paths + 2 * n_rows;
@@ -185,6 +185,8 @@ static StepInput upload_step(GecTape *tape, const GecDecoderStep *step, int n_so
     for (int row = 0; row < step->n_rows; row++) {
         GecSpan path = step->paths[row], *rows = (GecSpan *)all + step->sentences[row];
         all[at_positions + row] = path.length - 1;
+        if (path.length == 1 && step->pieces[row] == GEC_ID_END)
+            all[at_pieces + row] = start_id;
         all[at_new_slots + row] = step->slots[path.start + path.length - 1];
         *rows = (GecSpan){row - rows->length, rows->length + 1};
         in.input.layout.max_length = GEC_MAX(in.input.layout.max_length, rows->length);
@@ -208,17 +210,19 @@ bool gec_decoder_step(GecDecoder *decoder, const GecDecoderStep *step, GecMatrix
     GecTape *tape = decoder->step_tape;
     const GecTransformer *model = decoder->model;
     gec_tape_begin(tape, (GecPass){0});
-    StepInput in = upload_step(tape, step, decoder->n_sources);
+    StepInput in = upload_step(tape, step, decoder->n_sources, gec_decoder_start(&model->shape));
+    in.prefixes.positions =
+        gec_relative_positions(tape, model->decoder_positions, model->shape.t5.reach, true);
     GecTensor *x = gec_embed(tape, &model->target_embedding, &in.input, 0);
     for (int n = 0; n < model->shape.n_decoder_layers; n++) {
         LayerState *state = &decoder->layers[n];
         if (!reserve_slots(decoder, &state->slots, in.n_slots_needed, err))
             return false;
         in.prefixes.keys_values = state->slots;
-        GecBlockPass pass = {in.input.layout, state->encoded, state->bert, .bert_queries = in.input.layout};
-        GecTensor *attended = gec_prefix_attend(tape, &model->decoder[n].self, x, in.prefixes);
-        x = gec_decoder_block(tape, &model->decoder[n], x, attended, &pass);
+        GecBlockPass pass = {in.input.layout, state->encoded, state->bert, .bert_queries = in.input.layout,
+                             .prefixes = &in.prefixes};
+        x = gec_decoder_block(tape, &model->decoder[n], x, &pass);
     }
-    project(tape, model->output, x, logits);
+    project(tape, model->output, gec_transformer_last_state(tape, model, x, 0), logits);
     return gec_tape_check(tape, err);
 }

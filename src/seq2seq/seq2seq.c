@@ -1,6 +1,9 @@
 #include "seq2seq/seq2seq.h"
 
-#include "tensor/weights_file.h"
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/utf8.h"
 
 void gec_seq2seq_release(GecSeq2Seq *seq2seq)
 {
@@ -8,6 +11,18 @@ void gec_seq2seq_release(GecSeq2Seq *seq2seq)
     gec_vocab_free(seq2seq->vocab);
     gec_bert_free(seq2seq->bert);
     gec_vocab_free(seq2seq->bert_vocab);
+    free(seq2seq->prefix);
+}
+
+bool gec_seq2seq_set_prefix(GecSeq2Seq *seq2seq, const char *prefix, GecError *err)
+{
+    enum { MAX_BYTES = 200 };
+    size_t length = strlen(prefix);
+    if (length > MAX_BYTES || !gec_utf8_is_text(prefix, length))
+        return gec_fail(err, "a prefix must be UTF-8, and at most %d bytes", MAX_BYTES);
+    free(seq2seq->prefix);
+    seq2seq->prefix = length ? strdup(prefix) : NULL;
+    return !length || seq2seq->prefix || gec_fail(err, "out of memory");
 }
 
 int gec_seq2seq_vocab_size(const GecSeq2Seq *seq2seq)
@@ -17,18 +32,18 @@ int gec_seq2seq_vocab_size(const GecSeq2Seq *seq2seq)
 
 // The start and end marks are words too, where both sides have them. Words that BERT had no room for go with
 // its last one.
-static bool align_words(const GecVocab *vocab, GecWordPieces bert, GecArena *arena, GecExample *example,
-                        GecError *err)
+static bool align_words(const GecVocab *vocab, int n_prefix_words, GecWordPieces bert, GecArena *arena,
+                        GecExample *example, GecError *err)
 {
     GecIds source = example->source;
     GecWordStart *starts = GEC_NEW(arena, GecWordStart, bert.n_words + 1, err);
     if (!starts)
         return false;
     int first = source.items[0] == GEC_ID_START, count = 0;
-    for (int at = first, word = 0; at < source.count - 1 && word < bert.n_words; at++) {
+    for (int at = first, word = -n_prefix_words; at < source.count - 1 && word < bert.n_words; at++) {
         if (at > first && !gec_vocab_starts_with_space(vocab, source.items[at]))
             continue;
-        if (at && bert.first_piece[word] > 0)
+        if (at && word >= 0 && bert.first_piece[word] > 0)
             starts[count++] = (GecWordStart){at, bert.first_piece[word]};
         word++;
     }
@@ -40,11 +55,25 @@ static bool align_words(const GecVocab *vocab, GecWordPieces bert, GecArena *are
     return true;
 }
 
+// One space follows the prefix, whether or not it was typed.
+static bool add_prefix(const GecSeq2Seq *seq2seq, const char *text, GecArena *arena, GecWords *words,
+                       GecExample *example, GecError *err)
+{
+    const char *prefix = seq2seq->prefix;
+    const char *whole =
+        gec_arena_printf(arena, err, "%s%s%s", prefix, prefix[strlen(prefix) - 1] == ' ' ? "" : " ", text);
+    example->unprefixed = example->source;
+    return whole && gec_words_split(prefix, arena, words, err) &&
+           gec_vocab_encode(seq2seq->vocab, whole, arena, &example->source, err);
+}
+
 bool gec_seq2seq_encode(const GecSeq2Seq *seq2seq, const char *text, GecArena *arena, GecExample *example,
                         GecError *err)
 {
     *example = (GecExample){0};
-    if (!gec_vocab_encode(seq2seq->vocab, text, arena, &example->source, err))
+    GecWords prefix = {0};
+    if (!gec_vocab_encode(seq2seq->vocab, text, arena, &example->source, err) ||
+        (seq2seq->prefix && !add_prefix(seq2seq, text, arena, &prefix, example, err)))
         return false;
     if (!seq2seq->bert)
         return true;
@@ -53,28 +82,5 @@ bool gec_seq2seq_encode(const GecSeq2Seq *seq2seq, const char *text, GecArena *a
         return gec_vocab_encode_cut(seq2seq->bert_vocab, text, max_pieces, arena, &example->bert, err);
     GecWordPieces pieces;
     return gec_vocab_encode_words(seq2seq->bert_vocab, text, max_pieces, arena, &pieces, err) &&
-           align_words(seq2seq->vocab, pieces, arena, example, err);
-}
-
-bool gec_seq2seq_digest(const GecSeq2Seq *seq2seq, GecDigest *digest, GecError *err)
-{
-    GecHasher *hasher = gec_hasher_new(err);
-    if (!hasher)
-        return false;
-    bool ok = gec_weights_hash(hasher, gec_transformer_weights(seq2seq->transformer), err) &&
-              (!seq2seq->bert || gec_weights_hash(hasher, gec_bert_weights(seq2seq->bert), err));
-    *digest = gec_hasher_finish(hasher);
-    return ok;
-}
-
-bool gec_seq2seq_prepack(GecSeq2Seq *seq2seq, bool as_int8, GecError *err)
-{
-    return gec_weights_pack(gec_transformer_weights(seq2seq->transformer), as_int8, err) &&
-           (!seq2seq->bert || gec_weights_pack(gec_bert_weights(seq2seq->bert), as_int8, err));
-}
-
-bool gec_seq2seq_unpack(GecSeq2Seq *seq2seq, GecError *err)
-{
-    return gec_weights_unpack(gec_transformer_weights(seq2seq->transformer), err) &&
-           (!seq2seq->bert || gec_weights_unpack(gec_bert_weights(seq2seq->bert), err));
+           align_words(seq2seq->vocab, (int)prefix.count, pieces, arena, example, err);
 }

@@ -6,14 +6,6 @@
 #include "data/vocab/vocab.h"
 #include "seq2seq/transformer.h"
 
-// A hypothesis may have max_length_a * (source pieces) + max_length_b pieces.
-typedef struct {
-    int beam, apd_max_gram;
-    double length_penalty, max_length_a;
-    int max_length_b;
-    bool int8; // it was tuned and scored in int8, so a CPU uses int8 by default
-} GecDecodeSettings;
-
 // Owns everything but the device.
 typedef struct {
     GecDevice *device;
@@ -22,19 +14,14 @@ typedef struct {
     GecBert *bert;         // NULL without fusion; it keeps its GED head if it was tuned with one
     GecVocab *bert_vocab;  // NULL without fusion
     bool is_right_to_left; // it writes its targets as gec_reverse_pieces leaves them
-    GecDecodeSettings decode;
+    char *prefix;          // names the task before each source, as "gec: "; or NULL
+
 } GecSeq2Seq;
 
-void gec_seq2seq_release(GecSeq2Seq *seq2seq); // frees its parts
+void gec_seq2seq_release(GecSeq2Seq *seq2seq);                                       // frees its parts
+bool gec_seq2seq_set_prefix(GecSeq2Seq *seq2seq, const char *prefix, GecError *err); // "" for none
 int gec_seq2seq_vocab_size(const GecSeq2Seq *seq2seq);
 
 // Fills the source side of `example` from tokenised text.
 bool gec_seq2seq_encode(const GecSeq2Seq *seq2seq, const char *text, GecArena *arena, GecExample *example,
                         GecError *err);
-
-// Of every weight, BERT's too.
-bool gec_seq2seq_digest(const GecSeq2Seq *seq2seq, GecDigest *digest, GecError *err);
-
-// Packing readies it for inference, after which it cannot be trained. Unpacking gives plain fp32.
-bool gec_seq2seq_prepack(GecSeq2Seq *seq2seq, bool as_int8, GecError *err);
-bool gec_seq2seq_unpack(GecSeq2Seq *seq2seq, GecError *err);

@@ -26,8 +26,13 @@ bool gec_transformer_shape_check(const GecTransformerShape *shape, GecError *err
         return gec_fail(err, "BERT's width cannot be %d", shape->bert_width);
     if (!(shape->epsilon >= 0 && shape->epsilon < 1))
         return gec_fail(err, "the norms' epsilon cannot be %g", shape->epsilon);
-    GecStackSizes encoder = {shape->n_encoder_layers, shape->width, shape->n_heads, shape->ffn_width,
-                             shape->vocab_size};
+    GecT5Shape t5 = shape->t5;
+    if (t5.n_buckets && (t5.n_buckets < 4 || t5.reach <= t5.n_buckets / 2 || t5.reach > GEC_MAX_SEQUENCE ||
+                         t5.n_buckets > GEC_MAX_SEQUENCE || shape->learns_positions))
+        return gec_fail(err, "relative positions cannot have %d buckets and reach %d pieces", t5.n_buckets,
+                        t5.reach);
+    GecStackSizes encoder = {shape->n_encoder_layers, shape->width,      shape->n_heads,
+                             shape->ffn_width,        shape->vocab_size, t5.head_width};
     GecStackSizes decoder = encoder;
     decoder.n_layers = shape->n_decoder_layers;
     return gec_stack_check(encoder, err) && gec_stack_check(decoder, err);
@@ -61,6 +66,23 @@ static void declare_positions(GecTransformer *model, GecEmbedding *embedding, co
                                        epsilon_of(shape));
 }
 
+static GecParam *declare_relative_positions(GecTransformer *model, const char *side)
+{
+    const GecTransformerShape *shape = &model->shape;
+    return shape->t5.n_buckets
+               ? gec_weights_declare(model->weights, side, "relative_positions", shape->t5.n_buckets,
+                                     shape->n_heads, (GecInit){GEC_INIT_NORMAL, 1})
+               : NULL;
+}
+
+static GecNorm declare_last_norm(GecTransformer *model, const char *side)
+{
+    const GecTransformerShape *shape = &model->shape;
+    return shape->t5.n_buckets ? gec_rms_norm_declare(model->weights, gec_name("%s.last_norm", side),
+                                                      shape->width, epsilon_of(shape))
+                               : (GecNorm){0};
+}
+
 // From the bottom up, since only the first weights of a model can be frozen.
 static void declare_weights(GecTransformer *model)
 {
@@ -68,21 +90,29 @@ static void declare_weights(GecTransformer *model)
     GecParam *target = declare_table(model, "target");
     model->target_embedding.pieces = target;
     model->source_embedding.pieces = shape->tying == GEC_TIE_ALL ? target : declare_table(model, "source");
-    model->output.weight = shape->tying == GEC_TIE_NONE ? declare_table(model, "output") : target;
+    model->output.weight =
+        shape->tying == GEC_TIE_NONE || shape->t5.has_own_output ? declare_table(model, "output") : target;
     declare_positions(model, &model->source_embedding, "encoder");
     declare_positions(model, &model->target_embedding, "decoder");
+    model->encoder_positions = declare_relative_positions(model, "encoder");
+    model->decoder_positions = declare_relative_positions(model, "decoder");
     GecBlockSpec spec = {shape->width,
                          shape->n_heads,
                          shape->ffn_width,
                          shape->uses_gelu ? GEC_GELU : GEC_RELU,
                          epsilon_of(shape),
                          .bert_width = shape->bert_width,
-                         .adds_bert = shape->adds_bert};
+                         .adds_bert = shape->adds_bert,
+                         .is_t5 = shape->t5.n_buckets,
+                         .is_gated = shape->t5.is_gated,
+                         .head_width = shape->t5.head_width};
     for (int n = 0; n < shape->n_encoder_layers; n++)
         model->encoder[n] = gec_block_declare(model->weights, gec_name("encoder.%d", n), &spec);
+    model->encoder_norm = declare_last_norm(model, "encoder");
     spec.is_decoder = true;
     for (int n = 0; n < shape->n_decoder_layers; n++)
         model->decoder[n] = gec_block_declare(model->weights, gec_name("decoder.%d", n), &spec);
+    model->decoder_norm = declare_last_norm(model, "decoder");
     if (shape->has_output_bias)
         model->output.bias =
             gec_weights_declare(model->weights, "output", "bias", 1, shape->vocab_size, (GecInit){0});
@@ -138,7 +168,7 @@ GecTransformer *gec_transformer_declare(GecDevice *device, const GecTransformerS
 bool gec_transformer_allocate(GecTransformer *model, GecError *err)
 {
     return gec_weights_allocate(model->weights, err) &&
-           (model->shape.learns_positions || fill_sinusoids(model, err));
+           (model->shape.learns_positions || model->shape.t5.n_buckets || fill_sinusoids(model, err));
 }
 
 GecTransformer *gec_transformer_new(GecDevice *device, const GecTransformerShape *shape, GecError *err)
@@ -209,10 +239,28 @@ GecWeightCounts gec_transformer_count(const GecTransformer *model)
     return counts;
 }
 
+static GecTensor *end_stack(GecTape *tape, GecNorm norm, GecTensor *x, float scale, float dropout)
+{
+    return norm.gain ? gec_scaled_dropout(tape, gec_add_norm(tape, norm, x, (GecBranches){0}), scale, dropout)
+                     : x;
+}
+
+GecTensor *gec_transformer_last_state(GecTape *tape, const GecTransformer *model, GecTensor *x, float dropout)
+{
+    float scale = model->shape.t5.scales_output ? 1 / sqrtf((float)model->shape.width) : 1;
+    return end_stack(tape, model->decoder_norm, x, scale, dropout);
+}
+
 GecMemory gec_transformer_encode(GecTape *tape, const GecTransformer *model, const GecPacked *source,
                                  GecMemory bert, GecDropouts dropouts)
 {
-    GecBlockPass pass = {source->layout, .bert = bert, source->layout, dropouts, gec_tape_mark(tape)};
+    GecBlockPass pass = {
+        source->layout,
+        .bert = bert,
+        source->layout,
+        dropouts,
+        gec_tape_mark(tape),
+        .positions = gec_relative_positions(tape, model->encoder_positions, model->shape.t5.reach, false)};
     // Attend to BERT only within each word, since a short run cannot learn that alignment.
     if (model->shape.adds_bert) {
         pass.bert_queries = source->words;
@@ -221,20 +269,24 @@ GecMemory gec_transformer_encode(GecTape *tape, const GecTransformer *model, con
     GecTensor *x = gec_embed(tape, &model->source_embedding, source, dropouts.dropout);
     for (int n = 0; n < model->shape.n_encoder_layers; n++)
         x = gec_encoder_block(tape, &model->encoder[n], x, &pass);
-    return (GecMemory){.states = x, .layout = source->layout};
+    return (GecMemory){.states = end_stack(tape, model->encoder_norm, x, 1, dropouts.dropout),
+                       .layout = source->layout};
 }
 
 GecTensor *gec_transformer_logits(GecTape *tape, const GecTransformer *model, const GecPacked *decoder_input,
                                   GecMemory encoded, GecMemory bert, GecDropouts dropouts)
 {
     GecLayout layout = decoder_input->layout;
-    GecBlockPass pass = {layout, encoded, bert, layout, dropouts, gec_tape_mark(tape)};
+    GecBlockPass pass = {
+        layout,
+        encoded,
+        bert,
+        layout,
+        dropouts,
+        gec_tape_mark(tape),
+        .positions = gec_relative_positions(tape, model->decoder_positions, model->shape.t5.reach, true)};
     GecTensor *x = gec_embed(tape, &model->target_embedding, decoder_input, dropouts.dropout);
-    for (int n = 0; n < model->shape.n_decoder_layers; n++) {
-        const GecBlock *block = &model->decoder[n];
-        GecTensor *attended =
-            gec_self_attend(tape, &block->self, x, (GecSelfAttentionInput){.layout = layout, .causal = true});
-        x = gec_decoder_block(tape, block, x, attended, &pass);
-    }
-    return gec_linear(tape, model->output, x);
+    for (int n = 0; n < model->shape.n_decoder_layers; n++)
+        x = gec_decoder_block(tape, &model->decoder[n], x, &pass);
+    return gec_linear(tape, model->output, gec_transformer_last_state(tape, model, x, dropouts.dropout));
 }

@@ -1,4 +1,4 @@
-// The post-norm Transformer (Vaswani et al. 2017), with BERT fused into every layer (Zhu et al. 2020).
+// The Transformer (Vaswani et al. 2017), with BERT fused into every layer (Zhu et al. 2020).
 #pragma once
 
 #include "data/example.h"
@@ -7,6 +7,16 @@
 
 // Which embeddings the output matrix shares.
 typedef enum { GEC_TIE_NONE, GEC_TIE_DECODER, GEC_TIE_ALL } GecTying;
+
+// Where T5 departs from the original. With buckets, a model has T5's blocks, a last norm on each side, and
+// no positions in its embeddings; and its decoder starts from GEC_ID_PAD.
+typedef struct {
+    int n_buckets, reach; // of relative positions
+    int head_width;
+    bool is_gated;
+    bool has_own_output; // though the two sides share their embeddings
+    bool scales_output;  // the last state is divided by the root of the width
+} GecT5Shape;
 
 typedef struct {
     int n_encoder_layers, n_decoder_layers, width, n_heads, ffn_width;
@@ -23,7 +33,18 @@ typedef struct {
     bool is_unscaled;      // the embeddings are not multiplied by the root of the width
     bool has_output_bias;
     double epsilon; // of the norms; 0 for 1e-5
+    GecT5Shape t5;
 } GecTransformerShape;
+
+static inline int gec_attention_width(const GecTransformerShape *shape) // of all heads together
+{
+    return shape->t5.head_width ? shape->n_heads * shape->t5.head_width : shape->width;
+}
+
+static inline int32_t gec_decoder_start(const GecTransformerShape *shape)
+{
+    return shape->t5.n_buckets ? GEC_ID_PAD : GEC_ID_END;
+}
 
 // The papers' sizes, and a small one for CPUs. The rest of the shape is the caller's to fill.
 typedef enum { GEC_SIZE_SMALL, GEC_SIZE_BASE, GEC_SIZE_BIG } GecTransformerSize;

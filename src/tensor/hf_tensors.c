@@ -39,6 +39,7 @@ void gec_hf_tensors_add(GecHfTensors *list, GecHfTensor tensor)
         return;
     tensor.n_parts = GEC_MAX(tensor.n_parts, 1);
     tensor.n_rows = tensor.n_rows ? tensor.n_rows : n_rows_of(&tensor);
+    tensor.n_cols = tensor.n_cols ? tensor.n_cols : n_cols_of(&tensor);
     *added = tensor;
 }
 
@@ -84,10 +85,10 @@ bool gec_hf_tensors_check(const GecHfTensors *list, GecError *err)
         if (!gec_tensor_files_shape(list->file, name.text, &shape, err))
             return false;
         size_t n_rows = shape.rank > 1 ? shape.dims[0] : 1, n_cols = shape.count / GEC_MAX(n_rows, 1);
-        if (n_rows != (size_t)tensor->n_rows || n_cols != (size_t)n_cols_of(tensor))
+        if (n_rows != (size_t)tensor->n_rows || n_cols != (size_t)tensor->n_cols)
             return gec_fail(err, "%s: '%s' has the shape [%zu, %zu], but config.json calls for [%d, %d]",
                             gec_tensor_files_name(list->file), name.text, n_rows, n_cols, tensor->n_rows,
-                            n_cols_of(tensor));
+                            tensor->n_cols);
         n_values += shape.count;
     }
     return n_values <= gec_tensor_files_bytes(list->file) ||
@@ -98,16 +99,17 @@ bool gec_hf_tensors_check(const GecHfTensors *list, GecError *err)
 // `part` is the tensor's place among the parameter's values.
 static bool read_part(const GecTensorFiles *file, const GecHfTensor *tensor, float *part, GecError *err)
 {
-    size_t n_cols = n_cols_of(tensor);
+    size_t n_cols = tensor->n_cols, n_own_cols = n_cols_of(tensor);
     GecName name = name_in_file(file, tensor);
-    if (!tensor->first_row && tensor->n_rows == n_rows_of(tensor))
+    if (!tensor->first_row && tensor->n_rows == n_rows_of(tensor) && n_cols == n_own_cols)
         return gec_tensor_files_read(file, name.text, part, tensor->n_rows, n_cols, err);
     float *rows = malloc(tensor->n_rows * n_cols * sizeof *rows);
     bool ok = rows ? gec_tensor_files_read(file, name.text, rows, tensor->n_rows, n_cols, err)
                    : gec_fail(err, "out of memory");
     for (int row = 0; ok && row < n_rows_of(tensor); row++)
-        memcpy(part + row * n_cols, rows + GEC_MIN(tensor->first_row + row, tensor->n_rows - 1) * n_cols,
-               n_cols * sizeof *rows);
+        memcpy(part + row * n_own_cols,
+               rows + GEC_MIN(GEC_MAX(tensor->first_row + row, 0), tensor->n_rows - 1) * n_cols,
+               n_own_cols * sizeof *rows);
     free(rows);
     return ok;
 }
@@ -142,8 +144,10 @@ static bool fill_tensor(const void *context, size_t index, float *rows, GecError
     if (values)
         gec_param_read(device, tensor->param, values);
     bool ok = device->ops.wait(device, err);
-    memcpy(rows + (size_t)tensor->first_row * n_cols_of(tensor),
-           (values ? values : tensor->values) + tensor->part * part_count, part_count * sizeof *rows);
+    size_t n_cols = n_cols_of(tensor), n_left_out = GEC_MAX(-tensor->first_row, 0) * n_cols;
+    memcpy(rows + GEC_MAX(tensor->first_row, 0) * n_cols,
+           (values ? values : tensor->values) + tensor->part * part_count + n_left_out,
+           (part_count - n_left_out) * sizeof *rows);
     free(values);
     return ok;
 }

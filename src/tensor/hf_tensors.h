@@ -13,10 +13,11 @@ typedef struct {
     GecName name;
     int part, n_parts;
     // Where the file's rows are not the parameter's: it has `n_rows`, and ours start at `first_row`. Rows
-    // that the file lacks repeat its last; those that we lack are written as zeros.
+    // that the file lacks repeat its nearest; those that we lack are written as zeros.
     int first_row, n_rows;
     bool is_matrix;      // even with one row
     const float *values; // to write in place of the parameter's
+    int n_cols;          // of a vector that is longer in the file, and is only read; else 0
 } GecHfTensor;
 
 // Running out of memory while listing makes the list's use fail, so callers need not check each step.

@@ -3,6 +3,12 @@
 
 #include "text/tokens.h"
 
+// What one member of a combination says of an edit.
+typedef struct {
+    bool is_proposed, is_made; // at any λ that it ran at, and at the one that was asked for
+    double probability;
+} GecVote;
+
 typedef struct {
     size_t first_token, end_token; // of the line
     const char *new_words;         // with single spaces between them
@@ -12,7 +18,8 @@ typedef struct {
     // The bytes [start, end) of the line give way to `replacement`: the new words, and any space they need.
     size_t start, end;
     const char *replacement;
-    bool continues; // the edit before it, as its part beyond a line break
+    bool continues;       // the edit before it, as its part beyond a line break
+    const GecVote *votes; // [GEC_MAX_COMBINED], of a combination; or NULL
 } GecEdit;
 
 typedef GEC_LIST(GecEdit) GecEdits; // left to right, never overlapping

@@ -31,6 +31,9 @@ typedef struct GecTask {
     // Runs the model on a batch and adds its summed loss to `sums`. Returns how many labels it had.
     int (*loss)(struct GecTask *task, GecTape *tape, GecBatchId batch, GecLossSums *sums);
     GecStream *stream; // if set, `loss` trains on its batch, and n_train_batches is an estimate
+    // If set, this parameter and those after it learn `head_speedup` times as fast, and are clipped apart.
+    const GecParam *first_of_head;
+    float head_speedup;
 } GecTask;
 
 // The shuffled order of an epoch, drawn again when the epoch changes.

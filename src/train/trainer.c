@@ -16,7 +16,7 @@ enum { CHUNK = 1 << 14 }; // values that are brought to the host at once
 typedef struct {
     GecLossSums sums;
     GecAdamOutcome outcome;
-    GecAdamStep step;
+    GecAdamStep step, head_step;
 } Meters;
 
 struct GecTrainer {
@@ -106,6 +106,27 @@ static bool sum_over_ranks(GecTrainer *trainer, double *n_labels, GecError *err)
     return gec_buckets_finish(&trainer->buckets, err);
 }
 
+// Returns how many weights come before the head.
+static size_t update_head(GecTrainer *trainer, GecAdamStep step)
+{
+    const GecTask *task = trainer->task;
+    size_t first = task->first_of_head->offset - task->first_trained->offset;
+    GecAdam adam = trainer->adam;
+    adam.weights += first;
+    adam.gradients += first;
+    adam.m += first;
+    adam.v += first;
+    adam.count -= first;
+    adam.step = &trainer->meters->head_step;
+    if (adam.compute_copy)
+        adam.compute_copy =
+            (char *)adam.compute_copy + first * gec_dtype_bytes(trainer->device->compute_type);
+    step.step_size *= task->head_speedup;
+    GEC_RUN(trainer->tape, upload, &trainer->meters->head_step, &step, sizeof step);
+    GEC_RUN(trainer->tape, adam, &adam);
+    return first;
+}
+
 bool gec_trainer_update(GecTrainer *trainer, GecUpdate update, GecError *err)
 {
     const GecTrainerSettings *settings = &trainer->settings;
@@ -128,8 +149,12 @@ bool gec_trainer_update(GecTrainer *trainer, GecUpdate update, GecError *err)
     GecAdamStep step = {.gradient_scale = 1 / (float)fmax(n_labels, 1),
                         .step_size = (float)(update.lr * bias_correction),
                         .decay = (float)(update.lr * settings->weight_decay)};
+    GecAdam adam = trainer->adam;
+    if (trainer->task->first_of_head)
+        adam.count = update_head(trainer, step);
     GEC_RUN(tape, upload, &trainer->meters->step, &step, sizeof step);
-    GEC_RUN(tape, adam, &trainer->adam);
+    if (adam.count)
+        GEC_RUN(tape, adam, &adam);
     return true;
 }
 

@@ -17,10 +17,11 @@ static inline GectrainModel *stub_model(StubRule *rule, GecTextStyle style)
 {
     GecError err;
     GectrainModel *model = GEC_NEW(test_arena(), GectrainModel, 1, &err);
-    *model = (GectrainModel){.models = {&model->models.seq2seq.base, .seq2seq = stub_corrector(rule, style)},
+    *model = (GectrainModel){.models = {&model->models.opened.seq2seq.rewriter.base,
+                                        .opened.seq2seq = stub_corrector(rule, style)},
                              .balance = {1, 0},
                              .lock = PTHREAD_MUTEX_INITIALIZER};
-    model->models.seq2seq.decoder.codec.decode = decode_words;
+    model->models.opened.seq2seq.decoder.codec.decode = decode_words;
     return model;
 }
 

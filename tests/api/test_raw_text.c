@@ -35,7 +35,7 @@ static void check_scripts(GecTextStyle style, GectrainOptions options, const cha
     for (size_t i = 0; i < count; i++) {
         script = cases[i][1];
         GectrainModel *model = stub_model(scripted_rule, style);
-        model->models.seq2seq.decoder.codec.knows =
+        model->models.opened.seq2seq.decoder.codec.knows =
             style.by_character || style.keeps_typography ? NULL : knows_ascii;
         assert_string_equal(corrected(model, cases[i][0], options), cases[i][2]);
     }
@@ -251,7 +251,7 @@ static void a_deletion_is_as_sure_as_the_choice_that_shows_it(void **state)
     for (size_t i = 0; i < GEC_COUNT(cases); i++) {
         script = cases[i][1];
         GectrainModel *model = stub_model(dropping_rule, ENGLISH);
-        model->models.seq2seq.decoder.codec.decode = stub_decode;
+        model->models.opened.seq2seq.decoder.codec.decode = stub_decode;
         GectrainResult *result = gectrain_correct(model, cases[i][0], &(GectrainOptions){.beam = 1}, NULL);
         assert_int_equal(result->n_edits, 1);
         assert_near(result->edits->confidence, 0.5, 1e-6);
@@ -356,7 +356,7 @@ static void random_text_survives(void **state)
     int n_changed = 0;
     for (size_t s = 0; s < GEC_COUNT(styles); s++) {
         GectrainModel *model = stub_model(copy_rule, styles[s]);
-        Stub *stub = (Stub *)model->models.seq2seq.decoder.predictor;
+        Stub *stub = (Stub *)model->models.opened.seq2seq.decoder.predictor;
         for (int round = 0; round < 1500; round++) {
             const char *text = random_text(&random);
             GectrainOptions options = {.tokenized = round % 3 == 0, .edit_all = round % 2};

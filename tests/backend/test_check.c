@@ -39,7 +39,7 @@ static void a_bf16_device_passes(void **state)
     (void)state;
     GecDevice device = {.ops = gec_reference_ops, .compute_type = GEC_BF16};
     Tally tally = check_ops(&device, NULL);
-    assert_int_equal(tally.n_ops, 16);
+    assert_int_equal(tally.n_ops, 18);
     // It adds up the keys' gradients in bf16, as no real device may.
     if (tally.n_failed)
         assert_string_equal(tally.failure.op_name, "attention_backward");
@@ -51,7 +51,7 @@ static void the_reference_has_true_gradients(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < 20; seed++) {
         Tally tally = check_gradients(NULL, seed);
-        assert_int_equal(tally.n_ops, 6);
+        assert_int_equal(tally.n_ops, 7);
         assert_string_equal(tally.failure.detail, "");
     }
 }

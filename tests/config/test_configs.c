@@ -31,15 +31,17 @@ static Outcome run_config(const GecConfig *config, const char *overrides)
     return outcome;
 }
 
-// A config's name says what it is made of. Those for a CPU, and their studies, also pretrain.
+// A config's name says what it is made of. The small model and its studies also pretrain.
 static void check_plan(const GecConfig *config)
 {
     if (strcmp(config->data.root, "sample") == 0)
         return;
     const char *plan = run_config(config, format("data.root=%s --dry-run", corpus_path(""))).out;
-    bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_cpu");
+    bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_small");
     const char *name =
         strstr(config->name, "no_pseudo") ? "" : format("%s%s", config->name, is_cpu_fusion ? "_pseudo" : "");
+    if (config->tagger.enabled || config->combine.enabled)
+        name = config->tagger.enabled ? "ged" : "fuse_ged";
     const struct {
         const char *in_name, *in_plan;
     } parts[] = {{"mask", "\n  mlm "},
@@ -50,7 +52,8 @@ static void check_plan(const GecConfig *config)
     for (size_t i = 0; i < GEC_COUNT(parts); i++)
         if (!strstr(name, parts[i].in_name) != !strstr(plan, parts[i].in_plan))
             fail_msg("%s, as to %s:\n%s", config->path, parts[i].in_name, plan);
-    assert_true(!config->run.cpu_alternative == !strstr(plan, "is sized for a CPU"));
+    assert_true((!config->run.cpu_alternative || config->run.inherits_alternative) ==
+                !strstr(plan, "is sized for a CPU"));
 }
 
 static void every_config_plans_on_the_real_corpora(void **state)
@@ -94,9 +97,11 @@ static const char *shrinking(const GecConfig *config)
         {config->bert.enabled, format("bert.model=%s", toy.bert)},
         {config->mlm.enabled, "mlm.max_updates=1"},
         {config->ged.enabled, "ged.max_updates=1 ged.frozen_layers=0"},
-        {init, format("model.init=%s", init && strstr(init, "bart") ? toy.bart : toy.bert)},
-        {!init && config->train.enabled, "vocab.size=320 model.width=8 model.heads=1 model.ffn=8 "
-                                         "model.encoder_layers=1 model.decoder_layers=1"},
+        {init, format("model.init=%s", init && strstr(init, "bert") ? toy.bert : toy.bart)},
+        {config->tagger.enabled, "model.frozen_layers=0"},
+        {!init && config->train.enabled && !config->tagger.enabled,
+         "vocab.size=320 model.width=8 model.heads=1 model.ffn=8 "
+         "model.encoder_layers=1 model.decoder_layers=1"},
         {config->pretrain.enabled,
          format("%s pretrain.max_updates=1 pretrain.update_freq=1", toy_pretraining())},
         {config->pseudo.noise.shares[GEC_NOISE_BACK_TRANSLATION] > 0, "reverse.max_updates=1"},
@@ -113,18 +118,41 @@ static const char *shrinking(const GecConfig *config)
     return overrides;
 }
 
+// A member takes few of the command line's keys, so each gets a config that holds them.
+static const char *shrunk_members(const GecConfig *config)
+{
+    const char *members = "";
+    for (size_t m = 0; config->combine.enabled && m < config->combine.members.count; m++) {
+        GecError err;
+        const char *name = config->combine.members.items[m].path;
+        const GecConfig *member = gec_config_read(format("configs/%s", name), NULL, 0, test_arena(), &err);
+        assert_ok(member);
+        const char *path = scratch_file(format("member-%s", name),
+                                        run("echo include = $PWD/configs/%s; printf '%%s\\n' %s | "
+                                            "sed -E 's/^([^=]*)\\.([^.=]*)=/[\\1]\\n\\2=/'",
+                                            name, shrinking(member))
+                                            .out);
+        members = format("%s%s%s", members, m ? "," : " combine.members=", path);
+    }
+    return members;
+}
+
 static void check_run(const GecConfig *config)
 {
-    run_config(config, shrinking(config));
+    run_config(config, format("%s%s", shrinking(config), shrunk_members(config)));
     const char *folder = format("%s/%s", scratch_path("runs"), config->name);
     json_t *results = parse_json(read_file(format("%s/results.json", folder)));
     const struct {
         bool is_expected;
         const char *key;
-    } parts[] = {{config->mlm.enabled, "mlm"},           {config->ged.enabled, "ged"},
-                 {config->pretrain.enabled, "pretrain"}, {config->train.enabled, "weights_digest"},
-                 {config->later[0].enabled, "train.2"},  {config->ensemble.enabled, "ensemble"},
-                 {config->sweep.enabled, "sweep"},       {config->eval.enabled, "test"}};
+    } parts[] = {{config->mlm.enabled, "mlm"},
+                 {config->ged.enabled, "ged"},
+                 {config->pretrain.enabled, "pretrain"},
+                 {config->train.enabled || config->combine.enabled, "weights_digest"},
+                 {config->later[0].enabled, "train.2"},
+                 {config->ensemble.enabled, "ensemble"},
+                 {config->sweep.enabled, "sweep"},
+                 {config->eval.enabled, "test"}};
     for (size_t i = 0; i < GEC_COUNT(parts); i++)
         if (parts[i].is_expected != (json_object_get(results, parts[i].key) != NULL))
             fail_msg("%s, as to %s", config->path, parts[i].key);

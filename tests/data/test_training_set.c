@@ -153,8 +153,11 @@ static void held_out_sources_are_dropped_from_every_corpus(void **state)
         bool is_there = false;
         assert_ok(gec_training_set_find(&set, source, test_arena(), &is_there, &err));
         assert_int_equal(is_there, !gec_sentence_set_has(&held_out, source));
-        if (is_there)
-            *GEC_PUSH(test_arena(), &kept, &err) = all.items[i];
+        if (!is_there)
+            continue;
+        GecPair *slot = GEC_PUSH(test_arena(), &kept, &err);
+        assert_ok(slot);
+        *slot = all.items[i];
     }
     assert_true(set.count == kept.count && kept.count <= all.count - 50);
     assert_ok(gec_training_set_sample(&set, SIZE_MAX, test_arena(), &sample, &err));

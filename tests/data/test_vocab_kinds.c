@@ -164,7 +164,7 @@ static void sentencepiece_sees_only_plain_bpe(void **state)
         char *changed = GEC_NEW(test_arena(), char, size_bytes + 8, &err);
         char *end = stpcpy(mempcpy(changed, bytes, size_bytes), additions[i]);
         assert_null(gec_vocab_from_bytes(changed, end - changed, &err));
-        assert_contains(err.message, "not a plain BPE model");
+        assert_contains(err.message, i < 3 ? "not a plain BPE model" : "neither T5 nor XLM-R");
     }
     gec_vocab_free(vocab);
 }

@@ -22,9 +22,12 @@ static void edit_passage(GecMarkup markup, const GecPassage *passage, size_t *n_
     GecWrittenLine line = {.text = passage->text.items};
     GecEdits edits = {0};
     require(gec_tokenize(line.style, line.text, arena, &line.tokens, err));
-    for (size_t t = passage->text.count % 3; t + 2 <= line.tokens.count; t += 2 + t % 2)
-        *GEC_PUSH(arena, &edits, err) =
-            (GecEdit){t, t + 1 + t / 4 % 2, WORDS[(t + passage->spans.count) % 4], .type = "R"};
+    for (size_t t = passage->text.count % 3; t + 2 <= line.tokens.count; t += 2 + t % 2) {
+        GecEdit *edit = GEC_PUSH(arena, &edits, err);
+        if (!edit)
+            __builtin_trap();
+        *edit = (GecEdit){t, t + 1 + t / 4 % 2, WORDS[(t + passage->spans.count) % 4], .type = "R"};
+    }
     require(gec_edits_place(&edits, &line, arena, err) &&
             gec_edits_to_source(markup, passage, edits, n_groups, arena, placed, err));
 }

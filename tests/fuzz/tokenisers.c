@@ -1,6 +1,7 @@
 // An input is text, for every tokeniser; or, if it is no text, a stored vocabulary. Text is tried as one too.
 #include "base/lines.h"
 #include "data/vocab/vocab.h"
+#include "data/vocab/wordpiece.h"
 #include "fuzz.h"
 #include "text/sentences.h"
 

@@ -106,7 +106,8 @@ static void raw_text_is_read_as_people_save_it(void **state)
 static void an_open_fence_is_reported(void **state)
 {
     (void)state;
-    assert_outcome(run("printf '\\n~~~\\n" WRONG "' | " TRAINED), 0, "\n~~~\n" RIGHT, "the first is standard input:2");
+    assert_outcome(run("printf '\\n~~~\\n" WRONG "' | " TRAINED), 0, "\n~~~\n" RIGHT,
+                   "the first is standard input:2");
 }
 
 static void the_last_operand_is_a_model_or_the_text(void **state)

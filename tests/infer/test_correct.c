@@ -16,8 +16,10 @@ static bool propose(GecCorrector *corrector, const GecCorrectorInput *inputs, si
     const Fixed *fixed = (Fixed *)corrector;
     for (size_t i = 0; i < n_inputs; i++) {
         GecCandidate *candidate = GEC_NEW(arena, GecCandidate, 1, err);
+        candidate->edits =
+            (GecEdits){GEC_NEW(arena, GecEdit, fixed->n_edits, err), fixed->n_edits, fixed->n_edits};
         for (size_t e = 0; e < fixed->n_edits; e++)
-            *GEC_PUSH(arena, &candidate->edits, err) = fixed->edits[e];
+            candidate->edits.items[e] = fixed->edits[e];
         results[i] = GEC_NEW(arena, GecCandidates, 1, err);
         *results[i] = (GecCandidates){candidate, 1, &fixed->cut, .n_cuts = fixed->cut > 0};
     }

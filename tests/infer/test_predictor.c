@@ -123,9 +123,9 @@ static void sharing_work_changes_no_bit(void **state)
     for (int as_int8 = 0; as_int8 <= 1; as_int8++) {
         GecModel *alone = untrained_model(*state, (Recipe){4, 320, 70}),
                  *shared = untrained_model(threaded, (Recipe){4, 320, 70});
-        assert_ok(gec_seq2seq_prepack(&shared->seq2seq, as_int8, &err) &&
-                  (!as_int8 || gec_seq2seq_prepack(&alone->seq2seq, true, &err)));
-        for (GecDecodeSettings decode = alone->seq2seq.decode; decode.beam > 0; decode.beam -= 4) {
+        assert_ok(gec_model_prepack(shared, as_int8, &err) &&
+                  (!as_int8 || gec_model_prepack(alone, true, &err)));
+        for (GecDecodeSettings decode = alone->decode; decode.beam > 0; decode.beam -= 4) {
             GecSearch search = {decode, lambdas, GEC_COUNT(lambdas), .batch = 3};
             const GecHypotheses *all = search_with(&shared, 1, search);
             for (int l = 0; l < search.n_lambdas; l++) {
@@ -148,7 +148,7 @@ static void sharing_work_changes_no_bit(void **state)
 static void an_ensemble_of_one_model_twice_is_that_model(void **state)
 {
     GecModel *model = untrained_model(*state, (Recipe){6, 320, 70});
-    GecSearch search = {model->seq2seq.decode, &(double){0.5}, .n_lambdas = 1};
+    GecSearch search = {model->decode, &(double){0.5}, .n_lambdas = 1};
     const GecHypotheses *once = search_with(&model, 1, search),
                         *twice = search_with((GecModel *[]){model, model}, 2, search);
     for (int s = 0; s < N_SENTENCES; s++)
@@ -180,7 +180,7 @@ static void right_to_left_members_add_their_score(void **state)
     GecModel *members[] = {untrained_model(*state, (Recipe){7, 320, 70}),
                            untrained_model(*state, (Recipe){8, 320, 0})};
     members[0]->seq2seq.is_right_to_left = true;
-    GecSearch search = {members[0]->seq2seq.decode, &(double){0.3}, 1, .n_best = 5};
+    GecSearch search = {members[0]->decode, &(double){0.3}, 1, .n_best = 5};
     const GecHypotheses *before = search_with(members + 1, 1, search),
                         *after = search_with(members, 2, search);
     for (int s = 0; s < N_SENTENCES; s++) {
@@ -205,7 +205,7 @@ static void ids_can_be_searched_without_a_vocabulary(void **state)
     model->seq2seq.vocab = NULL;
     GecPredictor *predictor = predictor_of((GecModel *[]){model}, 1, &err);
     GecExample source = {.source = {(int32_t[]){7, 8, 9, GEC_ID_END}, 4}};
-    GecSearch search = {model->seq2seq.decode, &(double){1}, .n_lambdas = 1};
+    GecSearch search = {model->decode, &(double){1}, .n_lambdas = 1};
     const GecHypotheses *found = gec_search(predictor, &search, &source, 1, &(int){4}, test_arena(), &err);
     assert_ok(found);
     assert_int_equal(found->items->pieces.count, 3);

@@ -25,7 +25,7 @@ static inline GecModel *untrained_model(GecDevice *device, Recipe recipe)
     assert_ok(model);
     model->training = json_object();
     GecSeq2Seq *seq2seq = &model->seq2seq;
-    seq2seq->decode = (GecDecodeSettings){5, 3, 1, 2, .max_length_b = 10};
+    model->decode = (GecDecodeSettings){5, 3, 1, 2, .max_length_b = 10};
     assert_ok(seq2seq->vocab = gec_vocab_learn(SENTENCES, GEC_COUNT(SENTENCES), recipe.vocab_size, &err));
     GecTransformerShape shape = {1, 2, 32, 2, 64, gec_vocab_size(seq2seq->vocab), .tying = GEC_TIE_NONE};
     if (recipe.bert_vocab_size) {

@@ -77,10 +77,21 @@ static void assert_logits(Case c, const GecTensor *logits)
     gec_tensor_files_close(file);
 }
 
+// Our first two rows are both their padding.
+static void sum_padding_rows(const GecParam *table)
+{
+    float *rows = table->gradient.data;
+    for (int j = 0, width = table->gradient.n_cols; j < width; j++)
+        rows[j] = rows[width + j] += rows[j];
+}
+
 static void assert_gradients(Case c, const GecWeights *weights, const GecWeights *expected)
 {
     GecError err;
     assert_ok(gec_tape_backward(c.tape, &err));
+    for (const GecParam *param = gec_weights_first(weights); param; param = param->next)
+        if (strstr(c.folder, "t5") && strstr(param->name, "embedding."))
+            sum_padding_rows(param);
     const GecParam *theirs = gec_weights_first(expected);
     for (const GecParam *ours = gec_weights_first(weights); ours; ours = ours->next, theirs = theirs->next)
         assert_close(ours->name, ours->gradient.data, theirs->master.data, gec_param_count(ours));
@@ -149,7 +160,7 @@ static void check_seq2seq(Case c)
         assert_ids(c, "target", i, pairs[i].target);
     }
     GecPacked source = gec_pack_side(c.tape, pairs, N_SENTENCES, GEC_SIDE_SOURCE);
-    GecPacked input = gec_pack_side(c.tape, pairs, N_SENTENCES, GEC_SIDE_DECODER_INPUT);
+    GecPacked input = gec_pack_decoder_input(c.tape, model, pairs, N_SENTENCES);
     GecMemory encoded = gec_transformer_encode(c.tape, model, &source, (GecMemory){0}, (GecDropouts){0});
     GecTensor *logits =
         gec_transformer_logits(c.tape, model, &input, encoded, (GecMemory){0}, (GecDropouts){0});
@@ -183,12 +194,66 @@ static void bart_is_that_of_transformers(void **state)
         check_seq2seq(open_case("bart", DEVICES[i]));
 }
 
+static void xlm_roberta_is_that_of_transformers(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < GEC_COUNT(DEVICES); i++)
+        check_encoder(open_case("xlm-roberta", DEVICES[i]));
+}
+
+static void t5_is_that_of_transformers(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < GEC_COUNT(DEVICES); i++) {
+        check_seq2seq(open_case("t5", DEVICES[i]));
+        check_seq2seq(open_case("flan-t5", DEVICES[i]));
+    }
+}
+
+// The tiny RoBERTa stands in the hub's cache for the encoder that the checkpoint's name implies.
+static void an_official_gector_checkpoint_gives_its_logits(void **state)
+{
+    (void)state;
+    const char *cache = scratch_path("hub"), *commit = "0123456789012345678901234567890123456789";
+    assert_int_equal(run("to=%1$s/models--FacebookAI--roberta-base; mkdir -p $to/refs $to/snapshots && "
+                         "printf %2$s > $to/refs/main && cp -r tests/parity/roberta $to/snapshots/%2$s",
+                         cache, commit)
+                         .status,
+                     0);
+    setenv("HF_HUB_CACHE", cache, true);
+    GecError err;
+    Case c = open_case("gector", "cpu");
+    GecModel *model = gec_model_file_open("tests/parity/gector/roberta_1_gectorv2.th", c.device, &err);
+    assert_ok(model);
+    GecWords sentences[N_SENTENCES];
+    for (int i = 0; i < N_SENTENCES; i++)
+        assert_ok(gec_words_split(text_of(c, "source", i), test_arena(), &sentences[i], &err));
+    const GecTagger *tagger = &model->tagger;
+    GecTaggerInput input = gec_tagger_input(c.tape, tagger, sentences, N_SENTENCES);
+    assert_logits(c, gec_bert_predict_tags(c.tape, tagger->bert,
+                                           gec_bert_encode(c.tape, tagger->bert, &input.pieces, 0),
+                                           input.rows, input.n_rows));
+    assert_near(tagger->biases.keep_bias, 0.2, 0);
+    assert_string_equal(gec_tag_apply(tagger->tags, gec_tag_name(tagger->tags, 3), "go", test_arena(), &err),
+                        "goes");
+    gec_model_free(model);
+
+    assert_null(gec_model_file_open(scratch_file("roberta_1_alone.th", ""), c.device, &err));
+    assert_contains(err.message, "labels.txt");
+    assert_null(gec_model_file_open(scratch_file("xlnet_0_gectorv2.th", ""), c.device, &err));
+    assert_contains(err.message, "Other encoders are not supported");
+    close_case(c);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bert_is_that_of_transformers),
         cmocka_unit_test(roberta_is_that_of_transformers),
         cmocka_unit_test(bart_is_that_of_transformers),
+        cmocka_unit_test(xlm_roberta_is_that_of_transformers),
+        cmocka_unit_test(t5_is_that_of_transformers),
+        cmocka_unit_test(an_official_gector_checkpoint_gives_its_logits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

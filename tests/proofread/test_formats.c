@@ -11,10 +11,10 @@ static const char *correct_as(StubRule *rule, bool is_tokenized, GecResultFormat
     size_t size_bytes;
     const double one = 1;
     GecSeq2SeqCorrector corrector = stub_corrector(rule, (GecTextStyle){0});
-    GecDocument document = {
-        {{{&one, 1}, .n_best = 5, .wants_confidence = true}, .parser = {.corrector = &corrector.base}},
-        .is_tokenized = is_tokenized,
-        .wants_tokens = true};
+    GecDocument document = {{{{&one, 1}, .n_best = 5, .wants_confidence = true},
+                             .parser = {.corrector = &corrector.rewriter.base}},
+                            .is_tokenized = is_tokenized,
+                            .wants_tokens = true};
     GecOutput output = {open_memstream(&written, &size_bytes), as, false};
     GecLineReader *reader = gec_line_reader_open(scratch_file("input.txt", text), &err);
     assert_ok(reader);

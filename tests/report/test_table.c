@@ -90,14 +90,11 @@ static void the_readme_repeats_the_kept_results_which_quote_no_corpus(void **sta
     assert_contains(table("docs/results/*.json"), "tiny_fuse_ged");
     const char *const names[] = {"bart_cpu", "bert_fuse_ged_cpu"};
     for (size_t i = 0; i < GEC_COUNT(names); i++) {
-        json_t *results = parse_json(read_file(format("docs/results/%s.json", names[i]))), *point;
-        const char *row = run("grep '^| `%s.ini`' README.md", names[i]).out;
-        double best = 0;
-        size_t place;
-        json_array_foreach (json_at(results, "sweep.points"), place, point)
-            best = GEC_MAX(best, json_number_value(json_at(point, "f")));
+        json_t *results = parse_json(read_file(format("docs/results/%s.json", names[i])));
+        double dev = json_number_value(json_at(results, "sweep.settings.balance.f"));
         assert_contains(
-            row, format("| %.1f | %.1f |", 100 * best, 100 * json_number_value(json_at(results, "test.f"))));
+            run("grep '^| `%s.ini`' README.md", names[i]).out,
+            format("| %.1f | %.1f |", 100 * dev, 100 * json_number_value(json_at(results, "test.f"))));
     }
 }
 

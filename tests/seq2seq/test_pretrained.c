@@ -73,7 +73,7 @@ static void test_bart_gives_the_logits_that_transformers_does(void **state)
     GecModel *bart = open_model(tiny_bart_folder("bart"));
     GecExample example;
     GecMemory encoded = encode(bart, "go the a", &example);
-    GecPacked input = gec_pack_side(tape, &example, 1, GEC_SIDE_DECODER_INPUT);
+    GecPacked input = gec_pack_decoder_input(tape, bart->seq2seq.transformer, &example, 1);
     const float *logits =
         gec_tensor_download(tape, gec_transformer_logits(tape, bart->seq2seq.transformer, &input, encoded,
                                                          (GecMemory){0}, (GecDropouts){0}));
@@ -147,7 +147,7 @@ static void test_a_bart_that_does_not_fit_is_refused(void **state)
     const struct {
         const char *file, *key, *value, *message;
     } cases[] = {
-        {"config.json", "model_type", "\"t5\"", "model_type is 't5'"},
+        {"config.json", "model_type", "\"pegasus\"", "model_type is 'pegasus'"},
         {"config.json", "activation_function", "\"swish\"", "activation_function is 'swish'"},
         {"config.json", "decoder_start_token_id", "0", "decoder_start_token_id is 0"},
         {"config.json", "encoder_layers", "3", "no tensor named 'model.encoder.layers.2."},
@@ -264,9 +264,9 @@ static void somebody_elses_model_can_be_told_that_it_reads_tokens(void **state)
     GecError err;
     GecEnsemble models;
     GecDevice *device = gec_device_open("cpu", 1, &err);
-    assert_ok(
-        gec_ensemble_open(&models, &(GecEnsembleSpec){&stored, 1, .reads = GEC_READS_TEXT}, device, &err));
-    assert_true(models.seq2seq.decoder.style.is_untokenized);
+    assert_ok(gec_ensemble_open(&models, &(GecEnsembleSpec){&stored, 1, .input.reads = GEC_READS_TEXT},
+                                device, &err));
+    assert_true(models.opened.seq2seq.decoder.style.is_untokenized);
     gec_ensemble_close(&models);
     gec_device_close(device);
 }

@@ -97,6 +97,25 @@ static void test_precision_edits_less_than_recall(void **state)
     assert_in_range(count_edits("precision"), 1, count_edits("recall") - 1);
 }
 
+static void test_a_combination_of_format_3_corrects_as_it_did(void **state)
+{
+    (void)state;
+    const char *model =
+        "tests/seq2seq/format-3-combination.h5"; // of the sample in ROT13, so it needs no English word lists
+    json_t *info = parse_json(run("$GECTRAIN info %s --json", model).out);
+    assert_string_equal(json_string_value(json_at(info, "weights_digest")),
+                        "293cf89c26d283d57184ae265f8bd343f5b02bfaa1af31976185c62edc039b5f");
+    json_t *line = parse_json(run("echo 'ur fbzrgvzrf obeebjf n pbng .' | $GECTRAIN correct %s --tokenized "
+                                  "--device cpu --format jsonl",
+                                  model)
+                                  .out);
+    assert_string_equal(json_string_value(json_at(line, "corrected")), "Hr fbzrgvzrf obeebjf n pbng .");
+    assert_near(json_number_value(json_at(json_array_get(json_at(line, "edits"), 0), "confidence")), 0.8777,
+                1e-3);
+    assert_contains(run("echo a b | $GECTRAIN noise --reverse %s edit_table=0 back_translation=1", model).err,
+                    "no seq2seq model");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +125,7 @@ int main(void)
         cmocka_unit_test(test_format_3_opens_whole_and_works_as_it_did),
         cmocka_unit_test(test_output_is_the_same_each_time_and_in_any_locale),
         cmocka_unit_test(test_precision_edits_less_than_recall),
+        cmocka_unit_test(test_a_combination_of_format_3_corrects_as_it_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,7 +57,7 @@ static const float *logits_of(Fixture *fixture, const GecExample *examples, int 
     GecDropouts noise = {0.3f, 0.3f, 0}; // which evaluation must ignore
     GecMemory bert = gec_bert_states(tape, fixture->seq2seq.bert, examples, n_examples, 0.1f);
     GecPacked source = gec_pack_side(tape, examples, n_examples, GEC_SIDE_SOURCE);
-    GecPacked input = gec_pack_side(tape, examples, n_examples, GEC_SIDE_DECODER_INPUT);
+    GecPacked input = gec_pack_decoder_input(tape, model, examples, n_examples);
     GecMemory encoded = gec_transformer_encode(tape, model, &source, bert, noise);
     return gec_tensor_download(tape, gec_transformer_logits(tape, model, &input, encoded, bert, noise));
 }

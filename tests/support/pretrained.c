@@ -64,9 +64,7 @@ const char *tiny_bart_folder(const char *name)
     const char *folder = scratch_path(name), *path = scratch_path("tiny-bart.h5");
     if (gec_is_folder(folder))
         return folder;
-    GecSeq2Seq bart = {.device = gec_device_open("reference", 1, &err),
-                       .vocab = tiny_byte_bpe(),
-                       .decode = {1, 1, .max_length_b = 1}};
+    GecSeq2Seq bart = {.device = gec_device_open("reference", 1, &err), .vocab = tiny_byte_bpe()};
     GecTransformerShape shape = {2,
                                  3,
                                  16,
@@ -80,7 +78,8 @@ const char *tiny_bart_folder(const char *name)
                                  .has_output_bias = true};
     assert_ok(bart.transformer = gec_transformer_new(bart.device, &shape, &err));
     fill(gec_transformer_weights(bart.transformer));
-    assert_ok(gec_model_file_save(&(GecModel){.seq2seq = bart}, path, &err));
+    assert_ok(
+        gec_model_file_save(&(GecModel){.decode = {1, 1, .max_length_b = 1}, .seq2seq = bart}, path, &err));
     assert_ok(gec_export(path, GEC_EXPORT_WHOLE, folder, bart.device, &err));
     set_in_folder(folder, "config.json", "gectrain", NULL);
     gec_seq2seq_release(&bart);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares gectrain's BERT or RoBERTa with Hugging Face's: pieces of every sentence, states of a sample.
+"""Compares gectrain's BERT, RoBERTa or XLM-R with Hugging Face's: all pieces, and the states of a sample.
 
 Needs torch, transformers and h5py.
 """
@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("m2", type=Path, help="an M2 file, whose sources are used")
     parser.add_argument("--model", default="google-bert/bert-base-cased", help="a folder or a hub name")
     args = parser.parse_args()
-    files = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "model.safetensors"]
+    files = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "*.bpe.model", "model.safetensors"]
     folder = (
         args.model
         if Path(args.model).is_dir()
@@ -38,8 +38,8 @@ def main() -> None:
             states, logits = torch.from_numpy(file["states"][()]), torch.from_numpy(file["logits"][()])
 
     model = transformers.AutoModelForMaskedLM.from_pretrained(folder).eval()
-    is_roberta = model.config.model_type == "roberta"
-    spaced = [" " + sentence for sentence in sentences] if is_roberta else sentences
+    is_roberta = model.config.model_type.endswith("roberta")
+    spaced = [" " + sentence for sentence in sentences] if model.config.model_type == "roberta" else sentences
     their_pieces = transformers.AutoTokenizer.from_pretrained(folder)(spaced, truncation=True)["input_ids"]
     their_states: list[torch.Tensor] = []
     with torch.no_grad():

@@ -12,7 +12,15 @@ from pathlib import Path
 
 import torch
 import transformers
-from probe import copying_logits, probe_logits, report, run_gectrain, shuffled_sources
+from probe import (
+    as_transformers_has_them,
+    copying_logits,
+    probe_logits,
+    report,
+    report_pieces,
+    run_gectrain,
+    shuffled_sources,
+)
 
 
 def compare(path: Path, folder: Path, sentences: list[str]) -> list[bool]:
@@ -21,15 +29,14 @@ def compare(path: Path, folder: Path, sentences: list[str]) -> list[bool]:
     missing = [key for key in loading["missing_keys"] if not key.startswith("pooler.")]
     their_pieces = transformers.AutoTokenizer.from_pretrained(folder)(sentences)["input_ids"]
     verdicts = [report(f"{path} as {name}: missing tensors", len(missing), 0)]
-    if name.startswith(("Bert", "Roberta")):
+    if name.startswith(("Bert", "Roberta", "XLMRoberta")):
         _, logits = probe_logits("head", path, sentences)
         with torch.no_grad():
             theirs = model.eval()(torch.tensor(their_pieces[:1]))[0][0]
     else:
-        pieces, logits = probe_logits("corrector", path, sentences)
-        n_different = sum(a != b for a, b in zip(pieces, their_pieces, strict=True))
-        verdicts.append(report(f"sentences of {len(sentences)} whose pieces differ", n_different, 0))
-        theirs = copying_logits(model.eval(), pieces, len(logits))[:, : logits.shape[1]]
+        pieces, logits = as_transformers_has_them(model, *probe_logits("corrector", path, sentences))
+        verdicts.append(report_pieces(pieces, their_pieces))
+        theirs = copying_logits(model.eval(), pieces, logits.shape)
     return [*verdicts, report("largest difference in logits", (logits - theirs).abs().max().item(), 1e-3)]
 
 

@@ -113,7 +113,7 @@ static bool probe_corrector(Probe *probe, const char *model_path, const char *pa
     int count = GEC_MIN(lines.count, N_COPIED);
     gec_tape_begin(tape, (GecPass){0});
     GecPacked source = gec_pack_side(tape, examples, count, GEC_SIDE_SOURCE);
-    GecPacked input = gec_pack_side(tape, examples, count, GEC_SIDE_DECODER_INPUT);
+    GecPacked input = gec_pack_decoder_input(tape, model->seq2seq.transformer, examples, count);
     GecMemory bert = gec_bert_states(tape, model->seq2seq.bert, examples, count, 0);
     GecMemory encoded =
         gec_transformer_encode(tape, model->seq2seq.transformer, &source, bert, (GecDropouts){0});

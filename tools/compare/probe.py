@@ -44,15 +44,23 @@ def probe_logits(mode: str, model: str | Path, sentences: list[str]) -> tuple[li
             return read_json(file, "pieces") if "pieces" in file else [], torch.from_numpy(file["logits"][()])
 
 
-def copying_logits(model: Any, pieces: list[list[int]], n_rows: int) -> torch.Tensor:
+def as_transformers_has_them(
+    model: Any, pieces: list[list[int]], logits: torch.Tensor
+) -> tuple[list[list[int]], torch.Tensor]:
+    """T5's ids are one less than gectrain's."""
+    shift = int(model.config.model_type in ("t5", "mt5"))
+    return [[piece - shift for piece in row] for row in pieces], logits[:, shift:]
+
+
+def copying_logits(model: Any, pieces: list[list[int]], shape: torch.Size) -> torch.Tensor:
     """What probe's corrector mode computes, from a model of Transformers."""
     logits: list[torch.Tensor] = []
     with torch.no_grad():
-        while sum(map(len, logits)) < n_rows:
+        while sum(map(len, logits)) < shape[0]:
             ids = pieces[len(logits)]
             read = [model.config.decoder_start_token_id, *ids[:-1]]
             logits.append(model(torch.tensor([ids]), decoder_input_ids=torch.tensor([read])).logits[0])
-    return torch.cat(logits)
+    return torch.cat(logits)[:, : shape[1]]
 
 
 def run_gectrain(*arguments: str | Path, lines: list[str] | None = None) -> list[str]:
@@ -71,3 +79,11 @@ def report(what: str, difference: float, limit: float) -> bool:
     agrees = difference <= limit
     print(f"{'ok    ' if agrees else 'FAILED'} {what}: {difference:.3g} (limit {limit:g})")
     return agrees
+
+
+def report_pieces(ours: list[list[int]], theirs: list[list[int]]) -> bool:
+    """The same pieces in another order, as o|oooo and oooo|o, are a tie between two cuts."""
+    differing = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b]
+    n_ties = sum(sorted(a) == sorted(b) for a, b in differing)
+    what = f"sentences of {len(ours)} whose pieces differ, besides {n_ties} by a tie"
+    return report(what, len(differing) - n_ties, 0)

@@ -1,5 +1,7 @@
 #include "backend/check/cases.h"
 
+#include <math.h>
+
 enum { MAX_SENTENCES = 6 };
 
 // Lengths of queries and of keys, by sentence. Their count is odd, so each meets every option.
@@ -29,6 +31,23 @@ static GecSpan *lay_out(GecTrial *trial, const int32_t *lengths, int count, int 
     return gec_trial_struct(trial, spans, count * sizeof *spans);
 }
 
+// In every third case.
+static GecPositionBias position_bias(GecTrial *trial, int n_heads)
+{
+    enum { N_BUCKETS = 7, REACH = 20 };
+    if (trial->index % 3 != 2)
+        return (GecPositionBias){0};
+    return (GecPositionBias){GEC_MATRIX(trial, "table", N_BUCKETS, n_heads, .is_f32 = true),
+                             gec_trial_ids(trial, "buckets", 2 * REACH + 1, 0, N_BUCKETS), REACH,
+                             .is_unscaled = gec_trial_option(trial, 2)};
+}
+
+// Of keys and queries, so that scores have the same spread whether they are scaled or not.
+static float key_spread(const GecPositionBias *bias, int width_per_head)
+{
+    return bias->is_unscaled ? powf((float)width_per_head, -0.25f) : 1;
+}
+
 static GecAttention attention_arguments(GecTrial *trial, int width_per_head)
 {
     int batch = trial->index % GEC_COUNT(batches), n_queries = 0, n_keys = 0;
@@ -38,8 +57,10 @@ static GecAttention attention_arguments(GecTrial *trial, int width_per_head)
     op.queries = lay_out(trial, batches[batch].queries, op.n_sentences, &n_queries, &op.max_queries);
     op.keys = lay_out(trial, batches[batch].keys, op.n_sentences, &n_keys, &op.max_keys);
     int width = op.n_heads * width_per_head;
-    op.q = GEC_MATRIX(trial, "q", n_queries, width, .spread = 1.5f);
-    op.k = GEC_MATRIX(trial, "k", n_keys, width);
+    op.bias = position_bias(trial, op.n_heads);
+    float spread = key_spread(&op.bias, width_per_head);
+    op.q = GEC_MATRIX(trial, "q", n_queries, width, .spread = 1.5f * spread);
+    op.k = GEC_MATRIX(trial, "k", n_keys, width, .spread = spread);
     op.v = GEC_MATRIX(trial, "v", n_keys, width);
     op.out = GEC_MATRIX(trial, "out", n_queries, width, .is_output = true);
     return op;
@@ -56,9 +77,14 @@ static void attend_both_ways(GecTrial *trial, int width_per_head)
     GecAttentionBackward op = {.forward = attention_arguments(trial, width_per_head)};
     int n_queries = op.forward.q.n_rows, n_keys = op.forward.k.n_rows, width = op.forward.q.n_cols;
     op.d_out = GEC_MATRIX(trial, "d_out", n_queries, width);
-    op.d_q = GEC_MATRIX(trial, "d_q", n_queries, width, .is_output = true);
-    op.d_k = GEC_MATRIX(trial, "d_k", n_keys, width, .is_output = true);
+    float unit = 1 / key_spread(&op.forward.bias, width_per_head); // smaller keys have larger gradients
+    op.d_q = GEC_MATRIX(trial, "d_q", n_queries, width, .is_output = true, .unit = unit);
+    op.d_k = GEC_MATRIX(trial, "d_k", n_keys, width, .is_output = true, .unit = unit);
     op.d_v = GEC_MATRIX(trial, "d_v", n_keys, width, .is_output = true);
+    GecMatrix table = op.forward.bias.table;
+    if (table.data)
+        op.d_table = GEC_MATRIX(trial, "d_table", table.n_rows, table.n_cols, .is_f32 = true,
+                                .is_dense = true, .unit = 10);
     GEC_TRY_OP(trial, attention, &op.forward);
     GEC_TRY_OP(trial, attention_backward, &op);
 }
@@ -88,8 +114,10 @@ void gec_case_path_attention(GecTrial *trial)
     op.paths = gec_trial_struct(trial, paths, n_rows * sizeof *paths);
     op.slots = gec_trial_ids(trial, "slots", N_SLOTS, 0, N_NODES);
     int width = op.n_heads * head_width(trial);
-    op.q = GEC_MATRIX(trial, "q", n_rows, width, .spread = 1.5f);
-    op.k = GEC_MATRIX(trial, "k", N_NODES, width);
+    op.bias = position_bias(trial, op.n_heads);
+    float spread = key_spread(&op.bias, head_width(trial));
+    op.q = GEC_MATRIX(trial, "q", n_rows, width, .spread = 1.5f * spread);
+    op.k = GEC_MATRIX(trial, "k", N_NODES, width, .spread = spread);
     op.v = GEC_MATRIX(trial, "v", N_NODES, width);
     op.out = GEC_MATRIX(trial, "out", n_rows, width, .is_output = true);
     GEC_TRY_OP(trial, path_attention, &op);

@@ -6,7 +6,7 @@
 #include "backend/reference/element.h"
 #include "backend/reference/reference.h"
 
-enum { N_ROWS = 5, WIDTH = 6, N_CASES = 4 };
+enum { N_ROWS = 5, WIDTH = 6, N_CASES = 8 };
 static const float nudge = 1.0f / 256;
 static const double tolerance = 2e-3;
 
@@ -136,6 +136,21 @@ static void study_activation(Study *study)
     compare(study, "x", op.x, op.gradient);
 }
 
+static double gated_objective(Study *study)
+{
+    GEC_TRY_OP(&study->trial, gated_gelu, &(GecGatedGelu){study->x, study->out});
+    return weighted_out(study);
+}
+
+static void study_gated(Study *study)
+{
+    study->x = GEC_MATRIX(&study->trial, "input", N_ROWS, 2 * WIDTH);
+    GecMatrix gradient = GEC_MATRIX(&study->trial, "gradient", N_ROWS, 2 * WIDTH);
+    GEC_TRY_OP(&study->trial, copy_rows, &(GecCopyRows){study->x, gradient, .n_rows = N_ROWS});
+    GEC_TRY_OP(&study->trial, gated_gelu_backward, &(GecGatedGelu){gradient, study->d_out});
+    compare(study, "x", study->x, gradient);
+}
+
 static double add_norm_objective(Study *study)
 {
     GEC_TRY_OP(&study->trial, add_norm, study->op);
@@ -147,7 +162,7 @@ static void study_add_norm(Study *study)
     GecTrial *trial = &study->trial;
     GecAddNorm op = {.residual = random_rows(study, N_ROWS), .epsilon = 0.1f, .out = study->out};
     op.gain = random_rows(study, 1);
-    op.bias = random_rows(study, 1);
+    op.bias = gec_trial_option(trial, 2) ? (GecMatrix){0} : random_rows(study, 1);
     op.normalised = zero_rows(study, N_ROWS);
     op.inverse_deviation = zero_rows(study, 1).data;
     GecAddNormBackward backward = {.d_out = study->d_out,
@@ -156,7 +171,7 @@ static void study_add_norm(Study *study)
                                    .gain = op.gain,
                                    .d_residual = zero_rows(study, N_ROWS)};
     backward.d_gain = zero_rows(study, 1);
-    backward.d_bias = zero_rows(study, 1);
+    backward.d_bias = op.bias.data ? zero_rows(study, 1) : op.bias;
     for (int i = 0; i < 2; i++) {
         op.branches[i] = (GecBranch){.x = random_rows(study, N_ROWS), .weight = i ? 0.5f : 1};
         op.branches[i].dropout = gec_trial_dropout(trial, gec_trial_option(trial, i));
@@ -196,12 +211,19 @@ static void study_attention(Study *study)
     GecMatrix *inputs[] = {&op.forward.q, &op.forward.k, &op.forward.v, &op.d_q, &op.d_k, &op.d_v};
     for (size_t i = 0; i < GEC_COUNT(inputs); i++)
         *inputs[i] = random_rows(study, N_ROWS);
+    if (gec_trial_option(trial, 2)) {
+        static const int32_t buckets[] = {0, 1, 2};
+        op.forward.bias =
+            (GecPositionBias){GEC_MATRIX(trial, "table", 3, 2), buckets, 1, .is_unscaled = trial->index < 7};
+        op.d_table = GEC_MATRIX(trial, "gradient", 3, 2, .values = (const float[6]){0}, .is_dense = true);
+    }
     GEC_TRY_OP(trial, attention, &op.forward);
     GEC_TRY_OP(trial, attention_backward, &op);
     study->op = &op.forward;
     compare(study, "q", op.forward.q, op.d_q);
     compare(study, "k", op.forward.k, op.d_k);
     compare(study, "v", op.forward.v, op.d_v);
+    compare(study, "table", op.forward.bias.table, op.d_table);
 }
 
 static double loss_objective(Study *study)
@@ -237,6 +259,7 @@ static const struct {
     {"matmul", study_linear, linear_objective},
     {"embed_backward", study_embed, embed_objective},
     {"activate_backward", study_activation, activation_objective},
+    {"gated_gelu_backward", study_gated, gated_objective},
     {"add_norm_backward", study_add_norm, add_norm_objective},
     {"attention_backward", study_attention, attention_objective},
     {"cross_entropy", study_loss, loss_objective},

@@ -33,7 +33,8 @@ void gec_case_copy_rows(GecTrial *trial)
     int n_rows = gec_case_rows(trial), width = gec_case_width(trial), n_stored = n_rows + 3;
     bool gathers = gec_trial_option(trial, 0), scatters = gec_trial_option(trial, 1);
     int types = trial->index / 16; // the four pairs of types, then in place
-    GecCopyRows op = {.n_rows = n_rows, .accumulate = gec_trial_option(trial, 2)};
+    GecCopyRows op = {
+        .n_rows = n_rows, .accumulate = gec_trial_option(trial, 2), .weight = trial->index % 3 ? 0 : 0.75f};
     op.dropout = gec_trial_dropout(trial, gec_trial_option(trial, 3));
     op.in =
         GEC_MATRIX(trial, "in", n_stored, width, .is_bf16 = types & 1, .is_f32 = types == 0 || types == 2);
@@ -96,6 +97,31 @@ void gec_case_activate_backward(GecTrial *trial)
     GEC_TRY_OP(trial, activate_backward, &op);
 }
 
+static GecGatedGelu gated_arguments(GecTrial *trial, bool is_backward)
+{
+    int n_rows = gec_case_rows(trial), width = gec_case_width(trial);
+    float spread = gec_trial_option(trial, 0) ? 30 : 2;
+    return (GecGatedGelu){GEC_MATRIX(trial, "x", n_rows, 2 * width, .spread = spread, .unit = spread),
+                          GEC_MATRIX(trial, "out", n_rows, width, .is_output = !is_backward, .unit = spread)};
+}
+
+void gec_case_gated_gelu(GecTrial *trial)
+{
+    GecGatedGelu op = gated_arguments(trial, false);
+    GEC_TRY_OP(trial, gated_gelu, &op);
+}
+
+void gec_case_gated_gelu_backward(GecTrial *trial)
+{
+    GecGatedGelu op = gated_arguments(trial, true);
+    GEC_TRY_OP(trial, gated_gelu_backward, &op);
+}
+
+static bool is_rms_norm(const GecTrial *trial)
+{
+    return trial->index % 3 == 2;
+}
+
 static void make_branches(GecTrial *trial, GecBranch branches[2], bool is_output)
 {
     for (int i = 0; i < 2; i++) {
@@ -112,10 +138,11 @@ void gec_case_add_norm(GecTrial *trial)
 {
     int n_rows = gec_case_rows(trial), width = gec_case_width(trial);
     GecAddNorm op = {.epsilon = GEC_PICK(trial, 0, 1) ? 1e-5f : 0.1f};
-    op.residual = GEC_MATRIX(trial, "residual", n_rows, width, .mean = 3);
+    op.residual = GEC_MATRIX(trial, "residual", n_rows, width, .mean = 3, .is_f32 = is_rms_norm(trial));
     make_branches(trial, op.branches, false);
     op.gain = GEC_MATRIX(trial, "gain", 1, width, .is_f32 = true);
-    op.bias = GEC_MATRIX(trial, "bias", 1, width, .is_f32 = true);
+    if (!is_rms_norm(trial))
+        op.bias = GEC_MATRIX(trial, "bias", 1, width, .is_f32 = true);
     op.out = GEC_MATRIX(trial, "out", n_rows, width, .is_output = true);
     if (gec_trial_option(trial, 3)) {
         GecMatrix branch = op.branches[!op.branches[0].x.data].x;
@@ -137,9 +164,11 @@ void gec_case_add_norm_backward(GecTrial *trial)
     op.inverse_deviation =
         GEC_MATRIX(trial, "inverse_deviation", 1, n_rows, .is_f32 = true, .mean = 1, .spread = 0.3f).data;
     op.gain = GEC_MATRIX(trial, "gain", 1, width, .is_f32 = true);
-    op.d_residual = GEC_MATRIX(trial, "d_residual", n_rows, width, .is_output = !op.accumulate);
+    op.d_residual = GEC_MATRIX(trial, "d_residual", n_rows, width, .is_f32 = is_rms_norm(trial),
+                               .is_output = !op.accumulate);
     make_branches(trial, op.d_branches, true);
     op.d_gain = GEC_MATRIX(trial, "d_gain", 1, width, .is_f32 = true);
-    op.d_bias = GEC_MATRIX(trial, "d_bias", 1, width, .is_f32 = true);
+    if (!is_rms_norm(trial))
+        op.d_bias = GEC_MATRIX(trial, "d_bias", 1, width, .is_f32 = true);
     GEC_TRY_OP(trial, add_norm_backward, &op);
 }

@@ -15,11 +15,13 @@ struct Head {
     bool causal;
     float scale;
     Dropout dropout;
+    GecPositionBias bias;
 
     INLINE explicit Head(const GecAttention &op)
         : queries(op.queries[blockIdx.x / op.n_heads]), keys(op.keys[blockIdx.x / op.n_heads]),
           index(blockIdx.x % op.n_heads), n_heads(op.n_heads), width(op.q.n_cols / op.n_heads),
-          causal(op.causal), scale(1 / sqrtf(width)), dropout(op.dropout)
+          causal(op.causal), scale(op.bias.is_unscaled ? 1 : 1 / sqrtf(width)), dropout(op.dropout),
+          bias(op.bias)
     {
     }
 
@@ -37,6 +39,11 @@ struct Head {
     INLINE bool sees(int query, int key) const
     {
         return key < keys.length && (!causal || key <= query);
+    }
+
+    INLINE float score(float dot, int query, int key) const
+    {
+        return dot * scale + gec_position_bias(&bias, index, query, key);
     }
 
     // Among all the op's queries and heads.
@@ -97,8 +104,8 @@ INLINE auto score(const ForwardTiles<Cores> &tiles, const Head &head, int first_
     auto scores = Cores::dot_rows(tiles.q, tiles.k);
     FOR_ROWS (r)
         FOR_PAIRS (n) {
-            bool is_seen = head.sees(first_query + Cores::row(r), first_key + Cores::col(n));
-            scores.at[r][n] = is_seen ? scores.at[r][n] * head.scale : -INFINITY;
+            int query = first_query + Cores::row(r), key = first_key + Cores::col(n);
+            scores.at[r][n] = head.sees(query, key) ? head.score(scores.at[r][n], query, key) : -INFINITY;
         }
     return scores;
 }
@@ -122,7 +129,7 @@ INLINE void store_row(const GecMatrix &x, const typename Cores::Share &share, in
 }
 
 template <typename Cores>
-static __global__ void __launch_bounds__(Cores::N_THREADS) attention_kernel(GecAttention op)
+static __global__ void __launch_bounds__(Cores::N_THREADS, 2) attention_kernel(GecAttention op)
 {
     ForwardTiles<Cores> &tiles = *shared<ForwardTiles<Cores>>();
     Head head(op);
@@ -159,7 +166,7 @@ struct alignas(8) QueryFacts {
 // hand.
 template <typename Cores>
 static __global__ void __launch_bounds__(Cores::N_THREADS)
-    d_queries_kernel(GecAttentionBackward op, QueryFacts *all_facts)
+    d_queries_kernel(GecAttentionBackward op, QueryFacts *all_facts, float *all_d_scores)
 {
     BackwardTiles<Cores> &tiles = *shared<BackwardTiles<Cores>>();
     Head head(op.forward);
@@ -207,6 +214,14 @@ static __global__ void __launch_bounds__(Cores::N_THREADS)
             FOR_PAIRS (n)
                 d_scores.at[r][n] =
                     expf(scores.at[r][n] - facts[r].log_total) * (d_weights.at[r][n] - facts[r].expected);
+        if (all_d_scores)
+            FOR_ROWS (r)
+                FOR_PAIRS (n) {
+                    int query = first_query + Cores::row(r), key = first_key + Cores::col(n);
+                    if (query < head.queries.length && head.sees(query, key))
+                        all_d_scores[(size_t)head.number(query) * op.forward.max_keys + key] =
+                            d_scores.at[r][n];
+                }
         Cores::add_weighted_rows(d_q, d_scores, tiles.k, n_keys - first_key, tiles.exchange);
     }
     FOR_ROWS (r)
@@ -237,7 +252,7 @@ static __global__ void __launch_bounds__(Cores::N_THREADS)
             FOR_ROWS (r) {
                 int key = first_key + Cores::row(r);
                 bool is_seen = query < n_queries && head.sees(query, key);
-                float weight = is_seen ? expf(dots.at[r][n] * head.scale - facts.log_total) : 0;
+                float weight = is_seen ? expf(head.score(dots.at[r][n], query, key) - facts.log_total) : 0;
                 float kept = head.kept(query, key);
                 kept_weights.at[r][n] = weight * kept;
                 d_scores.at[r][n] = weight * (d_kept_weights.at[r][n] * kept - facts.expected);
@@ -251,6 +266,28 @@ static __global__ void __launch_bounds__(Cores::N_THREADS)
         store_row<Cores>(head.part(op.d_k, head.keys), d_k, r, head.scale);
         store_row<Cores>(head.part(op.d_v, head.keys), d_v, r, 1);
     }
+}
+
+// A block per bucket (x) and head (y). `d_scores` has a row of max_keys for each `Head::number`.
+static __global__ void d_table_kernel(GecAttentionBackward op, const float *d_scores)
+{
+    const GecAttention &forward = op.forward;
+    int bucket = blockIdx.x, head = blockIdx.y;
+    float sum = 0;
+    for (int sentence = threadIdx.x / WARP; sentence < forward.n_sentences; sentence += BLOCK / WARP) {
+        GecSpan queries = forward.queries[sentence];
+        for (int query = 0; query < queries.length; query++) {
+            int n_keys = forward.causal ? min(forward.keys[sentence].length, query + 1)
+                                        : forward.keys[sentence].length;
+            const float *row =
+                d_scores + ((size_t)(queries.start + query) * forward.n_heads + head) * forward.max_keys;
+            for (int key = threadIdx.x % WARP; key < n_keys; key += WARP)
+                sum += gec_position_bucket(&forward.bias, query, key) == bucket ? row[key] : 0;
+        }
+    }
+    sum = reduce_block(sum, Sum());
+    if (threadIdx.x == 0)
+        store(op.d_table, bucket, head, load(op.d_table, bucket, head) + sum);
 }
 
 static Grid block_per_tile(const GecAttention &op, int max_rows)
@@ -268,10 +305,16 @@ template <typename Cores> static void run_on(Gpu &gpu, const GecAttention &op)
 template <typename Cores> static void run_on(Gpu &gpu, const GecAttentionBackward &op)
 {
     const GecAttention &forward = op.forward;
-    auto *facts = (QueryFacts *)scratch(gpu, sizeof(QueryFacts) * forward.q.n_rows * forward.n_heads);
+    size_t n_facts = (size_t)forward.q.n_rows * forward.n_heads,
+           n_scores = op.d_table.data ? n_facts * forward.max_keys : 0;
+    auto *facts = (QueryFacts *)scratch(gpu, sizeof(QueryFacts) * n_facts + sizeof(float) * n_scores);
+    float *d_scores = facts && n_scores ? (float *)(facts + n_facts) : nullptr;
     Launch shape = {"attention_backward", block_per_tile(forward, forward.max_queries), Cores::N_THREADS,
                     sizeof(BackwardTiles<Cores>)};
-    launch(gpu, shape, d_queries_kernel<Cores>, op, facts);
+    launch(gpu, shape, d_queries_kernel<Cores>, op, facts, d_scores);
+    if (d_scores)
+        launch(gpu, {"attention_table", Grid(op.d_table.n_rows, forward.n_heads), BLOCK, REDUCE_BLOCK_BYTES},
+               d_table_kernel, op, d_scores);
     shape.blocks = block_per_tile(forward, forward.max_keys);
     launch(gpu, shape, d_keys_kernel<Cores>, op, facts);
 }

@@ -24,6 +24,9 @@ static __global__ void copy_rows_kernel(GecCopyRows op)
         return;
     int from = op.in_rows ? op.in_rows[row] : row, to = op.out_rows ? op.out_rows[row] : row;
     Chunk x = Dropout(op.dropout).apply(load_chunk(op.in, from, col), row, col, op.out.n_cols);
+    if (op.weight != 0)
+        FOR_CHUNK (i)
+            x.at[i] *= op.weight;
     if (op.accumulate)
         add_scaled(x, 1, load_chunk(op.out, to, col));
     store_chunk(op.out, to, col, x);
@@ -97,4 +100,49 @@ void activate_backward(GecDevice *device, const GecActivateBackward *op)
 {
     launch(enter(device), thread_per_chunk("activate_backward", op->x.n_rows, op->x.n_cols),
            activate_backward_kernel, *op);
+}
+
+// GELU's tanh form has a logistic function of a cubic in place of the normal distribution's function.
+constexpr float GELU_SLOPE = 1.5957691216f, GELU_CUBE = 0.044715f;
+
+INLINE float tanh_cdf(float x)
+{
+    return 1 / (1 + expf(-GELU_SLOPE * (x + GELU_CUBE * x * x * x)));
+}
+
+template <bool IS_BACKWARD> static __global__ void gated_gelu_kernel(GecGatedGelu op)
+{
+    int width = op.out.n_cols;
+    auto [row, col] = own_chunk(width);
+    if (row >= op.out.n_rows)
+        return;
+    GecMatrix gates = gec_matrix_cols(op.x, 0, width), linears = gec_matrix_cols(op.x, width, width);
+    Chunk gate = load_chunk(gates, row, col), linear = load_chunk(linears, row, col);
+    if (!IS_BACKWARD) {
+        FOR_CHUNK (i)
+            linear.at[i] *= gate.at[i] * tanh_cdf(gate.at[i]);
+        store_chunk(op.out, row, col, linear);
+        return;
+    }
+    Chunk d_out = load_chunk(op.out, row, col);
+    FOR_CHUNK (i) {
+        float x = gate.at[i], cdf = tanh_cdf(x),
+              density = cdf * (1 - cdf) * GELU_SLOPE * (1 + 3 * GELU_CUBE * x * x);
+        gate.at[i] = d_out.at[i] * linear.at[i] * (cdf + x * density);
+        linear.at[i] = d_out.at[i] * x * cdf;
+    }
+    store_chunk(gates, row, col, gate);
+    store_chunk(linears, row, col, linear);
+}
+
+void gated_gelu(GecDevice *device, const GecGatedGelu *op)
+{
+    launch(enter(device), thread_per_chunk("gated_gelu", op->out.n_rows, op->out.n_cols),
+           gated_gelu_kernel<false>, *op);
+}
+
+void gated_gelu_backward(GecDevice *device, const GecGatedGelu *op)
+{
+    launch(enter(device), thread_per_chunk("gated_gelu_backward", op->out.n_rows, op->out.n_cols),
+           gated_gelu_kernel<true>, *op);
 }

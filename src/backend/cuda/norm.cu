@@ -22,7 +22,7 @@ static __global__ void add_norm_kernel(GecAddNorm op)
         FOR_CHUNK (i)
             total += x.at[i];
     }
-    float mean = reduce_lanes(total, Sum()) / width, squares = 0;
+    float mean = op.bias.data ? reduce_lanes(total, Sum()) / width : 0, squares = 0;
     FOR_OWN_CHUNKS (col, width) {
         Chunk x = sums[col / CHUNK];
         FOR_CHUNK (i)
@@ -33,7 +33,8 @@ static __global__ void add_norm_kernel(GecAddNorm op)
     if (op.inverse_deviation && threadIdx.x == 0)
         op.inverse_deviation[row] = inverse_deviation;
     FOR_OWN_CHUNKS (col, width) {
-        Chunk x = sums[col / CHUNK], gain = load_chunk(op.gain, 0, col), out = load_chunk(op.bias, 0, col);
+        Chunk x = sums[col / CHUNK], gain = load_chunk(op.gain, 0, col),
+              out = op.bias.data ? load_chunk(op.bias, 0, col) : Chunk{};
         FOR_CHUNK (i) {
             x.at[i] = (x.at[i] - mean) * inverse_deviation;
             out.at[i] += gain.at[i] * x.at[i];
@@ -77,7 +78,8 @@ static __global__ void add_norm_backward_kernel(GecAddNormBackward op)
             total += d.at[i];
         along += dot(d, load_chunk(op.normalised, row, col));
     }
-    float mean = reduce_lanes(total, Sum()) / width, mean_along = reduce_lanes(along, Sum()) / width;
+    float mean = op.d_bias.data ? reduce_lanes(total, Sum()) / width : 0;
+    float mean_along = reduce_lanes(along, Sum()) / width;
     float inverse_deviation = op.inverse_deviation[row];
     FOR_OWN_CHUNKS (col, width) {
         Chunk d = load_d_normalised(op, row, col), x = load_chunk(op.normalised, row, col);

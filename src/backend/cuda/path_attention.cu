@@ -16,12 +16,12 @@ static __global__ void path_attention_kernel(GecPathAttention op)
         query[lane] = load_chunk(head_of(op.q), row, lane * CHUNK);
     __syncwarp();
 
-    float top = -INFINITY, total = 0, scale = 1 / sqrtf(width);
+    float top = -INFINITY, total = 0, scale = op.bias.is_unscaled ? 1 : 1 / sqrtf(width);
     for (int key = lane; key < n_keys; key += WARP) {
         float score = 0;
         for (int col = 0; col < width; col += CHUNK)
             score += dot(query[col / CHUNK], load_chunk(head_of(op.k), slots[key], col));
-        weights[key] = score * scale;
+        weights[key] = score * scale + gec_position_bias(&op.bias, blockIdx.y, n_keys - 1, key);
         top = fmaxf(top, weights[key]);
     }
     top = reduce_lanes(top, Max());

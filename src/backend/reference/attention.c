@@ -3,7 +3,8 @@
 // One head of one query, and the rows of k and v that it sees.
 typedef struct {
     int row, head, first_col, width;
-    int n_keys;
+    int n_keys, position;
+    double scale;
     int32_t keys[GEC_MAX_SEQUENCE];
     double weights[GEC_MAX_SEQUENCE]; // before dropout
 } Query;
@@ -25,11 +26,14 @@ static double dot(const Query *query, GecMatrix by_query, GecMatrix by_key, int 
     return sum;
 }
 
-static void weigh_keys(Query *query, GecMatrix q, GecMatrix k)
+static void weigh_keys(Query *query, GecMatrix q, GecMatrix k, const GecPositionBias *bias, int position)
 {
+    query->position = position;
+    query->scale = bias->is_unscaled ? 1 : 1 / sqrt(query->width);
     double largest = -INFINITY, total = 0;
     for (int j = 0; j < query->n_keys; j++) {
-        query->weights[j] = dot(query, q, k, j) / sqrt(query->width);
+        query->weights[j] =
+            dot(query, q, k, j) * query->scale + gec_position_bias(bias, query->head, position, j);
         largest = fmax(largest, query->weights[j]);
     }
     for (int j = 0; j < query->n_keys; j++)
@@ -56,7 +60,7 @@ static void weigh_span(Query *query, const GecAttention *op, int sentence, int h
                 op->causal && position < keys.length ? position + 1 : keys.length);
     for (int j = 0; j < query->n_keys; j++)
         query->keys[j] = keys.start + j;
-    weigh_keys(query, op->q, op->k);
+    weigh_keys(query, op->q, op->k, &op->bias, position);
 }
 
 static float weight_dropout(const Query *query, const GecAttention *op, int key)
@@ -87,7 +91,11 @@ static void backward_query(const Query *query, const GecAttentionBackward *op)
         mean += d_scores[j] * query->weights[j];
     }
     for (int j = 0; j < query->n_keys; j++) {
-        d_scores[j] = (d_scores[j] - mean) * query->weights[j] / sqrt(query->width);
+        d_scores[j] = (d_scores[j] - mean) * query->weights[j];
+        if (op->d_table.data)
+            gec_add(op->d_table, gec_position_bucket(&forward->bias, query->position, j), query->head,
+                    d_scores[j]);
+        d_scores[j] *= query->scale;
         double kept = query->weights[j] * weight_dropout(query, forward, j);
         for (int c = query->first_col; c < query->first_col + query->width; c++) {
             gec_add(op->d_k, query->keys[j], c, d_scores[j] * gec_get(forward->q, query->row, c));
@@ -126,7 +134,7 @@ void gec_reference_path_attention(GecDevice *device, const GecPathAttention *op)
             start_query(&query, row, head, op->q.n_cols / op->n_heads, op->paths[row].length);
             for (int j = 0; j < query.n_keys; j++)
                 query.keys[j] = op->slots[op->paths[row].start + j];
-            weigh_keys(&query, op->q, op->k);
+            weigh_keys(&query, op->q, op->k, &op->bias, query.n_keys - 1);
             mix(&query, query.weights, op->v, op->out);
         }
 }

@@ -31,7 +31,7 @@ void gec_reference_copy_rows(GecDevice *device, const GecCopyRows *op)
     for (int i = 0; i < op->n_rows; i++)
         for (int j = 0; j < width; j++) {
             float value = gec_get(op->in, op->in_rows ? op->in_rows[i] : i, j) *
-                          gec_dropout_factor(op->dropout, i, width, j);
+                          gec_dropout_factor(op->dropout, i, width, j) * (op->weight != 0 ? op->weight : 1);
             gec_put_or_add(op->out, op->out_rows ? op->out_rows[i] : i, j, value, op->accumulate);
         }
 }
@@ -97,6 +97,37 @@ void gec_reference_activate_backward(GecDevice *device, const GecActivateBackwar
         }
 }
 
+static const double GELU_CUBE = 0.044715;
+
+// What the tanh form has in place of the normal distribution's function.
+static double tanh_cdf(double x)
+{
+    return 0.5 * (1 + tanh(sqrt(M_2_PI) * (x + GELU_CUBE * x * x * x)));
+}
+
+void gec_reference_gated_gelu(GecDevice *device, const GecGatedGelu *op)
+{
+    (void)device;
+    for (int i = 0; i < op->out.n_rows; i++)
+        for (int j = 0; j < op->out.n_cols; j++) {
+            double gate = gec_get(op->x, i, j);
+            gec_put(op->out, i, j, gate * tanh_cdf(gate) * gec_get(op->x, i, op->out.n_cols + j));
+        }
+}
+
+void gec_reference_gated_gelu_backward(GecDevice *device, const GecGatedGelu *op)
+{
+    (void)device;
+    int width = op->out.n_cols;
+    for (int i = 0; i < op->out.n_rows; i++)
+        for (int j = 0; j < width; j++) {
+            double gate = gec_get(op->x, i, j), d_out = gec_get(op->out, i, j), cdf = tanh_cdf(gate);
+            double density = 2 * cdf * (1 - cdf) * sqrt(M_2_PI) * (1 + 3 * GELU_CUBE * gate * gate);
+            gec_put(op->x, i, j, d_out * gec_get(op->x, i, width + j) * (cdf + gate * density));
+            gec_put(op->x, i, width + j, d_out * gate * cdf);
+        }
+}
+
 static float branch_factor(const GecBranch *branch, int row, int col)
 {
     return branch->weight * gec_dropout_factor(branch->dropout, row, branch->x.n_cols, col);
@@ -117,7 +148,7 @@ void gec_reference_add_norm(GecDevice *device, const GecAddNorm *op)
     int width = op->out.n_cols;
     for (int i = 0; i < op->out.n_rows; i++) {
         double mean = 0, variance = 0;
-        for (int j = 0; j < width; j++)
+        for (int j = 0; op->bias.data && j < width; j++)
             mean += norm_input(op, i, j) / width;
         for (int j = 0; j < width; j++)
             variance += pow(norm_input(op, i, j) - mean, 2) / width;
@@ -126,7 +157,8 @@ void gec_reference_add_norm(GecDevice *device, const GecAddNorm *op)
             double normalised = (norm_input(op, i, j) - mean) * inverse_deviation;
             if (op->normalised.data)
                 gec_put(op->normalised, i, j, normalised);
-            gec_put(op->out, i, j, normalised * gec_get(op->gain, 0, j) + gec_get(op->bias, 0, j));
+            gec_put(op->out, i, j,
+                    normalised * gec_get(op->gain, 0, j) + (op->bias.data ? gec_get(op->bias, 0, j) : 0));
         }
         if (op->inverse_deviation)
             op->inverse_deviation[i] = inverse_deviation;
@@ -141,7 +173,7 @@ void gec_reference_add_norm_backward(GecDevice *device, const GecAddNormBackward
         double mean = 0, mean_along_x = 0; // of the gradient of `normalised`
         for (int j = 0; j < width; j++) {
             double d_normalised = gec_get(op->d_out, i, j) * gec_get(op->gain, 0, j);
-            mean += d_normalised / width;
+            mean += op->d_bias.data ? d_normalised / width : 0;
             mean_along_x += d_normalised * gec_get(op->normalised, i, j) / width;
         }
         for (int j = 0; j < width; j++) {
@@ -149,7 +181,8 @@ void gec_reference_add_norm_backward(GecDevice *device, const GecAddNormBackward
             double d_sum =
                 (d_out * gec_get(op->gain, 0, j) - mean - x * mean_along_x) * op->inverse_deviation[i];
             gec_add(op->d_gain, 0, j, d_out * x);
-            gec_add(op->d_bias, 0, j, d_out);
+            if (op->d_bias.data)
+                gec_add(op->d_bias, 0, j, d_out);
             gec_put_or_add(op->d_residual, i, j, d_sum, op->accumulate);
             for (const GecBranch *branch = op->d_branches; branch < op->d_branches + 2; branch++)
                 if (branch->x.data)

@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "cli/bench/bench.h"
+#include "infer/model.h"
 #include "infer/search/search.h"
 
 enum { BEAM = 5, APD_ROUNDS = 3 };
@@ -31,7 +32,8 @@ static bool warm_up(GecBench *bench, Job *job, GecError *err)
         return false;
     for (int i = 0; i < options->sentences; i++)
         job->lengths[i] = job->sources[i].source.count;
-    return gec_bench_make_corrector(bench, err) && gec_seq2seq_prepack(&bench->models, options->int8, err) &&
+    return gec_bench_make_corrector(bench, err) &&
+           gec_model_prepack(&(GecModel){.seq2seq = bench->models}, options->int8, err) &&
            (job->predictor = gec_predictor_new(&seq2seq, 1, err)) &&
            search(bench, job, 1, GEC_MIN(options->batch, options->sentences), err);
 }

@@ -22,6 +22,7 @@ typedef struct {
     int n_frozen_layers;
     bool adds_bert;
     bool is_bart; // which reads no BERT
+    GecT5Shape t5;
 } Model;
 
 static const Model MODELS[] = {
@@ -30,6 +31,8 @@ static const Model MODELS[] = {
     {"BERT-fuse, added", GEC_BERT_NO_HEAD, .tying = GEC_TIE_ALL, .adds_bert = true},
     {"BART", .tying = GEC_TIE_ALL, .is_bart = true},
     {"BART, top layers", .tying = GEC_TIE_ALL, .n_frozen_layers = 1, .is_bart = true},
+    {"T5, fused", .tying = GEC_TIE_ALL, .adds_bert = true,
+     .t5 = {8, 6, 12, .is_gated = true, .scales_output = true}},
     {"BERT MLM", GEC_BERT_MLM_HEAD, .n_frozen_layers = 0},
     {"BERT GED", GEC_BERT_GED_HEAD, .n_frozen_layers = 0},
     {"BERT MLM, top layer", GEC_BERT_MLM_HEAD, .n_frozen_layers = 1},
@@ -65,7 +68,8 @@ static GecTask *correction_task(Subject *subject, const Model *model, const GecL
                                  N_PIECES,
                                  model->is_bart ? 0 : gec_bert_shape(subject->bert)->width,
                                  .adds_bert = model->adds_bert,
-                                 .tying = model->tying};
+                                 .tying = model->tying,
+                                 .t5 = model->t5};
     shape.uses_gelu = shape.learns_positions = shape.is_unscaled = shape.has_output_bias = model->is_bart;
     static const GecWordStart WORD_STARTS[] = {{1, 2}};
     GecExample *examples = GEC_NEW(arena, GecExample, N_SENTENCES, err);
@@ -76,7 +80,7 @@ static GecTask *correction_task(Subject *subject, const Model *model, const GecL
     for (int i = 0; i < N_SENTENCES; i++) // of unequal lengths on the three sides
         examples[i] = (GecExample){sentences[i].pieces.ids, sentences[(i + 1) % N_SENTENCES].pieces.ids,
                                    sentences[(i + 2) % N_SENTENCES].pieces.ids, WORD_STARTS,
-                                   model->adds_bert ? GEC_COUNT(WORD_STARTS) : 0};
+                                   .n_word_starts = model->adds_bert ? GEC_COUNT(WORD_STARTS) : 0};
     GecCorrectionSpec spec = {.model = subject->transformer,
                               .bert = model->is_bart ? NULL : subject->bert,
 

@@ -17,7 +17,7 @@ static const GecOption VOCAB[] = {
 static const GecOption BERT[] = {
     {ENABLED(GecBertSection)},
     {KEY(GecBertSection, model), OPTION_TEXT, "google-bert/bert-base-cased",
-     "The folder or hub name of a BERT or a RoBERTa, or new for a small BERT from scratch"},
+     "The folder or hub name of a BERT, RoBERTa or XLM-R, or new for a small BERT from scratch"},
     {KEY(GecBertSection, dropout), OPTION_REAL, "0.1",
      "Dropout in the frozen BERT while the corrector trains; 0 lets its output be cached", FRACTION},
     {KEY(GecBertSection, cache_gb), OPTION_REAL, "4", "Most memory for that cache, in GB", .max = 1e6},
@@ -57,8 +57,8 @@ static const GecOption MODEL[] = {
     {KEY(GecModelSection, drop_net), OPTION_REAL, "0.3",
      "Chance that a fused layer trains on its own attention alone and, if it averages them, likewise on BERT's", .max = 0.5},
     {KEY(GecModelSection, init), OPTION_TEXT, NULL,
-     "Gives the shape, the vocabulary and the first weights: a model.h5, or the folder or hub name of a BART or "
-     "a BERT", .if_unset = "none"},
+     "Gives the shape, the vocabulary and the first weights: a model.h5, or the folder or hub name of a BART, "
+     "a T5 or a BERT", .if_unset = "none"},
     {KEY(GecModelSection, keep_decoder), OPTION_TEXT, NULL,
      "The decoder layers of model.init to keep, counted from 0, as in 0,1", .if_unset = "all"},
     {KEY(GecModelSection, frozen_layers), OPTION_INT, "0",

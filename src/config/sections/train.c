@@ -35,7 +35,7 @@ static const GecOption PRETRAIN[] = {
     OPTIMISER_KEYS,
     DROPOUT_KEY,
     // Last, so that [reverse] can leave it out.
-    {KEY(GecTrainSection, train), OPTION_CORPORA, NULL, "Corpora of ready-made pairs", .if_unset = "the pairs of [pseudo]"},
+    {KEY(GecTrainSection, train), OPTION_CORPORA, NULL, "Corpora of ready-made pairs", .if_unset = "the pairs of [pseudo] or [distill]"},
 };
 
 static const GecOption ROUND[] = {
@@ -75,9 +75,9 @@ const GecSection gec_section_reverse = {
     "reverse", PRETRAIN + 1, GEC_COUNT(PRETRAIN) - 2,
     "Trains the model that pseudo.back_translation uses, from corrections to learner text."};
 
-const GecSection gec_section_pretrain = {
-    "pretrain", PRETRAIN, GEC_COUNT(PRETRAIN),
-    "Trains a model without BERT on ready-made pairs or those of [pseudo]. [train] starts from it."};
+const GecSection gec_section_pretrain = {"pretrain", PRETRAIN, GEC_COUNT(PRETRAIN),
+                                         "Trains a model without BERT on ready-made pairs, or those of "
+                                         "[pseudo] or [distill]. [train] starts from it."};
 
 const GecSection gec_section_train = {"train", ROUND, GEC_COUNT(ROUND) - 4, "Trains the corrector."};
 

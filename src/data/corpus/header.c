@@ -9,8 +9,8 @@
 
 static const char *const NAMES[] = {
     [GEC_COLUMN_SOURCE] =
-        "source|src|original|orig|input|text|sentence|incorrect|wrong|error|erroneous|noisy|"
-        "ungrammatical|before|token|word",
+        ("source|src|original|orig|input|text|sentence|incorrect|wrong|error|erroneous|noisy|"
+         "ungrammatical|before|token|word"),
     [GEC_COLUMN_CORRECTION] =
         "target|tgt|trg|corrected|correction|corrections|correct|cor|clean|grammatical|after",
     [GEC_COLUMN_REFERENCE] = "reference|references|ref|gold",

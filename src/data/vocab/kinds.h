@@ -5,7 +5,7 @@
 
 #include "data/vocab/vocab.h"
 
-// In every kind but byte-level BPE, the ids after the special ones spell single bytes.
+// In the kinds that are learnt here, the ids after the special ones spell single bytes.
 enum { GEC_N_FIXED_PIECES = GEC_N_SPECIAL_IDS + 256 };
 
 struct GecVocab {
@@ -36,8 +36,14 @@ GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, int normalizing,
                          bool (*open)(GecVocab *, GecError *), GecError *err);
 
 bool gec_sentencepiece_open(GecVocab *vocab, GecError *err);
+bool gec_is_unigram_model(const GecVocab *vocab); // rather than BPE, by its bytes
+bool gec_unigram_open(GecVocab *vocab, GecError *err);
 bool gec_byte_bpe_open(GecVocab *vocab, GecError *err);
 bool gec_piece_list_open(GecVocab *vocab, GecError *err);
+
+// T5's, from the [text, score] pairs of tokenizer.json.
+GecVocab *gec_unigram_of_pieces(const json_t *pieces, const char *character_map, size_t map_bytes,
+                                GecError *err);
 
 // SentencePiece's own spelling of a piece.
 const char *gec_sentencepiece_name(const GecVocab *vocab, int32_t id);

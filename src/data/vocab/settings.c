@@ -27,6 +27,7 @@ static bool check_class(const json_t *settings, const char *classes, GecError *e
 static bool check_token(const char *token, GecError *err)
 {
     return gec_choice_index("<s>|</s>|<pad>|<unk>|<mask>|[PAD]|[UNK]|[CLS]|[SEP]|[MASK]", token) >= 0 ||
+           strncmp(token, "<extra_id_", strlen("<extra_id_")) == 0 ||
            gec_fail(err, "its tokeniser has the added token '%.100s', which is not supported", token);
 }
 
@@ -73,8 +74,9 @@ json_t *gec_tokenizer_settings_read(const char *folder, const char *classes, Gec
     json_t *added = settings ? gec_folder_read_json(folder, "added_tokens.json", true, err) : NULL;
     // tokenizer.json is large, so it is read only if the other files may leave something unsaid.
     bool is_complete =
-        (json_object_get(settings, "added_tokens_decoder") || gec_folder_has(folder, "vocab.txt")) &&
-        (json_object_get(settings, "do_lower_case") || json_object_get(settings, "add_prefix_space"));
+        gec_folder_has(folder, "spiece.model") || gec_folder_has(folder, "sentencepiece.bpe.model") ||
+        ((json_object_get(settings, "added_tokens_decoder") || gec_folder_has(folder, "vocab.txt")) &&
+         (json_object_get(settings, "do_lower_case") || json_object_get(settings, "add_prefix_space")));
     json_t *tokenizer =
         added && !is_complete ? gec_folder_read_json(folder, "tokenizer.json", true, err) : NULL;
     bool ok = added && (is_complete || tokenizer) && add_defaults(settings, tokenizer, err) &&

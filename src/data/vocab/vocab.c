@@ -10,7 +10,8 @@
 
 enum { N_CODE_POINTS = 0x110000, MAX_JSON_BYTES = 4 * GEC_MAX_JSON_BYTES };
 
-static const char *const KIND_NAMES[] = {"sentencepiece", "byte_bpe", "wordpiece", "characters", "bert"};
+static const char *const KIND_NAMES[] = {"sentencepiece", "byte_bpe", "wordpiece",
+                                         "characters",    "bert",     "unigram"};
 
 enum { MAX_PIECE_BYTES = 4096 }; // longer than any piece that text is encoded to
 
@@ -33,7 +34,8 @@ int32_t gec_piece_map_find(const json_t *map, const char *piece, size_t length)
 static bool open_kind(GecVocab *vocab, GecError *err)
 {
     if (vocab->bytes[0] != '{')
-        return gec_sentencepiece_open(vocab, err);
+        return gec_is_unigram_model(vocab) ? gec_unigram_open(vocab, err)
+                                           : gec_sentencepiece_open(vocab, err);
     if (vocab->size_bytes > MAX_JSON_BYTES)
         return gec_fail(err, "the vocabulary takes more than %d MiB", MAX_JSON_BYTES >> 20);
     if (!gec_json_parse(vocab->bytes, vocab->size_bytes, 0, &vocab->definition, NULL, err))
@@ -50,7 +52,7 @@ static bool note_characters(GecVocab *vocab, GecError *err)
 {
     if (!(vocab->known = GEC_NEW(vocab->arena, uint8_t, N_CODE_POINTS / 8, err)))
         return false;
-    bool spells_bytes = vocab->kind != GEC_VOCAB_BYTE_BPE && vocab->kind != GEC_VOCAB_BERT;
+    bool spells_bytes = vocab->kind != GEC_VOCAB_BYTE_BPE && !gec_vocab_is_lossy(vocab);
     for (int id = spells_bytes ? GEC_N_FIXED_PIECES : 0; id < vocab->size; id++)
         for (const char *cursor = vocab->texts[id]; cursor && *cursor;) {
             int32_t c = gec_utf8_next(&cursor);
@@ -154,6 +156,11 @@ int gec_vocab_size(const GecVocab *vocab)
 const char *gec_vocab_kind_name(const GecVocab *vocab)
 {
     return KIND_NAMES[vocab->kind];
+}
+
+bool gec_vocab_is_lossy(const GecVocab *vocab)
+{
+    return vocab->kind >= GEC_VOCAB_BERT;
 }
 
 bool gec_vocab_knows(const GecVocab *vocab, int32_t code_point)

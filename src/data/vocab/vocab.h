@@ -9,13 +9,14 @@
 
 typedef struct GecVocab GecVocab;
 
-// All but the last lose no text, and start with the special ids of data/example.h.
+// All but BERT's start with the special ids of data/example.h. Only the last two lose text.
 typedef enum {
     GEC_VOCAB_SENTENCEPIECE,
     GEC_VOCAB_BYTE_BPE,
     GEC_VOCAB_WORDPIECE,
     GEC_VOCAB_CHARACTERS,
-    GEC_VOCAB_BERT, // WordPiece as BERT reads it
+    GEC_VOCAB_BERT,    // WordPiece as BERT reads it
+    GEC_VOCAB_UNIGRAM, // T5's or XLM-R's
 } GecVocabKind;
 
 // Each has fewer than `max_size` pieces if the text is too short to fill them. Equal input gives equal bytes.
@@ -35,13 +36,17 @@ GecVocab *gec_vocab_read_folder(const char *folder, int n_rows, GecError *err);
 // The files that Hugging Face's tokenisers read: BART's for byte-level BPE, Marian's for SentencePiece.
 bool gec_vocab_write_folder(const GecVocab *vocab, const char *folder, GecError *err);
 
+typedef enum { GEC_UNIGRAM_T5, GEC_UNIGRAM_XLM_R } GecUnigramFamily;
+GecVocab *gec_unigram_read_folder(const char *folder, GecUnigramFamily family, GecError *err);
+bool gec_unigram_write_folder(const GecVocab *vocab, const char *folder, GecError *err);
+
 GecVocab *gec_vocab_copy(const GecVocab *vocab, GecError *err);
 void gec_vocab_free(GecVocab *vocab);
 
 // As a SentencePiece model file, as JSON, or as BERT's vocab.txt. The vocabulary owns the bytes it gives, and
 // copies those it takes.
 const void *gec_vocab_bytes(const GecVocab *vocab, size_t *size_bytes);
-const char *gec_vocab_text(const GecVocab *vocab); // those bytes, of any kind but SentencePiece
+const char *gec_vocab_text(const GecVocab *vocab); // those bytes, up to any NUL
 GecVocab *gec_vocab_from_bytes(const void *bytes, size_t size_bytes, GecError *err); // not BERT's
 
 void gec_vocab_hash(const GecVocab *vocab, GecHasher *hasher); // adds all that its encoding depends on
@@ -51,6 +56,8 @@ const char *gec_vocab_kind_name(const GecVocab *vocab);
 
 // Whether a piece holds the character, as one does for those of the text it was learnt from.
 bool gec_vocab_knows(const GecVocab *vocab, int32_t code_point);
+
+bool gec_vocab_is_lossy(const GecVocab *vocab); // so that other characters do not survive encoding
 
 bool gec_vocab_starts_with_space(const GecVocab *vocab, int32_t id);
 // How BERT's tokeniser treats text, as a sum of these. By itself, lower-casing strips accents too.
@@ -64,7 +71,8 @@ typedef struct {
 
 GecSpecialIds gec_vocab_specials(const GecVocab *vocab);
 
-// The ids end in the end mark, may start with the start mark, and hold no other special id but BERT's [UNK].
+// The ids end in the end mark, may start with the start mark, and hold no other special id but that for
+// unknown text.
 bool gec_vocab_encode(const GecVocab *vocab, const char *text, GecArena *arena, GecIds *ids, GecError *err);
 
 // For BERT and RoBERTa, which read a space before every word, and at most `max_pieces` (2 or more) in all.

@@ -1,6 +1,7 @@
 // The settings of a search, and the hypotheses that it gives.
 #pragma once
 
+#include "infer/decode_settings.h"
 #include "infer/search/predictor.h"
 
 enum { GEC_MAX_BEAM = 64 };

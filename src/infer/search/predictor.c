@@ -122,7 +122,8 @@ static bool share_vocabulary(const GecSeq2Seq *a, const GecSeq2Seq *b)
 static size_t slot_bytes(const GecSeq2Seq *seq2seq)
 {
     const GecTransformerShape *shape = gec_transformer_shape(seq2seq->transformer);
-    return gec_dtype_bytes(seq2seq->device->compute_type) * 2 * shape->width * shape->n_decoder_layers;
+    return gec_dtype_bytes(seq2seq->device->compute_type) * 2 * gec_attention_width(shape) *
+           shape->n_decoder_layers;
 }
 
 static bool add_members(Ensemble *ensemble, const GecSeq2Seq *const *members, GecError *err)

@@ -17,7 +17,8 @@ static bool prepare_sentence(GecSearchSentence *sentence, const GecPredictor *pr
                              const GecDecodeSettings *decode, const int *forced_length, GecArena *arena,
                              GecError *err)
 {
-    GecIds source = sentence->source = sentence->examples->source;
+    const GecExample *example = sentence->examples;
+    GecIds source = sentence->source = example->unprefixed.count ? example->unprefixed : example->source;
     sentence->min_length = 1 + (source.items[0] == GEC_ID_START);
     sentence->max_length = GEC_MAX(gec_length_cap(decode, source.count - 1), sentence->min_length);
     if (forced_length) {

@@ -29,7 +29,8 @@ static bool fits(const Job *job, GecIds source)
 {
     int n_pieces = source.count - 1;
     return n_pieces <= MAX_SEGMENT_PIECES &&
-           n_pieces + n_pieces / 16 < gec_length_cap(job->splitter.decode, n_pieces);
+           (!job->splitter.decode ||
+            n_pieces + n_pieces / 16 < gec_length_cap(job->splitter.decode, n_pieces));
 }
 
 // A model that learnt from untokenised text gets a space only where the writer put one.
@@ -53,7 +54,7 @@ static bool try_add(const Job *job, GecWords words, bool *was_added, GecError *e
     GecExample *source = GEC_NEW(job->arena, GecExample, codec->n_members, err);
     if (!text || !source || !codec->encode(codec, text, job->arena, source, err))
         return false;
-    bool is_fit = fits(job, source->source);
+    bool is_fit = fits(job, source->unprefixed.count ? source->unprefixed : source->source);
     if (!is_fit && words.count > 1)
         return true;
     GecSegment *segment = GEC_PUSH(job->arena, job->segments, err);

@@ -1,6 +1,7 @@
 // Splits a sentence that is too long for the model into segments that it can take.
 #pragma once
 
+#include "infer/decode_settings.h"
 #include "infer/search/codec.h"
 #include "text/tokens.h"
 
@@ -13,8 +14,8 @@ typedef GEC_LIST(GecSegment) GecSegments;
 
 typedef struct {
     const GecTextCodec *codec;
-    const GecDecodeSettings *decode;
-    bool is_untokenized; // as GecTextStyle has it
+    const GecDecodeSettings *decode; // NULL for a model whose output has no limit
+    bool is_untokenized;             // as GecTextStyle has it
 } GecSplitter;
 
 // Appends the line whole if it fits. If not, it appends its sentences, and halves those that are still too

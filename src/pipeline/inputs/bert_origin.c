@@ -63,7 +63,9 @@ static bool set_bert_digest(GecRun *run, GecError *err)
                    gec_vocab_normalizing(origin->vocab)};
     gec_hasher_add(hasher, sizes, sizeof sizes);
     gec_hasher_add_text(hasher, weights.hex);
-    gec_hasher_add_text(hasher, gec_vocab_text(origin->vocab));
+    size_t size_bytes;
+    const void *bytes = gec_vocab_bytes(origin->vocab, &size_bytes);
+    gec_hasher_add(hasher, bytes, size_bytes + 1); // with the NUL that follows
     if (origin->store)
         gec_hasher_add_text(hasher, json_string_value(json_object_get(
                                         json_object_get(run->settings, "model.init"), "sha256")));
@@ -110,11 +112,11 @@ static bool describe_bert(GecRun *run, bool may_download, GecError *err)
            gec_fail_within(err, "bert.model");
 }
 
-static bool check_frozen_layers(const GecRun *run, const char *name, const GecTuningSection *section,
+static bool check_frozen_layers(const GecRun *run, const char *section, bool is_enabled, int n_frozen,
                                 GecError *err)
 {
-    return !section->enabled || section->frozen_layers <= run->origins->bert.shape.n_layers ||
-           gec_fail(err, "%s.frozen_layers is %d, but BERT has %d layers", name, section->frozen_layers,
+    return !is_enabled || n_frozen <= run->origins->bert.shape.n_layers ||
+           gec_fail(err, "%s.frozen_layers is %d, but BERT has %d layers", section, n_frozen,
                     run->origins->bert.shape.n_layers);
 }
 
@@ -142,8 +144,9 @@ bool gec_run_find_bert(GecRun *run, bool may_download, GecError *err)
     const GecConfig *config = run->config;
     return (!(config->bert.enabled || (run->origins->init && gec_bert_is_stored(run->origins->init))) ||
             describe_bert(run, may_download, err)) &&
-           check_frozen_layers(run, "mlm", &config->mlm, err) &&
-           check_frozen_layers(run, "ged", &config->ged, err);
+           check_frozen_layers(run, "mlm", config->mlm.enabled, config->mlm.frozen_layers, err) &&
+           check_frozen_layers(run, "ged", config->ged.enabled, config->ged.frozen_layers, err) &&
+           check_frozen_layers(run, "model", config->tagger.enabled, config->model.frozen_layers, err);
 }
 
 // The last stage before `stage` that tuned BERT, or NULL.
@@ -167,7 +170,7 @@ static bool load_tuned(const GecRun *run, const char *tuning, GecBert *bert, Gec
 {
     const char *path = gec_run_path(run, tuning, ".h5", err);
     GecStore *store = path ? gec_store_open(path, gec_bert_format, err) : NULL;
-    bool ok = store && load_stored(store, false, bert, err);
+    bool ok = store && load_stored(store, gec_bert_shape(bert)->n_tags > 0, bert, err);
     gec_store_close(store);
     return ok;
 }
@@ -190,11 +193,25 @@ static bool fill_bert(const GecRun *run, const char *stage, GecBert *bert, GecEr
     return is_new || load_stored(origin->store, origin->has_other_labels, bert, err);
 }
 
-GecBert *gec_run_open_bert(const GecRun *run, const char *stage, GecBertHead head, GecError *err)
+static GecBert *open_bert(const GecRun *run, const char *stage, const GecBertShape *shape, GecBertHead head,
+                          GecError *err)
 {
-    GecBert *bert = gec_bert_new(run->env->device, &run->origins->bert.shape, head, err);
+    GecBert *bert = gec_bert_new(run->env->device, shape, head, err);
     if (bert && fill_bert(run, stage, bert, err))
         return bert;
     gec_bert_free(bert);
     return NULL;
+}
+
+GecBert *gec_run_open_bert(const GecRun *run, const char *stage, GecBertHead head, GecError *err)
+{
+    return open_bert(run, stage, &run->origins->bert.shape, head, err);
+}
+
+GecBert *gec_run_open_tagger_bert(const GecRun *run, int n_tags, GecError *err)
+{
+    GecBertShape shape = run->origins->bert.shape;
+    shape.n_tags = n_tags;
+    shape.detects_types = false;
+    return open_bert(run, "train", &shape, GEC_BERT_GED_HEAD, err);
 }

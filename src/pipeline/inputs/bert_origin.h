@@ -8,3 +8,4 @@ bool gec_run_choose_fusion(GecRun *run, GecError *err);                // after 
 
 // BERT as the stages before `stage` left it, under a new head.
 GecBert *gec_run_open_bert(const GecRun *run, const char *stage, GecBertHead head, GecError *err);
+GecBert *gec_run_open_tagger_bert(const GecRun *run, int n_tags, GecError *err); // with new heads

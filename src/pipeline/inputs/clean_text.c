@@ -9,6 +9,16 @@
 #include "pipeline/inputs/files.h"
 #include "pipeline/inputs/overlap.h"
 
+static const char *key_of(const GecConfig *config)
+{
+    return config->distill.enabled ? "distill.text" : "pseudo.text";
+}
+
+static const char *kind_of(const GecConfig *config)
+{
+    return config->distill.enabled ? "uncorrected text" : "correct text";
+}
+
 static bool is_same_path(const char *a, const char *b)
 {
     GecPath first, second;
@@ -70,9 +80,9 @@ static bool add_files(GecRun *run, GecCorpusName corpus, GecCleanFiles *text, Ge
         return gec_run_list_corpus(run, corpus.path, "clean", NULL, err);
     if (!paths.count)
         return gec_fail(err,
-                        "no file matches %s, here or in %s; put correct text there, a sentence a line, or "
-                        "name your own with pseudo.text=FILE",
-                        corpus.path, run->config->data.root);
+                        "no file matches %s, here or in %s; put %s there, a sentence a line, or name your "
+                        "own with %s=FILE",
+                        corpus.path, run->config->data.root, kind_of(run->config), key_of(run->config));
     if (text->files.count + paths.count > GEC_MAX_CLEAN_FILES)
         return gec_fail(err, "there are over %d files; join some with cat, which works on gzip too",
                         GEC_MAX_CLEAN_FILES);
@@ -97,22 +107,24 @@ static bool survey(GecRun *run, GecCleanFiles *text, const GecSentenceSet *held_
                                         : NULL;
         if (!(ok = listing))
             break;
-        listing->format = "clean text";
+        listing->format = run->config->distill.enabled ? kind_of(run->config) : "clean text";
         listing->sentences = (int64_t)file->n_sentences;
         listing->held_out = (int64_t)file->n_held_out;
         gec_hasher_add_text(hasher, file->digest.hex);
         text->n_sentences += file->n_sentences;
     }
     GecDigest digest = gec_hasher_finish(hasher);
-    if (run->config->pseudo.max_sentences != GEC_UNLIMITED)
-        text->n_sentences = GEC_MIN(text->n_sentences, (size_t)run->config->pseudo.max_sentences);
-    return ok && gec_run_set_digest(run, "pseudo.text", digest, err);
+    int limit =
+        run->config->distill.enabled ? run->config->distill.max_sentences : run->config->pseudo.max_sentences;
+    if (limit != GEC_UNLIMITED)
+        text->n_sentences = GEC_MIN(text->n_sentences, (size_t)limit);
+    return ok && gec_run_set_digest(run, key_of(run->config), digest, err);
 }
 
 static bool find_files(GecRun *run, GecError *err)
 {
     const GecConfig *config = run->config;
-    GecCorpusNames corpora = config->pseudo.text;
+    GecCorpusNames corpora = config->distill.enabled ? config->distill.text : config->pseudo.text;
     GecCleanFiles *text = GEC_NEW(run->env->arena, GecCleanFiles, 1, err);
     bool ok = text;
     for (size_t i = 0; ok && i < corpora.count; i++)
@@ -120,7 +132,7 @@ static bool find_files(GecRun *run, GecError *err)
     bool trains_without = config->train.enabled || config->ged.enabled || config->mlm.enabled;
     if (!ok || !text->files.count) // then all of it was optional
         return ok && ((corpora.count && trains_without) ||
-                      gec_fail(err, "name files of correct text, a sentence a line"));
+                      gec_fail(err, "name files of %s, a sentence a line", kind_of(config)));
     run->data->clean = text;
     GecSentenceSet held_out = {0};
     GecArena *arena = gec_arena_new(err);
@@ -136,6 +148,8 @@ bool gec_run_find_clean_text(GecRun *run, GecError *err)
         return gec_fail_within(err, "%s: [masking]", config->path);
     if (run->data->pretrain)
         return true;
+    if (config->distill.enabled)
+        return find_files(run, err) || gec_fail_within(err, "distill.text");
     if (!config->pseudo.enabled)
         return !config->pretrain.enabled ||
                gec_fail(err,

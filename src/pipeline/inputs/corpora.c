@@ -116,7 +116,7 @@ static bool add_dev_corpus(GecRun *run, const Group *group, GecCorpusName corpus
         return false;
     if (!spec.path)
         return true;
-    spec.gold = run->config->train.enabled ? &gold : NULL;
+    spec.gold = gec_config_makes_corrector(run->config) ? &gold : NULL;
     if (!gec_corpus_read(&spec, run->env->arena, dev, &counts, err) ||
         !gec_corpus_digest(spec.path, (GecWords){&spec.target_path, spec.target_path != NULL}, &digest, err))
         return false;
@@ -256,8 +256,8 @@ bool gec_run_read_corpora(GecRun *run, GecError *err)
 {
     const GecConfig *config = run->config;
     GecRunData *data = run->data;
-    bool corrects =
-        config->train.enabled || config->vocab.enabled || config->pseudo.enabled || config->pretrain.enabled;
+    bool corrects = gec_config_makes_corrector(config) || config->vocab.enabled || config->pseudo.enabled ||
+                    config->pretrain.enabled;
     bool ok =
         read_group(run, (Group){"train", "data.train", config->data.train, corrects}, &data->train, err) &&
         read_later_rounds(run, err) && read_pretraining_group(run, err) &&

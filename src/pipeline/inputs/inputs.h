@@ -23,9 +23,9 @@ typedef struct {
     const GecTrainingSet *train, *mlm, *ged, *pretrain, *later[GEC_MAX_LATER_ROUNDS];
     GEC_LIST(const GecTrainingSet *) training_sets; // each of those, once
     GecPairs dev;
-    GecPairs held_out;              // of data.train, for [calibration]; no training set has their sources
-    GecM2 dev_gold;                 // empty without [train]
-    const GecCleanFiles *clean;     // of [pseudo]; without any, no stage makes or uses pseudo-data
+    GecPairs held_out;          // of data.train, for [calibration]; no training set has their sources
+    GecM2 dev_gold;             // empty without [train] or [combine]
+    const GecCleanFiles *clean; // of [pseudo] or [distill]; without any, no stage makes or uses pseudo-data
     GEC_LIST(GecEvalSet) eval_sets; // eval.test comes first, if it is there
     GecM2 eval_sources;             // of every such set, one after another
     GecCorpusListings listings;     // as results.json has them
@@ -51,4 +51,6 @@ typedef struct {
     uint64_t stamp;          // of its weights
     GecTransformerShape shape;
     GecWeightCounts counts;
+    GecTextList combined;      // the paths of the models that [combine] joins
+    size_t n_finished_weights; // about so many are in those, or in the teacher of [distill]
 } GecRunOrigins;

@@ -8,6 +8,7 @@
 #include "io/folder.h"
 #include "io/tensor_files.h"
 #include "seq2seq/families/family.h"
+#include "tagger/gector.h"
 #include "tensor/stored_shapes.h"
 
 const char *gec_run_init_folder(const GecRun *run, GecError *err)
@@ -32,13 +33,22 @@ bool gec_run_kept_layers(const GecRun *run, GecKeptLayers *kept, GecError *err)
            gec_fail(err, "model.keep_decoder is '%s', but must list layers by number, as in 0,1", list);
 }
 
+static bool open_store(GecRun *run, GecModelKind wanted, GecError *err)
+{
+    const char *path = run->config->model.init;
+    GecModelKind kind;
+    return (run->origins->init = gec_store_open(path, gec_model_format, err)) &&
+           gec_store_verify(run->origins->init, err) && gec_stored_kind(run->origins->init, &kind, err) &&
+           (kind == wanted || gec_fail(err, "%s is a %s model, but the config trains a %s model", path,
+                                       gec_model_kind_names[kind], gec_model_kind_names[wanted]));
+}
+
 static bool open_stored(GecRun *run, GecDigest *digest, GecError *err)
 {
     const char *path = run->config->model.init;
     GecTransformer *model = NULL;
     GecVocab *vocab = NULL;
-    bool ok = (run->origins->init = gec_store_open(path, gec_model_format, err)) &&
-              gec_store_verify(run->origins->init, err) &&
+    bool ok = open_store(run, GEC_MODEL_SEQ2SEQ, err) &&
               gec_stored_transformer_shape(run->origins->init, &run->origins->shape, err) &&
               (model = gec_transformer_declare(run->env->device, &run->origins->shape, err)) &&
               gec_store_holds(run->origins->init, gec_transformer_weights(model), err) &&
@@ -77,6 +87,12 @@ static bool digest_folder(const char *folder, GecDigest *digest, GecError *err)
                                                      gec_digest_file(path.text, &part, err));
         gec_hasher_add_text(hasher, part.hex);
     }
+    GecPath path;
+    GecDigest pieces;
+    if (ok && gec_folder_has(folder, "spiece.model") &&
+        (ok = gec_path_format(&path, err, "%s/spiece.model", folder) &&
+              gec_digest_file(path.text, &pieces, err)))
+        gec_hasher_add_text(hasher, pieces.hex);
     *digest = gec_hasher_finish(hasher);
     return ok;
 }
@@ -169,10 +185,23 @@ static bool open_init(GecRun *run, bool may_download, GecError *err)
            digest_folder(origins->folder, &digest, err) && gec_run_set_digest(run, "model.init", digest, err);
 }
 
+static bool open_tagger(GecRun *run, GecError *err)
+{
+    const char *path = run->config->model.init;
+    GecDigest digest;
+    if (!gec_names_model_file(path) || gec_is_gector_file(path))
+        return gec_fail(err, "a tagger goes on only from a model.h5, which gectrain convert --to h5 makes of "
+                             "a GECToR checkpoint; name a new tagger's encoder as bert.model");
+    return open_store(run, GEC_MODEL_TAGGER, err) && gec_digest_file(path, &digest, err) &&
+           gec_run_set_digest(run, "model.init", digest, err);
+}
+
 bool gec_run_find_shape(GecRun *run, bool may_download, GecError *err)
 {
     const GecConfig *config = run->config;
     const GecModelSection *model = &config->model;
+    if (config->tagger.enabled)
+        return !model->init || open_tagger(run, err) || gec_fail_within(err, "model.init");
     if (model->init)
         return (open_init(run, may_download, err) && keep_layers(run, err) &&
                 check_config_agrees(run, err)) ||
@@ -190,6 +219,8 @@ bool gec_run_find_shape(GecRun *run, bool may_download, GecError *err)
 
 bool gec_run_count_weights(GecRun *run, GecError *err)
 {
+    if (run->config->tagger.enabled)
+        return true;
     GecTransformer *model = gec_transformer_declare(run->env->device, &run->origins->shape, err);
     if (!model)
         return false;

@@ -11,7 +11,8 @@
 #include "score/pair_edits.h"
 
 enum { BLOCK_PAIRS = 512 };
-// The higher one brings the doubtful edits, which a sweep may want and a floor must then judge.
+// The higher one brings the doubtful edits, which a sweep may want and a floor must then judge. A combination
+// brings them by itself.
 static const double LAMBDAS[] = {1, 2};
 
 typedef GEC_LIST(GecLabelledEdit) LabelledEdits;
@@ -44,10 +45,10 @@ static bool find_right_edits(const GecAnnotator *annotator, GecPair pair, GecAre
 }
 
 // An edit that both λ values make counts once.
-static bool label_edits(const GecLineResult *results, GecEdits right, GecArena *arena,
+static bool label_edits(const GecLineResult *results, size_t n_lambdas, GecEdits right, GecArena *arena,
                         LabelledEdits *labelled, GecError *err)
 {
-    for (size_t l = 0; l < GEC_COUNT(LAMBDAS); l++) {
+    for (size_t l = 0; l < n_lambdas; l++) {
         GecEdits edits = results[l].items->edits;
         for (const GecEdit *edit = edits.items; edit < edits.items + edits.count; edit++) {
             if (l && proposes(results->items->edits, edit->first_token, edit->end_token, edit->new_words))
@@ -66,6 +67,7 @@ static bool label_edits(const GecLineResult *results, GecEdits right, GecArena *
 static bool label_block(GecProofreader *proofreader, const GecAnnotator *annotator, GecPairs pairs,
                         GecArena *arena, GecArena *scratch, LabelledEdits *labelled, GecError *err)
 {
+    size_t n_lambdas = proofreader->settings.lambdas.count;
     const char **lines = GEC_NEW(scratch, const char *, pairs.count, err);
     for (size_t i = 0; lines && i < pairs.count; i++)
         lines[i] = pairs.items[i].source;
@@ -76,7 +78,7 @@ static bool label_block(GecProofreader *proofreader, const GecAnnotator *annotat
         GecEdits right = {0};
         bool is_known;
         ok = find_right_edits(annotator, pairs.items[i], scratch, &right, &is_known, err) &&
-             (!is_known || label_edits(results + i * GEC_COUNT(LAMBDAS), right, arena, labelled, err));
+             (!is_known || label_edits(results + i * n_lambdas, n_lambdas, right, arena, labelled, err));
     }
     return ok;
 }
@@ -84,9 +86,10 @@ static bool label_block(GecProofreader *proofreader, const GecAnnotator *annotat
 static bool label_held_out(const GecRun *run, const GecEnsemble *models, GecArena *arena,
                            LabelledEdits *labelled, GecError *err)
 {
-    GecProofreader proofreader = {
-        {{LAMBDAS, GEC_COUNT(LAMBDAS)}, .batch = run->config->decode.batch, .wants_features = true},
-        .parser = {.corrector = models->corrector}};
+    GecProofreader proofreader = {{{LAMBDAS, run->config->combine.enabled ? 1 : GEC_COUNT(LAMBDAS)},
+                                   .batch = run->config->decode.batch,
+                                   .wants_features = true},
+                                  .parser = {.corrector = models->corrector}};
     GecPairs all = run->data->held_out;
     GecProgress *progress = gec_progress_start("calibration", "sentences", (double)all.count);
     GecArena *scratch = gec_arena_new(err);

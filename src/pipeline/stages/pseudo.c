@@ -2,10 +2,12 @@
 // ready-made pairs.
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "pipeline/stage_settings.h"
 #include "pipeline/stages/common/error_counts.h"
 #include "pipeline/stages/common/training.h"
+#include "pipeline/stages/distill.h"
 #include "pipeline/stages/vocab.h"
 #include "train/pseudo/stream.h"
 
@@ -26,7 +28,7 @@ static double back_translated_share(const GecRun *run)
 
 static bool back_translates(const GecRun *run)
 {
-    return run->data->clean && back_translated_share(run) > 0;
+    return run->data->clean && run->config->pseudo.enabled && back_translated_share(run) > 0;
 }
 
 static bool has_reverse(const GecStageContext *context)
@@ -65,20 +67,6 @@ const GecStage gec_stage_reverse = {
     GEC_RESULT(GecTrainingResult, gec_training_fields),
     .run = train_reverse,
 };
-
-// The clean text's words are taken to be as long as those of the real pairs.
-static GecAmount clean_amount(const GecRun *run, size_t n_sentences)
-{
-    const GecPairTotals *real = &run->data->train->totals;
-    double n_bytes = 0, n_in_files = 0;
-    for (size_t i = 0; i < run->data->clean->files.count; i++) {
-        n_bytes += (double)run->data->clean->files.items[i].n_bytes;
-        n_in_files += (double)run->data->clean->files.items[i].n_sentences;
-    }
-    return (GecAmount){n_bytes / n_in_files * (double)n_sentences * (double)real->n_words /
-                           (double)real->n_unspaced_bytes,
-                       (double)n_sentences, NULL};
-}
 
 // Adds to `cost` the learning of the noise, and the back-translation of the text of `training`. Of each
 // training FLOP a third is the forward pass, and over half of that the decoder's, which runs for every beam.
@@ -120,7 +108,7 @@ static bool prepare(const GecRun *run, GecArena *arena, GecPseudoSpec *spec, Gec
 
 static bool has_pseudo(const GecStageContext *context)
 {
-    return context->run->data->clean;
+    return context->run->data->clean && context->run->config->pseudo.enabled;
 }
 
 static GecCost estimate_sample(const GecStageContext *context)
@@ -132,7 +120,7 @@ static GecCost estimate_sample(const GecStageContext *context)
     once.max_updates = GEC_UNLIMITED;
     GecCost typing = {.host_seconds = 2 * SECONDS_TO_TYPE_A_PAIR * (double)n_sampled};
     return add_noise_cost(run, typing,
-                          gec_corrector_cost(run, "pretrain", &once, clean_amount(run, n_sampled), true));
+                          gec_corrector_cost(run, "pretrain", &once, gec_clean_amount(run, n_sampled), true));
 }
 
 static bool write_pairs(FILE *stream, const void *context, GecError *err)
@@ -205,9 +193,9 @@ static GecCost estimate_pretrain(const GecStageContext *context)
     if (run->data->pretrain)
         return gec_corrector_cost(run, "pretrain", section,
                                   gec_training_amount(run, section, run->data->pretrain), true);
-    GecCost training =
-        gec_corrector_cost(run, "pretrain", section, clean_amount(run, run->data->clean->n_sentences), true);
-    return add_noise_cost(run, training, training);
+    GecCost training = gec_corrector_cost(run, "pretrain", section,
+                                          gec_clean_amount(run, run->data->clean->n_sentences), true);
+    return run->config->distill.enabled ? training : add_noise_cost(run, training, training);
 }
 
 static void add_stream_summary(GecTrainingResult *result, GecStreamSummary stream)
@@ -227,6 +215,8 @@ static bool pretrain(GecStageContext *context, void *result, GecError *err)
     const GecRun *run = context->run;
     GecTraining training = {
         .section = &run->config->pretrain, .is_unfused = true, .pairs = run->data->pretrain};
+    if (run->config->distill.enabled && !(training.pairs = gec_run_distilled_pairs(run, context->arena, err)))
+        return false;
     if (training.pairs)
         return gec_stage_train_corrector(context, &training, result, err);
     GecPseudoSpec spec;
@@ -244,19 +234,27 @@ static bool pretrain(GecStageContext *context, void *result, GecError *err)
 
 static bool add_pretrain_inputs(const GecStageContext *context, json_t *inputs)
 {
-    return !context->run->data->pretrain ||
-           gec_settings_select(inputs, context->run, GEC_NAMES("data.drop_unchanged"));
+    const GecRun *run = context->run;
+    return (run->config->pseudo.enabled && !run->data->pretrain) ||
+           (gec_settings_select(inputs, run, GEC_NAMES("data.drop_unchanged")) &&
+            (!run->config->tagger.enabled || gec_settings_select(inputs, run, GEC_NAMES("bert.model"))));
+}
+
+static bool skips_bert_tuning(const GecStageContext *context, const char *read)
+{
+    return !context->run->config->tagger.enabled && (strcmp(read, "mlm") == 0 || strcmp(read, "ged") == 0);
 }
 
 const GecStage gec_stage_pretrain = {
     .name = "pretrain",
     .output = "pretrain.h5",
-    .reads = GEC_NAMES("vocab", "pseudo"),
+    .reads = GEC_NAMES("vocab", "tags", "mlm", "ged", "pseudo", "distill"),
     .keys = GEC_NAMES("pseudo.window", "pretrain.", GEC_CORRECTOR_KEYS),
     .trains = true,
     .is_enabled = has_pretrain,
     .estimate = estimate_pretrain,
     GEC_RESULT(GecTrainingResult, gec_training_fields),
     .run = pretrain,
+    .skips = skips_bert_tuning,
     .add_inputs = add_pretrain_inputs,
 };

@@ -69,7 +69,7 @@ static bool train_round(GecStageContext *context, void *result, GecError *err)
 
 const GecStage gec_stage_train = {
     ROUND(1, "train"),
-    .reads = GEC_NAMES("vocab", "mlm", "ged", "pretrain"),
+    .reads = GEC_NAMES("vocab", "tags", "mlm", "ged", "pretrain"),
     .keys = GEC_NAMES("run.seed", "run.precision", "data.train", "data.dev", "data.drop_unchanged",
                       "data.max_pieces", "!model.drop_net", "!model.fusion", "model.", "masking.", "train."),
 };

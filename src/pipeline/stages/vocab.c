@@ -30,7 +30,7 @@ static bool is_enabled(const GecStageContext *context)
     const GecConfig *config = run->config;
     return (config->vocab.enabled || config->train.enabled || config->pseudo.enabled ||
             config->pretrain.enabled) &&
-           !brings_vocab(run);
+           !brings_vocab(run) && !config->tagger.enabled;
 }
 
 static GecCost estimate(const GecStageContext *context)

@@ -184,3 +184,10 @@ bool gec_lexicon_has_spelling(const GecLexicon *lexicon, const char *word)
     variant[suffix - word + 1] = 's';
     return gec_word_file_find(lexicon->spellings, variant, length);
 }
+
+GecLexiconFiles gec_lexicon_files(const GecLexicon *lexicon)
+{
+    return (GecLexiconFiles){gec_word_file_text(lexicon->spellings),
+                             gec_word_file_text(lexicon->lemmas[CLASS_VERB]),
+                             gec_word_file_text(lexicon->irregulars[CLASS_VERB])};
+}

@@ -22,3 +22,11 @@ bool gec_lexicon_readings(const GecLexicon *lexicon, const char *word, GecReadin
 
 // Case matters: "London" is spelt right, and "london" is not.
 bool gec_lexicon_has_spelling(const GecLexicon *lexicon, const char *word);
+
+// Whole files, whose lines start with a word.
+typedef struct {
+    const char *spellings, *verbs;
+    const char *irregular_verbs; // as "went go"
+} GecLexiconFiles;
+
+GecLexiconFiles gec_lexicon_files(const GecLexicon *lexicon);

@@ -111,6 +111,11 @@ void gec_word_file_close(GecWordFile *file)
     free(file);
 }
 
+const char *gec_word_file_text(const GecWordFile *file)
+{
+    return file->text;
+}
+
 const char *gec_word_file_find(const GecWordFile *file, const char *word, size_t length)
 {
     uint32_t slot = *slot_of(file, word, length, gec_word_id(word, length));

@@ -12,5 +12,7 @@ typedef struct GecWordFile GecWordFile;
 GecWordFile *gec_word_file_open(const char *path, const char *separators, GecError *err);
 void gec_word_file_close(GecWordFile *file);
 
+const char *gec_word_file_text(const GecWordFile *file);
+
 // The first line for the word, or NULL. Lines end in a newline, and the file in a NUL.
 const char *gec_word_file_find(const GecWordFile *file, const char *word, size_t length);

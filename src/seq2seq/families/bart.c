@@ -171,7 +171,7 @@ static bool add_tensors(const GecSeq2Seq *seq2seq, json_t *settings, GecHfTensor
         gec_hf_tensors_add(list, (GecHfTensor){model->output.bias, {"final_logits_bias"}, .is_matrix = true});
 
     return gec_bart_write_configs(
-        seq2seq, folder,
+        seq2seq, settings, folder,
         json_pack("{ss s[s] si sb sO}", "model_type", "bart", "architectures", "BartForConditionalGeneration",
                   "vocab_size", model->shape.vocab_size, "normalize_before",
                   false, // CTranslate2's converter needs it

@@ -67,13 +67,19 @@ static json_t *describe_stack(const GecTransformerShape *shape)
                      shape->tying != GEC_TIE_NONE);
 }
 
-bool gec_bart_write_configs(const GecSeq2Seq *seq2seq, const char *folder, json_t *own, json_t *ids,
-                            GecError *err)
+json_t *gec_generation_config(const json_t *settings, int end_id)
+{
+    const json_t *decode = json_object_get(settings, "decode");
+    return json_pack("{si sO sO si}", "eos_token_id", end_id, "num_beams", json_object_get(decode, "beam"),
+                     "length_penalty", json_object_get(decode, "length_penalty"), "max_length",
+                     GEC_MAX_SEQUENCE);
+}
+
+bool gec_bart_write_configs(const GecSeq2Seq *seq2seq, const json_t *settings, const char *folder,
+                            json_t *own, json_t *ids, GecError *err)
 {
     const GecTransformerShape *shape = gec_transformer_shape(seq2seq->transformer);
-    json_t *generation =
-        json_pack("{si si sf si}", "eos_token_id", GEC_ID_END, "num_beams", seq2seq->decode.beam,
-                  "length_penalty", seq2seq->decode.length_penalty, "max_length", GEC_MAX_SEQUENCE);
+    json_t *generation = gec_generation_config(settings, GEC_ID_END);
     json_t *config = gec_json_merged(gec_json_merged(describe_stack(shape), own), json_incref(ids));
     bool ok = gec_folder_write_json(folder, "config.json", config, err) &&
               gec_folder_write_json(folder, "generation_config.json",

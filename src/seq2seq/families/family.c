@@ -5,12 +5,25 @@
 #include "bert/families.h"
 
 // Export takes the first that fits.
-#define FAMILIES(X) X(gec_family_bart) X(gec_family_bert_init) X(gec_family_marian)
+#define FAMILIES(X)                                                                                          \
+    X(gec_family_bart) X(gec_family_t5) X(gec_family_mt5) X(gec_family_bert_init) X(gec_family_marian)
 
 #define DECLARE(family) extern const GecFamily family;
 FAMILIES(DECLARE)
-#define ADDRESS(family) &family,
+#define ADDRESS(family) &(family),
 static const GecFamily *const TABLE[] = {FAMILIES(ADDRESS)};
+
+const char *gec_known_prefix(const char *model)
+{
+    static const char *const KNOWN[][2] = {{"t5-base-grammar-correction", "grammar: "},
+                                           {"grammar_error_correcter_v1", "gec: "},
+                                           {"gec-t5_small", "gec: "},
+                                           {"coedit-", "Fix grammatical errors in this sentence: "}};
+    for (size_t i = 0; i < GEC_COUNT(KNOWN); i++)
+        if (strcasestr(model, KNOWN[i][0]))
+            return KNOWN[i][1];
+    return "";
+}
 
 const GecFamily *gec_family_of(const GecPretrained *found)
 {

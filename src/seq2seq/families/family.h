@@ -36,5 +36,8 @@ typedef struct {
 // its name.
 bool gec_pretrained_find(const char *model, bool may_download, GecPretrained *found, GecError *err);
 
+// The task prefix of a well-known corrector, by its hub name or folder; otherwise "".
+const char *gec_known_prefix(const char *model);
+
 const GecFamily *gec_family_of(const GecPretrained *found);        // NULL for one that can only be fused in
 const GecFamily *gec_family_for(const GecTransformerShape *shape); // to export it as; or NULL

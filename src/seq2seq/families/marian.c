@@ -39,7 +39,7 @@ static bool add_tensors(const GecSeq2Seq *seq2seq, json_t *settings, GecHfTensor
         (GecHfTensor){target->position_table, {"model.decoder.embed_positions.weight"}, .values = positions});
     gec_hf_tensors_add(list,
                        (GecHfTensor){&bias_shape, {"final_logits_bias"}, .is_matrix = true, .values = bias});
-    return gec_bart_write_configs(seq2seq, folder,
+    return gec_bart_write_configs(seq2seq, settings, folder,
                                   json_pack("{ss s[s] si si sb}", "model_type", "marian", "architectures",
                                             "MarianMTModel", "vocab_size", pad_id + 1, "decoder_vocab_size",
                                             pad_id + 1, "share_encoder_decoder_embeddings", shares_inputs),
@@ -50,7 +50,7 @@ static bool add_tensors(const GecSeq2Seq *seq2seq, json_t *settings, GecHfTensor
 
 static bool fits(const GecTransformerShape *shape)
 {
-    return !shape->learns_positions;
+    return !shape->learns_positions && !shape->t5.n_buckets;
 }
 
 static bool write_folder(const GecSeq2Seq *seq2seq, json_t *settings, const char *folder, GecError *err)

@@ -9,20 +9,21 @@ GecLatexCommand gec_latex_command(const char *name, size_t length)
 {
     static const char *const NAMES[] = {
         [GEC_LATEX_CITATION] = "cite|citep|citealp|parencite|autocite",
-        [GEC_LATEX_STYLE] = "emph|textbf|textit|textsl|textsf|textrm|textup|textnormal|underline|uline|mbox|"
-                            "text|enquote|alert|hl|"
-                            "bf|it|em|sl|sf|rm|bfseries|itshape|normalfont|tiny|scriptsize|footnotesize|"
-                            "small|normalsize|large|Large|LARGE|"
-                            "huge|Huge|noindent|indent|centering|raggedright|protect|relax|xspace|pause",
+        [GEC_LATEX_STYLE] = ("emph|textbf|textit|textsl|textsf|textrm|textup|textnormal|underline|uline|mbox|"
+                             "text|enquote|alert|hl|"
+                             "bf|it|em|sl|sf|rm|bfseries|itshape|normalfont|tiny|scriptsize|footnotesize|"
+                             "small|normalsize|large|Large|LARGE|"
+                             "huge|Huge|noindent|indent|centering|raggedright|protect|relax|xspace|pause"),
         [GEC_LATEX_SECOND_TEXT] = "href|textcolor|colorbox",
-        [GEC_LATEX_SILENT] = "label|index|glossary|nocite|footcite|footnotemark|color|hspace|phantom|todo|"
-                             "nobreak|allowbreak|linebreak",
-        [GEC_LATEX_BREAK] = "par|newline|newpage|clearpage|vspace|smallskip|medskip|bigskip|hfill|vfill|"
-                            "maketitle|tableofcontents|"
-                            "includegraphics|input|include|usepackage|documentclass|author|date|bibliography|"
-                            "bibliographystyle|"
-                            "newcommand|renewcommand|providecommand|newenvironment|renewenvironment|"
-                            "newtheorem|setlength|setcounter",
+        [GEC_LATEX_SILENT] = ("label|index|glossary|nocite|footcite|footnotemark|color|hspace|phantom|todo|"
+                              "nobreak|allowbreak|linebreak"),
+        [GEC_LATEX_BREAK] =
+            ("par|newline|newpage|clearpage|vspace|smallskip|medskip|bigskip|hfill|vfill|"
+             "maketitle|tableofcontents|"
+             "includegraphics|input|include|usepackage|documentclass|author|date|bibliography|"
+             "bibliographystyle|"
+             "newcommand|renewcommand|providecommand|newenvironment|renewenvironment|"
+             "newtheorem|setlength|setcounter"),
         [GEC_LATEX_HEADING] =
             "title|part|chapter|section|subsection|subsubsection|paragraph|subparagraph|frametitle",
         [GEC_LATEX_NOTE] = "footnote|footnotetext|marginpar|thanks|caption",

@@ -19,8 +19,8 @@ GecTagRole gec_tag_role(GumboTag tag)
         [GEC_TAG_HEADING] = "h1|h2|h3|h4|h5|h6|title|th|caption|summary|legend|label|button|option|dt",
         [GEC_TAG_ITEM] = "li|td|dd|figcaption",
         [GEC_TAG_BREAK] = "br",
-        [GEC_TAG_PHRASE] = "a|abbr|acronym|b|bdi|bdo|big|blink|cite|data|dfn|em|font|i|ins|mark|nobr|q|ruby|"
-                           "s|small|span|strike|strong|time|u|wbr",
+        [GEC_TAG_PHRASE] = ("a|abbr|acronym|b|bdi|bdo|big|blink|cite|data|dfn|em|font|i|ins|mark|nobr|q|ruby|"
+                            "s|small|span|strike|strong|time|u|wbr"),
         [GEC_TAG_WORD] = "code|kbd|samp|tt|var|sub|math|svg|img|input|output|object|meter|progress",
         [GEC_TAG_ASIDE] = "sup|del|rt|rp|template",
         [GEC_TAG_CODE_BLOCK] =

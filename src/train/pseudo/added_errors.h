@@ -14,3 +14,5 @@ typedef struct {
 
 // `context` is a GecAddedErrors. The result depends only on the seed, the epoch and the example's index.
 bool gec_add_errors(const void *context, int epoch, GecExampleBatch batch, GecArena *arena, GecError *err);
+const char *gec_noisy_source(const void *context, int epoch, uint32_t index, const char *source,
+                             GecArena *arena, GecError *err);

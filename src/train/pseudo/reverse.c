@@ -19,13 +19,15 @@ GecReverse *gec_reverse_open(const GecReverseSpec *spec, GecError *err)
     if (!(reverse || gec_fail(err, "out of memory")) ||
         !(reverse->device = gec_device_open(spec->device, spec->n_threads, err)) ||
         !gec_ensemble_open(&reverse->models, &(GecEnsembleSpec){.paths = &spec->path, .n_paths = 1},
-                           reverse->device, err)) {
+                           reverse->device, err) ||
+        !(reverse->models.members[0]->kind == GEC_MODEL_SEQ2SEQ ||
+          gec_fail(err, "%s is no seq2seq model, which back-translation needs", spec->path))) {
         gec_reverse_close(reverse);
         return NULL;
     }
     // Not the settings in the model file: those are a run's [decode], on which no noise may depend.
-    GecDecodeSettings decode = {
-        .beam = spec->beam, .apd_max_gram = 3, .length_penalty = 1, .max_length_a = 2, .max_length_b = 10};
+    GecDecodeSettings decode = GEC_USUAL_DECODE;
+    decode.beam = spec->beam;
     reverse->search = (GecSearch){.decode = decode, .lambdas = &PLAIN, .n_lambdas = 1, .noise = spec->beta};
     return reverse;
 }
@@ -42,8 +44,8 @@ void gec_reverse_close(GecReverse *reverse)
 bool gec_reverse_translate(GecReverse *reverse, GecWords sentences, const uint64_t *keys, GecArena *arena,
                            GecError *err)
 {
-    GecPredictor *predictor = reverse->models.seq2seq.decoder.predictor;
-    const GecTextCodec *codec = &reverse->models.seq2seq.decoder.codec;
+    GecPredictor *predictor = reverse->models.opened.seq2seq.decoder.predictor;
+    const GecTextCodec *codec = &reverse->models.opened.seq2seq.decoder.codec;
     GecExample *sources = GEC_NEW(arena, GecExample, sentences.count, err);
     uint64_t *source_keys = GEC_NEW(arena, uint64_t, sentences.count, err);
     size_t *indices = GEC_NEW(arena, size_t, sentences.count, err), count = 0;

@@ -90,7 +90,7 @@ static int correction_loss(GecTask *base, GecTape *tape, GecBatchId id, GecLossS
     }
     GecExample *examples = members.examples;
     for (size_t i = 0; i < members.count; i++)
-        if ((spec->masker && is_shuffled &&
+        if ((spec->masker && is_shuffled && members.indices &&
              !mask_source(spec, tape, id.epoch, members.indices[i], &examples[i].source)) ||
             (spec->is_right_to_left && !reverse_target(tape, &examples[i].target)))
             return 0;

@@ -23,7 +23,7 @@ static GecExample example_of(const GecSlice *fields)
 {
     return (GecExample){ids_of(fields[SOURCE]), ids_of(fields[TARGET]), ids_of(fields[BERT]),
                         fields[WORD_STARTS].data,
-                        (int)(fields[WORD_STARTS].size_bytes / sizeof(GecWordStart))};
+                        .n_word_starts = (int)(fields[WORD_STARTS].size_bytes / sizeof(GecWordStart))};
 }
 
 static bool encode_pair(const void *context, GecPair pair, uint32_t number, GecArena *arena, GecSlice *fields,
@@ -56,11 +56,13 @@ static bool digest_settings(const GecExampleSpec *spec, bool of_batches, GecDige
                                 spec->swaps_sides,
                                 spec->max_pieces,
                                 seq2seq->bert ? gec_bert_max_pieces(gec_bert_shape(seq2seq->bert)) : 0,
-                                gec_transformer_shape(seq2seq->transformer)->adds_bert,
+                                seq2seq->bert && gec_transformer_shape(seq2seq->transformer)->adds_bert,
                                 of_batches ? spec->max_tokens : 0,
                                 of_batches ? spec->seed : 0};
     gec_hasher_add(hasher, numbers, sizeof numbers);
     gec_vocab_hash(seq2seq->vocab, hasher);
+    if (seq2seq->prefix)
+        gec_hasher_add_text(hasher, seq2seq->prefix);
     if (seq2seq->bert)
         gec_vocab_hash(seq2seq->bert_vocab, hasher);
     *digest = gec_hasher_finish(hasher);

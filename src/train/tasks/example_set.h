@@ -11,7 +11,7 @@ typedef struct {
 } GecExampleSet;
 
 typedef struct {
-    const GecSeq2Seq *seq2seq;
+    const GecSeq2Seq *seq2seq; // without BERT, only its vocabulary and its prefix are used
     bool drops_unchanged, swaps_sides;
     int max_pieces; // a longer pair is skipped
     int max_tokens; // of a batch

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/cpu/kernels/matmul.h"
+#include "backend/cpu/kernels/rows.h"
 
 enum {
     QUERY_BLOCK = 16 * TILE_ROWS,
@@ -63,6 +64,19 @@ INLINE float weigh_scores(float *scores, int n_seen, int n_padded, float largest
     return 1 / sum_lanes(total);
 }
 
+INLINE float score_scale(const GecPositionBias *bias, int width)
+{
+    return bias->is_unscaled ? 1 : 1 / sqrtf(width);
+}
+
+// The scores are yet to be multiplied by `scale`.
+INLINE void add_position_bias(const GecPositionBias *bias, int head, int query, float *scores, int n_keys,
+                              float scale)
+{
+    for (int key = 0; bias->table.data && key < n_keys; key++)
+        scores[key] += gec_position_bias(bias, head, query, key) / scale;
+}
+
 INLINE int count_seen(const Head *head, int query)
 {
     return head->op->causal ? GEC_MIN(head->first_place + query + 1, head->keys.length) : head->keys.length;
@@ -83,8 +97,10 @@ INLINE void prefetch_next_head(const Head *head, GecMatrix matrix, GecSpan span,
 // Each pass is a loop of its own over the queries: rows are short, and the processor overlaps them this way.
 static void weigh_queries(const Head *head, GecMatrix scores, float normalisers[QUERY_BLOCK])
 {
-    float largest[QUERY_BLOCK], scale = 1 / sqrtf(head->width);
+    float largest[QUERY_BLOCK], scale = score_scale(&head->op->bias, head->width);
     for (int i = 0; i < scores.n_rows; i++) {
+        add_position_bias(&head->op->bias, head->head, head->first_place + i, row_of(scores, i),
+                          count_seen(head, i), scale);
         largest[i] = largest_of(row_of(scores, i), count_seen(head, i));
         prefetch_next_head(head, head->op->q, head->queries, i);
     }
@@ -170,7 +186,7 @@ static void softmax_backward(const Head *head, const GecAttentionBackward *op, G
                              GecMatrix gradients)
 {
     Dropper dropper = make_dropper(op->forward.dropout, 1);
-    float normalisers[QUERY_BLOCK], means[QUERY_BLOCK], scale = 1 / sqrtf(head->width);
+    float normalisers[QUERY_BLOCK], means[QUERY_BLOCK], scale = score_scale(&op->forward.bias, head->width);
     weigh_queries(head, scores, normalisers);
     for (int i = 0; i < scores.n_rows; i++) {
         float *weights = row_of(scores, i), *d = row_of(gradients, i);
@@ -203,10 +219,22 @@ static void clear_rows(GecMatrix matrix)
         memset(row_of(matrix, i), 0, matrix.n_cols * sizeof(float));
 }
 
+// `d_scores` has been multiplied by the scale, and `sums` is [buckets, n_heads].
+static void add_to_buckets(const Head *head, GecMatrix d_scores, float *sums)
+{
+    const GecPositionBias *bias = &head->op->bias;
+    float unscale = 1 / score_scale(bias, head->width);
+    for (int i = 0; i < d_scores.n_rows; i++)
+        for (int key = 0; key < count_seen(head, i); key++)
+            sums[gec_position_bucket(bias, head->first_place + i, key) * head->op->n_heads + head->head] +=
+                row_of(d_scores, i)[key] * unscale;
+}
+
 static void attention_backward_part(const void *job, GecWorkPart part)
 {
     const GecAttentionBackward *op = job;
     const GecAttention *forward = &op->forward;
+    float *bucket_sums = op->d_table.data ? start_sums(part, op->d_table.n_rows * op->d_table.n_cols) : NULL;
     for (int item = part.first; item < part.end; item++) {
         Head head = find_head(forward, item);
         while (next_queries(&head, item)) {
@@ -214,6 +242,8 @@ static void attention_backward_part(const void *job, GecWorkPart part)
             match_keys(&head, forward->q, forward->k, weights, part);
             match_keys(&head, op->d_out, forward->v, d_scores, part);
             softmax_backward(&head, op, weights, d_scores);
+            if (bucket_sums)
+                add_to_buckets(&head, d_scores, bucket_sums);
             mix_queries(&head, weights, op->d_out, op->d_v, part);
             mix_queries(&head, d_scores, forward->q, op->d_k, part);
             mix_keys(&head, d_scores, forward->k, op->d_q, part);
@@ -228,6 +258,17 @@ static void attention_backward_part(const void *job, GecWorkPart part)
 static void attention_backward(GecDevice *device, const GecAttentionBackward *op)
 {
     const GecAttention *forward = &op->forward;
-    gec_cpu_run(device, attention_backward_part, op, forward->n_sentences * forward->n_heads,
-                2 * head_cost(forward));
+    int n_items = forward->n_sentences * forward->n_heads, n_sums = op->d_table.n_rows * op->d_table.n_cols;
+    if (!op->d_table.data) {
+        gec_cpu_run(device, attention_backward_part, op, n_items, 2 * head_cost(forward));
+        return;
+    }
+    int n_parts = GEC_MIN(gec_cpu_count_parts(n_items, 2 * head_cost(forward)),
+                          GEC_CPU_SUMS_FLOATS / round_up(n_sums, LANES));
+    if (!n_parts) { // no sentences, or too many sums
+        gec_reference_ops.attention_backward(device, op);
+        return;
+    }
+    gec_cpu_run_parts(device, attention_backward_part, op, n_items, n_parts);
+    add_rows(sums_of_parts(device, n_parts, n_sums), op->d_table.data);
 }

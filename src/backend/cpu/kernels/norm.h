@@ -23,7 +23,7 @@ static void add_norm_part(const void *job, GecWorkPart part)
             store(out + j, sum, width - j);
             total += sum;
         }
-        float mean = sum_lanes(total) / width;
+        float mean = op.bias.data ? sum_lanes(total) / width : 0;
         for (int j = 0; j < width; j += LANES) {
             Vec centred = fill_past(load(out + j, width - j) - mean, width - j, 0);
             squares = multiply_add(centred, centred, squares);
@@ -32,7 +32,7 @@ static void add_norm_part(const void *job, GecWorkPart part)
         for (int j = 0; j < width; j += LANES) {
             Vec normalised = (load(out + j, width - j) - mean) * inverse_deviation;
             Vec gain = load(row_of(op.gain, 0) + j, width - j),
-                bias = load(row_of(op.bias, 0) + j, width - j);
+                bias = op.bias.data ? load(row_of(op.bias, 0) + j, width - j) : splat(0);
             if (op.normalised.data)
                 store(row_of(op.normalised, i) + j, normalised, width - j);
             store(out + j, multiply_add(normalised, gain, bias), width - j);
@@ -66,7 +66,8 @@ static void add_norm_backward_part(const void *job, GecWorkPart part)
             add_to(d_gain + j, d * x, width - j);
             add_to(d_bias + j, d, width - j);
         }
-        float mean = sum_lanes(total) / width, mean_along_x = sum_lanes(total_along_x) / width;
+        float mean = op.d_bias.data ? sum_lanes(total) / width : 0,
+              mean_along_x = sum_lanes(total_along_x) / width;
         float inverse_deviation = op.inverse_deviation[i], *d_residual = row_of(op.d_residual, i);
         for (int j = 0; j < width; j += LANES) {
             Vec d_normalised = load(d_out + j, width - j) * load(gain + j, width - j);
@@ -93,5 +94,6 @@ static void add_norm_backward(GecDevice *device, const GecAddNormBackward *op)
     gec_cpu_run_parts(device, add_norm_backward_part, op, op->d_out.n_rows, n_parts);
     GecMatrix sums = sums_of_parts(device, n_parts, 2 * width);
     add_rows(gec_matrix_cols(sums, 0, width), op->d_gain.data);
-    add_rows(gec_matrix_cols(sums, width, width), op->d_bias.data);
+    if (op->d_bias.data)
+        add_rows(gec_matrix_cols(sums, width, width), op->d_bias.data);
 }

@@ -14,6 +14,8 @@ typedef struct {
     const int32_t *slots;
     int n_keys;
     GecMatrix weights; // [heads, padded keys]
+    const GecPositionBias *bias;
+    int first_head;
 } Path;
 
 INLINE void score_path(const Path *path, int width)
@@ -61,12 +63,13 @@ INLINE void mix_path(const Path *path, int head, int width, float normaliser)
 INLINE void attend_along_path(const Path *path, int width)
 {
     GecMatrix weights = path->weights;
-    float normalisers[HEAD_GROUP];
+    float normalisers[HEAD_GROUP], scale = score_scale(path->bias, width);
     score_path(path, width);
     for (int head = 0; head < weights.n_rows; head++) {
         float *scores = row_of(weights, head);
-        normalisers[head] = weigh_scores(scores, path->n_keys, weights.n_cols,
-                                         largest_of(scores, path->n_keys), 1 / sqrtf(width));
+        add_position_bias(path->bias, path->first_head + head, path->n_keys - 1, scores, path->n_keys, scale);
+        normalisers[head] =
+            weigh_scores(scores, path->n_keys, weights.n_cols, largest_of(scores, path->n_keys), scale);
     }
     for (int head = 0; head < weights.n_rows; head++)
         mix_path(path, head, width, normalisers[head]);
@@ -87,6 +90,8 @@ static void path_attention_part(const void *job, GecWorkPart part)
                                .out = row_of(op->out, row) + col,
                                .slots = op->slots + op->paths[row].start,
                                .n_keys = n_keys,
+                               .bias = &op->bias,
+                               .first_head = head,
                                .weights =
                                    gec_matrix(part.scratch, n_heads, round_up(n_keys, LANES), GEC_F32)};
             if (width == USUAL_WIDTH)

@@ -46,7 +46,7 @@ static void add_column_sums(GecDevice *device, const GecColumnSums *op)
 static void copy_rows_part(const void *job, GecWorkPart part)
 {
     const GecCopyRows op = *(const GecCopyRows *)job;
-    Dropper dropper = make_dropper(op.dropout, 1);
+    Dropper dropper = make_dropper(op.dropout, op.weight != 0 ? op.weight : 1);
     int width = op.out.n_cols;
     for (int i = part.first; i < part.end; i++) {
         const float *in = row_of(op.in, op.in_rows ? op.in_rows[i] : i);
@@ -167,4 +167,50 @@ static void activate_backward_part(const void *job, GecWorkPart part)
 static void activate_backward(GecDevice *device, const GecActivateBackward *op)
 {
     gec_cpu_run(device, activate_backward_part, op, op->x.n_rows, op->x.n_cols);
+}
+
+// GELU's tanh form has a logistic function of a cubic in place of the normal distribution's function.
+static const float GELU_SLOPE = 1.5957691216f, GELU_CUBE = 0.044715f;
+
+INLINE Vec tanh_cdf(Vec x)
+{
+    Vec cubic = GELU_SLOPE * multiply_add(GELU_CUBE * x * x, x, x);
+    return 1 / (1 + exponential(-larger(cubic, splat(-80))));
+}
+
+static void gated_gelu_part(const void *job, GecWorkPart part)
+{
+    const GecGatedGelu op = *(const GecGatedGelu *)job;
+    int width = op.out.n_cols;
+    for (int i = part.first; i < part.end; i++)
+        for (int j = 0; j < width; j += LANES) {
+            Vec gate = load(row_of(op.x, i) + j, width - j),
+                linear = load(row_of(op.x, i) + width + j, width - j);
+            store(row_of(op.out, i) + j, gate * tanh_cdf(gate) * linear, width - j);
+        }
+}
+
+static void gated_gelu(GecDevice *device, const GecGatedGelu *op)
+{
+    gec_cpu_run(device, gated_gelu_part, op, op->x.n_rows, op->x.n_cols);
+}
+
+static void gated_gelu_backward_part(const void *job, GecWorkPart part)
+{
+    const GecGatedGelu op = *(const GecGatedGelu *)job;
+    int width = op.out.n_cols;
+    for (int i = part.first; i < part.end; i++)
+        for (int j = 0; j < width; j += LANES) {
+            float *x = row_of(op.x, i) + j;
+            Vec gate = load(x, width - j), d_out = load(row_of(op.out, i) + j, width - j),
+                cdf = tanh_cdf(gate);
+            Vec density = cdf * (1 - cdf) * GELU_SLOPE * (1 + 3 * GELU_CUBE * gate * gate);
+            store(x, d_out * load(x + width, width - j) * multiply_add(gate, density, cdf), width - j);
+            store(x + width, d_out * gate * cdf, width - j);
+        }
+}
+
+static void gated_gelu_backward(GecDevice *device, const GecGatedGelu *op)
+{
+    gec_cpu_run(device, gated_gelu_backward_part, op, op->x.n_rows, op->x.n_cols);
 }

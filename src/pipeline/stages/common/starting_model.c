@@ -10,20 +10,24 @@
 #include "pipeline/inputs/bert_origin.h"
 #include "pipeline/inputs/files.h"
 #include "pipeline/inputs/model_init.h"
+#include "pipeline/stages/tags.h"
 #include "pipeline/stages/vocab.h"
 #include "tensor/weights_file.h"
 
-static bool choose_direction(const GecRun *run, GecSeq2Seq *seq2seq, GecError *err)
+// The direction and the prefix.
+static bool follow_init(const GecRun *run, GecSeq2Seq *seq2seq, GecError *err)
 {
-    GecConfigDirection direction = run->config->model.direction;
-    seq2seq->is_right_to_left = direction == CONFIG_RIGHT_TO_LEFT;
-    if (direction != CONFIG_DIRECTION_AUTO || !run->origins->init)
-        return true;
-    GecModel stored = {0};
-    json_t *description = gec_store_get_json(run->origins->init, "corrector", err);
-    bool ok = description && gec_description_settings(description, &stored, err);
-    seq2seq->is_right_to_left = stored.seq2seq.is_right_to_left;
-    json_decref(stored.training);
+    const GecModelSection *section = &run->config->model;
+    seq2seq->is_right_to_left = section->direction == CONFIG_RIGHT_TO_LEFT;
+    if (!run->origins->init)
+        return !section->init || gec_seq2seq_set_prefix(seq2seq, gec_known_prefix(section->init), err);
+    GecModel *stored = gec_model_new(seq2seq->device, err);
+    json_t *description = stored ? gec_store_get_json(run->origins->init, "corrector", err) : NULL;
+    bool ok = description && gec_description_settings(description, stored, err) &&
+              gec_seq2seq_set_prefix(seq2seq, gec_json_text(description, "prefix"), err);
+    if (ok && section->direction == CONFIG_DIRECTION_AUTO)
+        seq2seq->is_right_to_left = stored->seq2seq.is_right_to_left;
+    gec_model_free(stored);
     json_decref(description);
     return ok;
 }
@@ -124,32 +128,68 @@ static json_t *describe_training(const GecRun *run, GecError *err)
     return json;
 }
 
-static bool build(const GecRun *run, GecStart start, GecModel *model, GecError *err)
+GecModel *gec_run_empty_model(const GecStageContext *context, GecModelKind kind, GecError *err)
+{
+    const GecRun *run = context->run;
+    GecModel *model = gec_model_new(run->env->device, err);
+    if (!model)
+        return NULL;
+    model->kind = kind;
+    model->decode = gec_run_decode_settings(run);
+    if (gec_run_text_style(run, run->data->train, &model->text_style, err) &&
+        (model->training = describe_training(run, err)) &&
+        (model->training =
+             gec_json_made(gec_json_with_text(model->training, "address", context->address), err)))
+        return model;
+    gec_model_free(model);
+    return NULL;
+}
+
+static bool build_tagger(const GecRun *run, GecStart start, GecTagger *tagger, GecError *err)
+{
+    const char *origin = start.warm_path ? start.warm_path : run->config->model.init;
+    if (origin) {
+        GecModel *earlier = gec_model_file_open(origin, run->env->device, err);
+        if (earlier) {
+            *tagger = earlier->tagger;
+            tagger->biases = (GecTaggerBiases){0};
+            earlier->tagger = (GecTagger){0};
+        }
+        gec_model_free(earlier);
+        return tagger->bert || (earlier && gec_fail(err, "%s is no tagger", origin));
+    }
+    tagger->frame = gec_tagger_frame_for(run->origins->bert.vocab);
+    return (tagger->tags = gec_run_open_tags(run, err)) &&
+           (tagger->vocab = gec_vocab_copy(run->origins->bert.vocab, err)) &&
+           (tagger->bert = gec_run_open_tagger_bert(run, gec_tag_count(tagger->tags), err)) &&
+           gec_tagger_favour_keep(tagger, err);
+}
+
+static bool build_seq2seq(const GecRun *run, GecStart start, GecSeq2Seq *seq2seq, GecError *err)
 {
     const GecModelSection *section = &run->config->model;
-    GecSeq2Seq *seq2seq = &model->seq2seq;
     GecTransformerShape shape = run->origins->shape;
-    seq2seq->decode = gec_run_decode_settings(run);
     if (start.is_unfused) {
         shape.bert_width = 0;
         shape.adds_bert = false;
     }
-    if (!gec_run_text_style(run, run->data->train, &model->text_style, err) ||
-        !choose_direction(run, seq2seq, err) || !(seq2seq->vocab = gec_run_open_vocab(run, err)) ||
+    if (!follow_init(run, seq2seq, err) || !(seq2seq->vocab = gec_run_open_vocab(run, err)) ||
         (shape.bert_width && !add_bert(run, seq2seq, err)))
         return false;
     shape.vocab_size = gec_vocab_size(seq2seq->vocab);
-    if (!(model->training = describe_training(run, err)) ||
-        !(seq2seq->transformer = gec_transformer_new(run->env->device, &shape, err)))
+    if (!(seq2seq->transformer = gec_transformer_new(run->env->device, &shape, err)))
         return false;
     gec_transformer_freeze(seq2seq->transformer, section->frozen_layers);
     return fill_weights(run, start, seq2seq, err);
 }
 
-GecModel *gec_run_starting_model(const GecRun *run, GecStart start, GecError *err)
+GecModel *gec_run_starting_model(const GecStageContext *context, GecStart start, GecError *err)
 {
-    GecModel *model = gec_model_new(run->env->device, err);
-    if (model && build(run, start, model, err))
+    const GecRun *run = context->run;
+    bool is_tagger = run->config->tagger.enabled;
+    GecModel *model = gec_run_empty_model(context, is_tagger ? GEC_MODEL_TAGGER : GEC_MODEL_SEQ2SEQ, err);
+    if (model && (is_tagger ? build_tagger(run, start, &model->tagger, err)
+                            : build_seq2seq(run, start, &model->seq2seq, err)))
         return model;
     gec_model_free(model);
     return NULL;

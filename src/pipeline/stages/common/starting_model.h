@@ -2,7 +2,11 @@
 #pragma once
 
 #include "infer/model.h"
-#include "pipeline/run.h"
+#include "pipeline/stage.h"
+
+// Has the run's text style and decoding settings, and as `training` its config, its corpora and the stage's
+// address.
+GecModel *gec_run_empty_model(const GecStageContext *context, GecModelKind kind, GecError *err);
 
 typedef struct {
     const char *stage; // names its random numbers and its log line
@@ -11,5 +15,5 @@ typedef struct {
     bool is_unfused; // without BERT, even if the run has one
 } GecStart;
 
-// Has the run's vocabulary, BERT, direction, decoding settings, and config and corpora as `training`.
-GecModel *gec_run_starting_model(const GecRun *run, GecStart start, GecError *err);
+// Also has the run's vocabulary, BERT and direction, or its tags.
+GecModel *gec_run_starting_model(const GecStageContext *context, GecStart start, GecError *err);

@@ -25,7 +25,7 @@ bool gec_run_open_models(const GecRun *run, GecEnsemble *models, GecError *err)
         !gec_ensemble_open(models, &(GecEnsembleSpec){paths.items, paths.count, .arithmetic = arithmetic},
                            device, err))
         return false;
-    models->members[0]->seq2seq.decode = gec_run_decode_settings(run);
+    models->members[0]->decode = gec_run_decode_settings(run);
     return true;
 }
 
@@ -46,9 +46,9 @@ bool gec_run_finish_model(const GecRun *run, GecDigest *digest, GecError *err)
 {
     const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
     GecModel *model = path ? gec_model_file_open(path, run->env->device, err) : NULL;
-    bool ok = model && gec_seq2seq_digest(&model->seq2seq, digest, err);
-    if (ok && !decodes_alike(model->seq2seq.decode, gec_run_decode_settings(run))) {
-        model->seq2seq.decode = gec_run_decode_settings(run);
+    bool ok = model && gec_model_digest(model, digest, err);
+    if (ok && !decodes_alike(model->decode, gec_run_decode_settings(run))) {
+        model->decode = gec_run_decode_settings(run);
         ok = gec_model_file_save(model, path, err);
     }
     gec_model_free(model);

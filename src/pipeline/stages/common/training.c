@@ -3,26 +3,26 @@
 #include "infer/model_file.h"
 #include "pipeline/stages/common/starting_model.h"
 #include "pipeline/stages/common/validation.h"
+#include "pipeline/stages/tags.h"
 #include "train/pseudo/added_errors.h"
+#include "train/tasks/tagging.h"
 
 typedef struct {
     size_t n_unchanged, n_too_long;
 } Skipped;
 
 static bool make_set(const GecStageContext *context, const GecTraining *training, const GecSeq2Seq *seq2seq,
-                     bool is_dev, GecExampleSet *set, Skipped *skipped, GecError *err)
+                     const GecTrainingSet *pairs, GecExampleSet *set, Skipped *skipped, GecError *err)
 {
     const GecRun *run = context->run;
-    const GecTrainingSet *pairs =
-        is_dev ? gec_training_set_of(run->data->dev, gec_run_threads(run), context->arena, err)
-               : training->pairs;
+    bool is_dev = pairs != training->pairs;
     GecExampleSpec spec = {.seq2seq = seq2seq,
                            .drops_unchanged = !is_dev && gec_drops_unchanged(run, training->section),
                            .swaps_sides = training->swaps_sides,
                            .max_pieces = is_dev ? GEC_MAX_SEQUENCE : run->config->data.max_pieces,
                            .max_tokens = training->section->max_tokens,
                            .seed = gec_run_key(run, "plan", GEC_DRAW_BATCHES)};
-    if (!pairs || !gec_example_set_encode(pairs, &spec, context->arena, set, err))
+    if (!gec_example_set_encode(pairs, &spec, context->arena, set, err))
         return false;
     skipped->n_unchanged = spec.drops_unchanged ? pairs->count - pairs->totals.n_changed : 0;
     skipped->n_too_long = pairs->count - skipped->n_unchanged - set->n_examples;
@@ -38,10 +38,10 @@ static bool make_set(const GecStageContext *context, const GecTraining *training
     return true;
 }
 
-static GecLoopSettings loop_settings(const GecTrainSection *train)
+static GecLoopSettings loop_settings(const GecTrainSection *train, const char *unit)
 {
     return (GecLoopSettings){
-        .unit = "pieces",
+        .unit = unit,
         .select = train->select,
         .n_averaged = train->average,
         .trainer = {.beta1 = train->beta1,
@@ -71,7 +71,7 @@ static bool prepare_masking(const GecStageContext *context, const GecVocab *voca
 }
 
 static bool prepare_added_errors(const GecStageContext *context, const GecTraining *training,
-                                 GecAddedErrors *added, GecCorrectionSpec *spec, GecError *err)
+                                 GecAddedErrors *added, GecError *err)
 {
     const GecRun *run = context->run;
     const GecTrainSection *section = training->section;
@@ -83,7 +83,7 @@ static bool prepare_added_errors(const GecStageContext *context, const GecTraini
     added->seed = gec_run_key(run, context->stage->name, GEC_DRAW_ERRORS);
     added->max_pieces = run->config->data.max_pieces;
     added->pairs = training->pairs;
-    spec->renewal = (GecSourceRenewal){gec_add_errors, added};
+
     GecPairs sample;
     GecArena *scratch = gec_arena_new(err);
     bool ok = scratch &&
@@ -113,47 +113,89 @@ static void summarise(const GecTraining *training, const GecTask *task, size_t n
     result->skipped_too_long = (int64_t)skipped.n_too_long;
 }
 
-static bool train(GecStageContext *context, const GecTraining *training, const GecModel *model,
-                  GecTrainingResult *result, GecError *err)
+// What the tasks of both kinds of model are made from.
+typedef struct {
+    GecExampleSet train, dev;
+    const GecTrainingSet *dev_pairs;
+    GecAddedErrors added; // without a noiser if there are none
+    GecPool *cache;
+    GecAnnotator *annotator;
+} Material;
+
+static GecTask *correction_task(const GecStageContext *context, const GecTraining *training,
+                                const GecSeq2Seq *seq2seq, Material *material, GecError *err)
 {
     const GecRun *run = context->run;
-    const GecSeq2Seq *seq2seq = &model->seq2seq;
-    GecArena *arena = context->arena;
     const GecConfig *config = run->config;
     const GecTrainSection *section = training->section;
     GecAmount amount = training->stream ? (GecAmount){0} : gec_training_amount(run, section, training->pairs);
     GecCost cost = gec_corrector_cost(run, context->stage->name, section, amount, training->is_unfused);
     GecCorrectionSpec spec = {.model = seq2seq->transformer,
                               .bert = seq2seq->bert,
+                              .train = material->train,
+                              .dev = material->dev,
                               .stream = training->stream,
+                              .renewal = {material->added.noiser ? gec_add_errors : NULL, &material->added},
                               .is_right_to_left = seq2seq->is_right_to_left,
                               .dropouts = {.dropout = section->dropout, .drop_net = config->model.drop_net},
                               .smoothing = section->label_smoothing,
                               .bert_dropout = config->bert.dropout,
                               .seed = gec_run_key(run, context->stage->name, GEC_DRAW_BATCHES),
-                              .cache = gec_pool_new(run->env->device, err),
+                              .cache = material->cache = gec_pool_new(run->env->device, err),
                               .cache_bytes = (size_t)cost.cache_bytes};
+    return spec.cache && prepare_masking(context, seq2seq->vocab, &spec, err)
+               ? gec_correction_task(&spec, context->arena, err)
+               : NULL;
+}
+
+static GecTask *tagging_task(const GecStageContext *context, const GecTraining *training,
+                             const GecTagger *tagger, Material *material, GecError *err)
+{
+    const GecRun *run = context->run;
+    GecTaggingSpec spec = {.tagger = tagger,
+                           .annotator = material->annotator = gec_run_tag_annotator(run, err),
+                           .train = {training->pairs, material->train},
+                           .dev = {material->dev_pairs, material->dev},
+                           .n_frozen_layers = run->config->model.frozen_layers,
+                           .dropout = training->section->dropout,
+                           .smoothing = training->section->label_smoothing,
+                           .seed = gec_run_key(run, context->stage->name, GEC_DRAW_BATCHES),
+                           .renew = material->added.noiser ? gec_noisy_source : NULL,
+                           .renew_context = &material->added};
+    return spec.annotator ? gec_tagging_task(&spec, context->arena, err) : NULL;
+}
+
+static bool train(GecStageContext *context, const GecTraining *training, const GecModel *model,
+                  GecTrainingResult *result, GecError *err)
+{
+    const GecRun *run = context->run;
+    const GecTrainSection *section = training->section;
+    bool is_tagger = model->kind == GEC_MODEL_TAGGER;
+    const GecSeq2Seq *reader = is_tagger ? &(GecSeq2Seq){.vocab = model->tagger.vocab} : &model->seq2seq;
+    Material material = {.dev_pairs =
+                             gec_training_set_of(run->data->dev, gec_run_threads(run), context->arena, err),
+                         .added = {.seq2seq = reader}};
     Skipped skipped = {0};
     GecTask *task;
     GecLoopState state;
-    GecAddedErrors added = {.seq2seq = seq2seq};
     GecDevSample sample = {.model = model};
-    GecLoopSettings settings = loop_settings(section);
+    GecLoopSettings settings = loop_settings(section, is_tagger ? "words" : "pieces");
     settings.validation = (GecValidation){gec_dev_sample_score, &sample, section->validations};
-    bool ok = spec.cache &&
-              (training->stream || make_set(context, training, seq2seq, false, &spec.train, &skipped, err)) &&
-              make_set(context, training, seq2seq, true, &spec.dev, &(Skipped){0}, err) &&
-              prepare_masking(context, seq2seq->vocab, &spec, err) &&
-              prepare_added_errors(context, training, &added, &spec, err) &&
+    bool ok = material.dev_pairs &&
+              (training->stream ||
+               make_set(context, training, reader, training->pairs, &material.train, &skipped, err)) &&
+              make_set(context, training, reader, material.dev_pairs, &material.dev, &(Skipped){0}, err) &&
+              prepare_added_errors(context, training, &material.added, err) &&
               (!section->validations ||
-               gec_dev_sample_open(&sample, run, section, spec.train.n_examples, arena, err)) &&
-              (task = gec_correction_task(&spec, arena, err)) &&
+               gec_dev_sample_open(&sample, run, section, material.train.n_examples, context->arena, err)) &&
+              (task = is_tagger ? tagging_task(context, training, &model->tagger, &material, err)
+                                : correction_task(context, training, reader, &material, err)) &&
               gec_stage_train_loop(context, task, settings, &state, err);
     gec_dev_sample_close(&sample);
-
-    gec_pool_free(spec.cache);
+    gec_annotator_close(material.annotator);
+    gec_pool_free(material.cache);
     if (ok)
-        summarise(training, task, spec.train.n_examples, skipped, &state, result);
+        summarise(training, task, material.train.n_examples, skipped, &state, result);
     return ok;
 }
 
@@ -165,13 +207,11 @@ bool gec_stage_train_corrector(GecStageContext *context, const GecTraining *trai
     GecStart start = {.stage = context->stage->name, .is_unfused = training->is_unfused};
     if (!path || (training->start && !(start.warm_path = gec_run_path(run, training->start, "", err))))
         return false;
-    GecModel *model = gec_run_starting_model(run, start, err);
+    GecModel *model = gec_run_starting_model(context, start, err);
     if (!model)
         return false;
     model->seq2seq.is_right_to_left &= !training->is_left_to_right;
-    bool ok = (json_object_set_new(model->training, "address", json_string(context->address)) == 0 ||
-               gec_fail(err, "out of memory")) &&
-              train(context, training, model, result, err) &&
+    bool ok = train(context, training, model, result, err) &&
               (!gec_ranks_is_leader(run->env->ranks) || gec_model_file_save(model, path, err));
     gec_model_free(model);
     return ok;

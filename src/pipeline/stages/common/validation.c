@@ -1,7 +1,7 @@
 #include "pipeline/stages/common/validation.h"
 
 #include "base/even_sample.h"
-#include "infer/seq2seq_corrector.h"
+#include "infer/model_corrector.h"
 #include "proofread/line_edits.h"
 
 enum { PAIRS_PER_SENTENCE = 20 };
@@ -42,26 +42,24 @@ void gec_dev_sample_close(GecDevSample *sample)
     gec_annotator_close(sample->annotator);
 }
 
-// The predictor is made anew, so that training has its memory in between.
+// The corrector is made anew, so that training has its memory in between.
 bool gec_dev_sample_score(void *context, GecCounts *counts, GecError *err)
 {
     const GecDevSample *sample = context;
     size_t count = sample->gold.blocks.count;
-    const GecSeq2Seq *seq2seq = &sample->model->seq2seq;
     GecArena *arena = gec_arena_new(err);
-    GecPredictor *predictor = arena ? gec_predictor_new(&seq2seq, 1, err) : NULL;
-    GecTextDecoder decoder = {predictor, gec_text_codec(&seq2seq, 1), sample->model->text_style};
-    GecSeq2SeqCorrector corrector = gec_seq2seq_corrector(decoder, &seq2seq->decode, sample->annotator);
-    GecLineEditJob job = {&corrector.base, .beam = 1, .batch = sample->batch};
-    const GecLineEdits *all = predictor ? gec_find_line_edits(&job, (GecLambdas){&(double){1}, 1},
-                                                              (GecWords){sample->sources, count}, arena, err)
-                                        : NULL;
+    GecModelCorrector opened = {0};
+    bool is_open = arena && gec_model_corrector_open(&opened, &sample->model, 1, sample->annotator, err);
+    GecLineEditJob job = {opened.corrector, .beam = 1, .batch = sample->batch};
+    const GecLineEdits *all = is_open ? gec_find_line_edits(&job, (GecLambdas){&(double){1}, 1},
+                                                            (GecWords){sample->sources, count}, arena, err)
+                                      : NULL;
     const char **lines = all ? GEC_NEW(arena, const char *, count, err) : NULL;
     for (size_t i = 0; lines && i < count; i++)
         if (!(lines[i] = gec_line_edits_apply(&all[i], 0, sample->sources[i], arena, err)))
             lines = NULL;
     bool ok = lines && gec_scorer_count(sample->scorer, lines, count, GEC_STANDARD_BETA, counts, err);
-    gec_predictor_free(predictor);
+    gec_model_corrector_close(&opened);
     gec_arena_free(arena);
     return ok;
 }

@@ -14,7 +14,7 @@
 #define __global__
 #define __shared__
 #define __forceinline__ inline
-#define __launch_bounds__(n_threads)
+#define __launch_bounds__(...)
 
 using std::min;
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares gectrain's BART with Hugging Face's: pieces, logits and greedy output.
+"""Compares gectrain's BART or T5 with Hugging Face's: pieces, logits and greedy output.
 
 Needs torch, transformers and h5py.
 """
@@ -12,15 +12,28 @@ from typing import Any
 
 import torch
 import transformers
-from probe import copying_logits, probe_logits, report, run_gectrain, shuffled_sources
+from probe import (
+    as_transformers_has_them,
+    copying_logits,
+    probe_logits,
+    report,
+    report_pieces,
+    run_gectrain,
+    shuffled_sources,
+)
 
 BATCH = 25
 
 
 def greedy(model: Any, tokenizer: Any, sentences: list[str]) -> list[str]:
     # None of a summariser's stored extras, such as its ban on repeated trigrams.
+    config = model.config
     model.generation_config = transformers.GenerationConfig(
-        bos_token_id=0, pad_token_id=1, eos_token_id=2, decoder_start_token_id=2, forced_bos_token_id=0
+        pad_token_id=config.pad_token_id,
+        eos_token_id=config.eos_token_id,
+        decoder_start_token_id=config.decoder_start_token_id,
+        forced_bos_token_id=0 if config.model_type == "bart" else None,
+        suppress_tokens=[i for i in tokenizer.all_special_ids if i > config.eos_token_id],
     )
     outputs: list[str] = []
     for first in range(0, len(sentences), BATCH):
@@ -41,16 +54,20 @@ def main() -> None:
     pieces, logits = probe_logits("corrector", args.model, sentences)
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(args.model)
-    model = transformers.BartForConditionalGeneration.from_pretrained(args.model).eval()
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(args.model).eval()
+    pieces, logits = as_transformers_has_them(model, pieces, logits)
     their_pieces = tokenizer(sentences)["input_ids"]
-    n_different = sum(ours != theirs for ours, theirs in zip(pieces, their_pieces, strict=True))
-    difference = (logits - copying_logits(model, their_pieces, len(logits))).abs().max().item()
+    difference = (logits - copying_logits(model, their_pieces, logits.shape)).abs().max().item()
     verdicts = [
-        report(f"sentences of {len(sentences)} whose pieces differ", n_different, 0),
+        report_pieces(pieces, their_pieces),
         report(f"largest difference in the logits of {len(logits)} pieces", difference, 1e-3),
     ]
     if args.greedy:
-        sample = sorted(sentences[: args.greedy], key=len)
+        # Where the tokeniser loses a character, only gectrain keeps it.
+        readable = [
+            s for s, ids in zip(sentences, their_pieces, strict=True) if tokenizer.unk_token_id not in ids
+        ]
+        sample = sorted(readable[: args.greedy], key=len)
         flags = ["--tokenized", "--beam", "1", "--lambda", "plain", "--exact", "--format", "nbest"]
         ours = [
             json.loads(line)["hypotheses"][0]
@@ -59,7 +76,7 @@ def main() -> None:
         theirs = greedy(model, tokenizer, sample)
         # correct withholds an output that loops or loses text, and then gives no score.
         pairs = [(a["text"], b) for a, b in zip(ours, theirs, strict=True) if a["score"] is not None]
-        differing = [(a, b) for a, b in pairs if a.split() != b.split()]
+        differing = [(a, b) for a, b in pairs if "".join(a.split()) != "".join(b.split())]
         verdicts.append(report("outputs that correct withholds", len(sample) - len(pairs), len(sample) // 20))
         for a, b in differing:
             print(f"ours:   {a}\ntheirs: {b}")

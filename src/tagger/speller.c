@@ -1,0 +1,109 @@
+#include "tagger/speller.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/edit_distance.h"
+#include "text/characters.h"
+#include "text/letter_case.h"
+
+enum { MIN_LETTERS = 3, MAX_LETTERS = 30, MAX_EDITS = 2 };
+
+// In edits. Writers most often move, double or undouble letters, and seldom miss a word's first.
+static const float SAME_LETTERS_BONUS = 0.6f, OTHER_START_COST = 0.7f, LOG_COUNT_BONUS = 0.15f;
+
+typedef struct {
+    int32_t items[MAX_LETTERS]; // in lower case
+    int count;                  // 0 for a word that is too long
+    uint32_t kinds;             // a bit for each letter that it has
+} Letters;
+
+typedef struct {
+    const char *text; // up to a tab
+    uint32_t kinds;
+    int n_letters;
+    float log_count;
+} Entry;
+
+struct GecSpeller {
+    GEC_LIST(Entry) entries;
+};
+
+static Letters read_letters(const char *word)
+{
+    Letters letters = {0};
+    while (*word && *word != '\t' && *word != '\n') {
+        if (letters.count == MAX_LETTERS)
+            return (Letters){0};
+        int32_t letter = letters.items[letters.count++] = u_tolower(gec_utf8_next(&word));
+        letters.kinds |= 1u << letter % 32;
+    }
+    return letters;
+}
+
+const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *err)
+{
+    GecSpeller *speller = GEC_NEW(arena, GecSpeller, 1, err);
+    for (const char *line = list, *end; speller && (end = strchr(line, '\n')); line = end + 1) {
+        const char *tab = memchr(line, '\t', end - line);
+        Letters letters = read_letters(line);
+        if (!tab || !letters.count)
+            continue;
+        Entry *entry = GEC_PUSH(arena, &speller->entries, err);
+        if (!entry)
+            return NULL;
+        *entry = (Entry){line, letters.kinds, letters.count, log1pf((float)strtoul(tab + 1, NULL, 10))};
+    }
+    return speller;
+}
+
+static bool differ_by_swap(const Letters *a, const Letters *b)
+{
+    int at = 0;
+    while (at < a->count && a->items[at] == b->items[at])
+        at++;
+    return a->count == b->count && at + 1 < a->count && a->items[at] == b->items[at + 1] &&
+           a->items[at + 1] == b->items[at] &&
+           memcmp(a->items + at + 2, b->items + at + 2, (a->count - at - 2) * sizeof *a->items) == 0;
+}
+
+static const Entry *find_nearest(const GecSpeller *speller, const Letters *word)
+{
+    const Entry *best = NULL;
+    float least_cost = INFINITY;
+    uint32_t row[MAX_LETTERS + 1];
+    for (size_t i = 0; i < speller->entries.count; i++) {
+        const Entry *entry = &speller->entries.items[i];
+        if (abs(entry->n_letters - word->count) > MAX_EDITS ||
+            __builtin_popcount(entry->kinds & ~word->kinds) > MAX_EDITS ||
+            __builtin_popcount(word->kinds & ~entry->kinds) > MAX_EDITS)
+            continue;
+        Letters other = read_letters(entry->text);
+        uint32_t distance =
+            differ_by_swap(word, &other)
+                ? 1
+                : gec_edit_distance(word->items, word->count, other.items, other.count, 1, row);
+        if (distance == 0 && entry->log_count > 0)
+            return NULL;
+        float cost = (float)distance - LOG_COUNT_BONUS * entry->log_count -
+                     (entry->kinds == word->kinds ? SAME_LETTERS_BONUS : 0) +
+                     (other.items[0] != word->items[0] ? OTHER_START_COST : 0);
+        if (distance > 0 && distance <= MAX_EDITS && cost < least_cost) {
+            least_cost = cost;
+            best = entry;
+        }
+    }
+    return best;
+}
+
+const char *gec_speller_correct(const GecSpeller *speller, const char *word, GecArena *arena, GecError *err)
+{
+    Letters letters = read_letters(word);
+    const Entry *nearest = letters.count < MIN_LETTERS ? NULL : find_nearest(speller, &letters);
+    if (!nearest)
+        return word;
+    const char *text = gec_arena_strndup(arena, nearest->text, strcspn(nearest->text, "\t"), err);
+    return text && u_isupper(gec_first_character(word)) ? gec_recase(text, u_toupper, NULL, arena, err)
+                                                        : text;
+}

@@ -1,0 +1,13 @@
+// The tag $SPELL (Mesham et al. 2023): a word gives way to the likeliest one of a list that is spelt nearly
+// alike.
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct GecSpeller GecSpeller;
+
+// `list` has lines of a word, a tab and its count. The speller lasts as `arena` does. Threads may share it.
+const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *err);
+
+// Gives `word` itself if it has a count, or if no other is within two edits of it.
+const char *gec_speller_correct(const GecSpeller *speller, const char *word, GecArena *arena, GecError *err);
