@@ -28,7 +28,7 @@ core_sources = []
 # A folder uses only those before it.
 foreach folder : [
   'base', 'text', 'io', 'data', 'score', 'backend', 'tensor', 'nn', 'bert', 'seq2seq', 'tagger', 'infer',
-  'proofread', 'train', 'config', 'report', 'pipeline', 'api', 'cli',
+  'proofread', 'train', 'config', 'report', 'pipeline', 'api', 'serve', 'cli',
 ]
   subdir('src' / folder)
 endforeach
@@ -36,12 +36,24 @@ endforeach
 core_library = static_library('gec', core_sources, include_directories: includes, dependencies: libraries)
 core = declare_dependency(link_with: core_library, include_directories: includes, dependencies: libraries)
 
+is_wheel = get_option('wheel')
+bin_dir = get_option('bindir')
+lib_dir = get_option('libdir')
+share = 'share' # where the program looks
+if is_wheel
+  subdir('python')
+  bin_dir = package / 'bin'
+  lib_dir = bin_dir
+  share = package / 'share'
+endif
+
 # Each finds the CUDA module, once installed, through its run path.
 gectrain = executable(
   'gectrain', cli_sources,
-  dependencies: core,
+  dependencies: [core, cli_libraries],
   install: true,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+  install_dir: bin_dir,
+  install_rpath: is_wheel ? '$ORIGIN' : '$ORIGIN/..' / lib_dir,
 )
 exports = 'src/api/exports.map'
 libgectrain = shared_library(
@@ -49,10 +61,19 @@ libgectrain = shared_library(
   dependencies: core,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / exports,
   link_depends: exports,
-  version: meson.project_version(),
+  kwargs: is_wheel ? {} : {'version': meson.project_version()}, # a wheel cannot hold links
   install: true,
+  install_dir: lib_dir,
   install_rpath: '$ORIGIN',
 )
+install_subdir('configs', install_dir: share / 'gectrain')
+install_subdir('sample', install_dir: share / 'gectrain')
+subdir('src/backend/cuda')
+subdir('src/train/ranks')
+if is_wheel
+  subdir_done()
+endif
+
 install_headers('include/gectrain.h')
 import('pkgconfig').generate(
   name: 'gectrain',
@@ -62,9 +83,6 @@ import('pkgconfig').generate(
 example = executable('example-correct', 'examples/correct.c', include_directories: 'include', link_with: libgectrain)
 executable('probe', 'tools/compare/probe.c', dependencies: core, build_by_default: false)
 
-share = 'share' # where the program looks
-install_subdir('configs', install_dir: share / 'gectrain')
-install_subdir('sample', install_dir: share / 'gectrain')
 install_subdir('docs', install_dir: share / 'doc/gectrain')
 install_subdir('examples', install_dir: share / 'doc/gectrain')
 install_data('README.md', 'CHANGELOG.md', 'LICENSE', 'CITATION.cff', install_dir: share / 'doc/gectrain')
@@ -83,6 +101,4 @@ custom_target(
   install_dir: share / 'bash-completion/completions',
 )
 
-subdir('src/backend/cuda')
-subdir('src/train/ranks')
 subdir('tests')

@@ -16,7 +16,7 @@ typedef struct {
     char message[2048];
 } GectrainError;
 
-// Any number of threads may use one model. They take turns at it, each turn with all its `threads`.
+// Any number of threads may use one model. Their sentences join one batch, which has all its `threads`.
 typedef struct GectrainModel GectrainModel;
 
 typedef struct {
@@ -76,6 +76,12 @@ GectrainResult *gectrain_correct(GectrainModel *model, const char *text, const G
 // changes.
 GectrainResult *gectrain_correct_document(GectrainModel *model, const char *text, const char *markup,
                                           const GectrainOptions *options, GectrainError *error);
+
+// Likewise, but fails once `should_stop` returns true. That is called on the caller's own thread, at least
+// once for each batch of about a thousand words.
+GectrainResult *gectrain_correct_cancellable(GectrainModel *model, const char *text, const char *markup,
+                                             const GectrainOptions *options, bool (*should_stop)(void *state),
+                                             void *state, GectrainError *error);
 
 void gectrain_result_free(GectrainResult *result); // NULL does nothing
 

@@ -22,15 +22,15 @@ support = declare_dependency(
 )
 
 foreach name : [
-  'api/test_library', 'api/test_raw_text', 'backend/test_check', 'backend/test_cpu', 'backend/test_device',
-  'base/test_arena', 'base/test_digest', 'base/test_error', 'base/test_files', 'base/test_lines',
-  'base/test_memory', 'base/test_parallel', 'base/test_progress', 'base/test_random', 'base/test_record',
-  'base/test_threads', 'base/test_utf8', 'bert/test_files', 'bert/test_real', 'bert/test_tokenizer_settings',
-  'cli/test_args', 'cli/test_bench', 'cli/test_check', 'cli/test_combine', 'cli/test_commands',
-  'cli/test_convert', 'cli/test_detect', 'cli/test_fetch', 'cli/test_noise', 'cli/test_output',
-  'cli/test_saved_files', 'cli/test_score', 'cli/test_tables', 'config/test_config', 'config/test_configs',
-  'data/test_batches', 'data/test_catalog', 'data/test_corpus', 'data/test_m2', 'data/test_maskgec',
-  'data/test_masking', 'data/test_noise', 'data/test_training_set', 'data/test_vocab',
+  'api/test_library', 'api/test_queue', 'api/test_raw_text', 'backend/test_check', 'backend/test_cpu',
+  'backend/test_device', 'base/test_arena', 'base/test_digest', 'base/test_error', 'base/test_files',
+  'base/test_lines', 'base/test_memory', 'base/test_parallel', 'base/test_progress', 'base/test_random',
+  'base/test_record', 'base/test_threads', 'base/test_utf8', 'bert/test_files', 'bert/test_real',
+  'bert/test_tokenizer_settings', 'cli/test_args', 'cli/test_bench', 'cli/test_check', 'cli/test_combine',
+  'cli/test_commands', 'cli/test_convert', 'cli/test_detect', 'cli/test_fetch', 'cli/test_noise',
+  'cli/test_output', 'cli/test_saved_files', 'cli/test_score', 'cli/test_tables', 'config/test_config',
+  'config/test_configs', 'data/test_batches', 'data/test_catalog', 'data/test_corpus', 'data/test_m2',
+  'data/test_maskgec', 'data/test_masking', 'data/test_noise', 'data/test_training_set', 'data/test_vocab',
   'data/test_vocab_kinds', 'data/test_wordpiece', 'infer/test_calibration', 'infer/test_commands',
   'infer/test_correct', 'infer/test_decode_text', 'infer/test_predictor', 'infer/test_search',
   'infer/test_sweep', 'io/test_hub', 'io/test_safetensors', 'io/test_store', 'io/test_torch_file',
@@ -43,9 +43,9 @@ foreach name : [
   'proofread/test_markup_survives', 'proofread/test_spacing', 'report/test_report', 'report/test_table',
   'score/errant/test_annotator', 'score/errant/test_stem', 'score/test_official', 'score/test_resample',
   'score/test_scorer', 'seq2seq/test_pretrained', 'seq2seq/test_stored', 'seq2seq/test_t5',
-  'seq2seq/test_transformer', 'tagger/test_tags', 'tensor/test_packing', 'tensor/test_pool',
-  'text/test_chinese_words', 'text/test_protect', 'text/test_tokens', 'train/test_buckets',
-  'train/test_schedule', 'train/test_trainer',
+  'seq2seq/test_transformer', 'serve/test_findings', 'tagger/test_tags', 'tensor/test_packing',
+  'tensor/test_pool', 'text/test_chinese_words', 'text/test_protect', 'text/test_tokens',
+  'train/test_buckets', 'train/test_schedule', 'train/test_trainer',
 ]
   test(
     name,

@@ -1,3 +1,3 @@
 core_sources += files(
-  'gectrain.c', 'model.c',
+  'cache.c', 'gectrain.c', 'model.c', 'queue.c',
 )

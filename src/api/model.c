@@ -15,15 +15,19 @@ enum { FIRST_BATCH_BYTES = 1 << 13, BATCH_SECONDS = 5 };
 // A line that may go on in the next one is answered by itself once a pipe has been silent for so long.
 enum { PAUSE_MILLISECONDS = 200 };
 
+// With a base model, such a batch takes about a second.
+enum { CPU_BATCH_TOKENS = 1 << 10, GPU_BATCH_TOKENS = 1 << 15 };
+enum { CACHE_BYTES = 16 << 20 };
+
 GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, GectrainSettings settings,
                                 GecModelInput input, bool may_download, GecError *err)
 {
-    GectrainModel *model = malloc(sizeof *model);
+    GectrainModel *model = calloc(1, sizeof *model);
     if (!model) {
         gec_error_set(err, "out of memory");
         return NULL;
     }
-    *model = (GectrainModel){.lock = PTHREAD_MUTEX_INITIALIZER};
+
     GecEnsembleSpec spec = {paths, n_paths, .language = settings.language, .input = input,
                             .is_offline = !may_download};
     const char *device =
@@ -34,6 +38,8 @@ GectrainModel *gec_library_open(const char *const *paths, size_t n_paths, Gectra
         (model->device = gec_device_open(device, settings.threads, err)) &&
         gec_ensemble_open(&model->models, &spec, model->device, err)) {
         model->balance = gec_policy_point(&model->models.corrector->policy, GEC_BALANCE);
+        model->queue = gec_queue(model->models.corrector,
+                                 model->device->is_gpu ? GPU_BATCH_TOKENS : CPU_BATCH_TOKENS, CACHE_BYTES);
         return model;
     }
     gectrain_close(model);
@@ -46,7 +52,7 @@ void gectrain_close(GectrainModel *model)
         return;
     gec_ensemble_close(&model->models);
     gec_device_close(model->device);
-    pthread_mutex_destroy(&model->lock);
+    gec_queue_free(&model->queue);
     free(model);
 }
 
@@ -68,7 +74,7 @@ double gectrain_min_confidence(const GectrainModel *model, const char *name)
     return floor == 0 ? GECTRAIN_NO_FLOOR : floor;
 }
 
-bool gec_document_begin(GecDocument *document, const GectrainModel *model, const GectrainOptions *options,
+bool gec_document_begin(GecDocument *document, GectrainModel *model, const GectrainOptions *options,
                         GecError *err)
 {
     *document = (GecDocument){.is_tokenized = options->tokenized};
@@ -78,7 +84,7 @@ bool gec_document_begin(GecDocument *document, const GectrainModel *model, const
                      options->min_confidence ? options->min_confidence : model->balance.min_confidence,
                      .beam = options->beam,
                      .wants_confidence = true},
-        .parser = {model->models.corrector, .edits_all = options->edit_all}};
+        .parser = {&model->queue.base, .edits_all = options->edit_all}};
     if (!(options->lambda >= 0 && options->lambda <= GEC_MAX_LAMBDA))
         return gec_fail(err, "lambda must be above 0 and up to %d, not %g", GEC_MAX_LAMBDA, options->lambda);
     if (!(options->min_confidence >= 0 && options->min_confidence <= 1) &&
@@ -146,16 +152,15 @@ static bool keep_from(Window *window, size_t first, GecError *err)
     return ok;
 }
 
-static bool answer(GectrainModel *model, GecDocument *document, Window *window, bool are_last,
-                   GecResultSink sink, GecError *err)
+static bool answer(GecDocument *document, Window *window, bool are_last, GecResultSink sink, GecError *err)
 {
     GecLineBatch done = window->lines;
     if (!done.count)
         return true;
-    pthread_mutex_lock(&model->lock);
+
     const GecLineResult *results =
         gec_proofread_document(document, window->lines, are_last, window->arena, &done.count, err);
-    pthread_mutex_unlock(&model->lock);
+
     if (results)
         return sink.take(sink.state, done, results, window->arena, err) && keep_from(window, done.count, err);
     GecError cause = *err;
@@ -164,8 +169,8 @@ static bool answer(GectrainModel *model, GecDocument *document, Window *window, 
                : gec_fail_within(err, "%s, from line %zu", window->name, done.items->number);
 }
 
-bool gec_proofread_all(GectrainModel *model, GecDocument *document, GecLineSource source, const char *name,
-                       GecResultSink sink, GecError *err)
+bool gec_proofread_all(GecDocument *document, GecLineSource source, const char *name, GecResultSink sink,
+                       GecError *err)
 {
     Window window = {source, name, .arena = gec_arena_new(err)};
     bool ok = window.arena;
@@ -178,11 +183,67 @@ bool gec_proofread_all(GectrainModel *model, GecDocument *document, GecLineSourc
                      : read_all(&window, err);
         double start = gec_clock_seconds();
         ok = ok &&
-             answer(model, document, &window,
+             answer(document, &window,
                     has_paused || window.has_ended || window.size_bytes > GEC_MAX_DOCUMENT_BYTES, sink, err);
         if (gec_clock_seconds() - start < BATCH_SECONDS)
             batch_bytes = GEC_MIN(2 * batch_bytes, (size_t)GEC_BATCH_BYTES);
     }
     gec_arena_free(window.arena);
     return ok;
+}
+
+static bool check_text(const char *text, GecError *err)
+{
+    for (size_t number = 1; *text; number++) {
+        size_t length = strcspn(text, "\n");
+        if (length > INT32_MAX) // ICU's offsets
+            return gec_fail(err, "line %zu is over the limit of 2 GiB", number);
+        if (!gec_utf8_is_text(text, length))
+            return gec_fail(err, "line %zu of the text is not UTF-8", number);
+        text += length + (text[length] != 0);
+    }
+    return true;
+}
+
+typedef struct {
+    GecTextEdits *found;
+    GecArena *arena;
+    size_t offset; // of the next line
+} Collector;
+
+static bool collect(void *state, GecLineBatch batch, const GecLineResult *results, GecArena *scratch,
+                    GecError *err)
+{
+    (void)scratch;
+    Collector *all = state;
+    for (size_t i = 0; i < batch.count; i++) {
+        GecEdits edits = results[i].items->edits;
+        all->offset += strlen(batch.items[i].bom);
+        for (const GecEdit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+            GecEdit *copy = GEC_PUSH(all->arena, &all->found->edits, err);
+            if (!copy)
+                return false;
+            *copy = (GecEdit){.type = gec_arena_printf(all->arena, err, "%s", edit->type),
+                              .confidence = edit->confidence,
+                              .start = all->offset + edit->start,
+                              .end = all->offset + edit->end,
+                              .replacement = gec_arena_printf(all->arena, err, "%s", edit->replacement),
+                              .continues = edit->continues};
+            if (!copy->type || !copy->replacement)
+                return false;
+        }
+        all->offset += batch.items[i].length + strlen(batch.items[i].ending);
+        all->found->n_abandoned_lines += results[i].was_abandoned;
+        all->found->n_foreign_sentences += results[i].n_foreign;
+    }
+    return true;
+}
+
+bool gec_proofread_text(GecDocument *document, const char *text, GecArena *arena, GecTextEdits *found,
+                        GecError *err)
+{
+    *found = (GecTextEdits){0};
+    return check_text(text, err) &&
+           gec_proofread_all(document, gec_lines_of_text(&(GecUnreadText){text, 0}), "the text",
+                             (GecResultSink){&(Collector){found, arena, 0}, collect}, err);
 }

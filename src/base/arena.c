@@ -87,6 +87,11 @@ void gec_arena_reset(GecArena *arena)
     arena->current = NULL;
 }
 
+size_t gec_arena_bytes(const GecArena *arena)
+{
+    return arena->total_bytes;
+}
+
 static Block *block_with_room(GecArena *arena, size_t size_bytes)
 {
     Block *block = arena->current;
@@ -124,6 +129,12 @@ void *gec_arena_alloc(GecArena *arena, size_t count, size_t item_bytes, GecError
     block->used_bytes += size_bytes;
     ASAN_UNPOISON_MEMORY_REGION(memory, count * item_bytes);
     return memset(memory, 0, count * item_bytes);
+}
+
+void *gec_arena_copy(GecArena *arena, const void *items, size_t count, size_t item_bytes, GecError *err)
+{
+    void *copy = gec_arena_alloc(arena, count, item_bytes, err);
+    return copy && count ? memcpy(copy, items, count * item_bytes) : copy;
 }
 
 char *gec_arena_strndup(GecArena *arena, const char *text, size_t length, GecError *err)

@@ -17,12 +17,17 @@ void gec_arena_free(GecArena *arena);
 // Forgets every allocation but keeps the memory, so that a warm loop allocates nothing.
 void gec_arena_reset(GecArena *arena);
 
+size_t gec_arena_bytes(const GecArena *arena); // that it has taken from the system
+
 // Has `release` called when the arena is next reset or freed, or at once if this fails.
 bool gec_arena_defer(GecArena *arena, void (*release)(void *), void *resource, GecError *err);
 
 // Zeroed, and not NULL for a count of 0.
 void *gec_arena_alloc(GecArena *arena, size_t count, size_t item_bytes, GecError *err);
 #define GEC_NEW(arena, Type, count, err) ((Type *)gec_arena_alloc(arena, count, sizeof(Type), err))
+
+void *gec_arena_copy(GecArena *arena, const void *items, size_t count, size_t item_bytes, GecError *err);
+#define GEC_COPY(arena, items, count, err) gec_arena_copy(arena, items, count, sizeof *(items), err)
 
 char *gec_arena_strndup(GecArena *arena, const char *text, size_t length, GecError *err);
 GEC_PRINTF(3) char *gec_arena_printf(GecArena *arena, GecError *err, const char *format, ...);

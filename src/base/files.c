@@ -154,20 +154,27 @@ bool gec_draft_publish(const char *draft, const char *path, GecError *err)
     return false;
 }
 
-bool gec_stream_write(FILE *stream, GecFileWriter *write, const void *context, GecError *err)
+char *gec_write_to_memory(GecFileWriter *write, const void *context, size_t *size_bytes, GecError *err)
 {
     char *text = NULL;
-    size_t size_bytes = 0;
-    FILE *memory = open_memstream(&text, &size_bytes);
-    if (!memory)
-        return gec_fail(err, "out of memory");
-    bool ok = write(memory, context, err), is_whole = !ferror(memory);
-    if (fclose(memory) != 0 || !is_whole || !text)
+    FILE *memory = open_memstream(&text, size_bytes);
+    bool ok = memory && write(memory, context, err), is_whole = memory && !ferror(memory);
+    if (!memory || fclose(memory) != 0 || !is_whole || !text)
         ok = gec_fail(err, "out of memory");
-    if (ok)
-        gec_write_text(stream, text, size_bytes);
+    if (!ok)
+        free(text);
+    return ok ? text : NULL;
+}
+
+bool gec_stream_write(FILE *stream, GecFileWriter *write, const void *context, GecError *err)
+{
+    size_t size_bytes;
+    char *text = gec_write_to_memory(write, context, &size_bytes, err);
+    if (!text)
+        return false;
+    gec_write_text(stream, text, size_bytes);
     free(text);
-    return ok;
+    return true;
 }
 
 static bool close_written(FILE *stream, bool ok, const char *path, GecError *err)

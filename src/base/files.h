@@ -38,6 +38,9 @@ void gec_draft_keep_mode(const char *draft, const char *path);
 typedef bool GecFileWriter(FILE *stream, const void *context, GecError *err);
 bool gec_file_write(const char *path, GecFileWriter *write, const void *context, GecError *err);
 
+char *gec_write_to_memory(GecFileWriter *write, const void *context, size_t *size_bytes,
+                          GecError *err); // to be freed
+
 // Passes the text on as gec_write_text does, and only if all went well, so that a pipeline cannot go on with
 // half of it. The caller checks `stream`.
 bool gec_stream_write(FILE *stream, GecFileWriter *write, const void *context, GecError *err);

@@ -4,11 +4,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { BAR_CELLS = 20 };
+enum { BAR_CELLS = 20, BAR_STEP = 5 };
 static const double QUIET_SECONDS = 1, TERMINAL_INTERVAL = 0.2, LOG_INTERVAL = 30;
 
 // The rate is that of the last few minutes, since work changes pace: a cache fills, or sentences get shorter.
@@ -82,15 +83,17 @@ void gec_progress_resume(GecProgress *progress, double done)
 
 static void draw(GecProgress *progress, double fraction, const char *figures)
 {
-    char bar[BAR_CELLS + 4] = "", line[512];
-    if (progress->total > 0)
-        snprintf(bar, sizeof bar, "[%-*.*s] ", BAR_CELLS, (int)(fraction * BAR_CELLS),
-                 "====================");
-    snprintf(line, sizeof line, "%s %s%s", progress->label, bar, figures);
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79,
-            line); // a wrapped line would stay
+    int width = window.ws_col ? window.ws_col - 1 : 79; // a wrapped line would stay
+    // The bar gives way to the figures, in steps, so that it does not flicker.
+    int room = width - (int)(strlen(progress->label) + strlen(" [] ") + strlen(figures));
+    int n_cells = room < BAR_CELLS ? room / BAR_STEP * BAR_STEP : BAR_CELLS;
+    char bar[BAR_CELLS + 4] = "", line[512];
+    if (progress->total > 0 && n_cells > 0)
+        snprintf(bar, sizeof bar, "[%-*.*s] ", n_cells, (int)(fraction * n_cells), "====================");
+    snprintf(line, sizeof line, "%s %s%s", progress->label, bar, figures);
+    fprintf(stderr, "\r%.*s\033[K", width, line);
     progress->is_drawn = true;
 }
 

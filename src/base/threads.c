@@ -170,3 +170,9 @@ void gec_threads_run(GecThreads *pool, int n_shares, GecShareWork *work, void *j
     if (has_taken_back && pool->owner != getpid()) // a fork keeps no thread but its caller's
         pool->owner = 0;
 }
+
+void gec_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds)
+{
+    struct timespec until = {(time_t)seconds, (long)(1e9 * (seconds - (double)(time_t)seconds))};
+    pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until);
+}

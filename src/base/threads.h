@@ -2,6 +2,8 @@
 // and if threads cannot start. It gives way to other processes, and leaves no thread behind.
 #pragma once
 
+#include <pthread.h>
+
 #include "base/error.h"
 
 enum { GEC_MAX_THREADS = 1024 };
@@ -17,3 +19,6 @@ void gec_threads_free(GecThreads *threads);
 // another.
 typedef void GecShareWork(void *job, int share);
 void gec_threads_run(GecThreads *threads, int n_shares, GecShareWork *work, void *job);
+
+// As pthread_cond_wait, but only until that time of gec_clock_seconds.
+void gec_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);

@@ -68,7 +68,7 @@ static bool correct_into(FILE *stream, const void *context, GecError *err)
     job->output = (GecOutput){stream, job->options->format, is_terminal && !(no_colour && *no_colour)};
     // On a terminal the corrections themselves show how far the work is.
     job->progress = is_terminal ? NULL : gec_progress_on_terminal("correct", "lines");
-    bool ok = gec_proofread_all(job->model, &job->document, gec_lines_of_reader(job->reader), name,
+    bool ok = gec_proofread_all(&job->document, gec_lines_of_reader(job->reader), name,
                                 (GecResultSink){job, print_batch}, err);
     gec_progress_end(job->progress);
     gec_proofreading_report(&job->notes, &job->document, name);

@@ -1,24 +1,9 @@
 #include "cli/proofreading.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/choice.h"
 #include "base/escape.h"
 #include "proofread/conventions.h"
-
-// A name gives 0, until there is a model to ask.
-static bool parse_lambda(const char *text, double *lambda, GecError *err)
-{
-    char *end;
-    *lambda = strtod(text, &end);
-    return gec_choice_index(GEC_SETTING_CHOICES, text) >= 0 ||
-           (!*end && *lambda > 0 && *lambda <= GEC_MAX_LAMBDA) ||
-           gec_fail_usage(
-               err,
-               "--lambda takes precision, balance, recall, plain or a number above 0 and up to %d, not '%s'",
-               GEC_MAX_LAMBDA, text);
-}
 
 static bool look_up_setting(const char *name, const GectrainModel *model, const char *path,
                             GectrainOptions *api_options, GecError *err)
@@ -93,7 +78,8 @@ bool gec_proofreading_read(const GecProofreadingFlags *flags, GecArena *arena, G
                           types.items};
     proofreading->flags.lambda = flags->lambda ? flags->lambda : "balance";
     GecKeepList *list = gec_keep_list_new(NULL, patterns.items, err);
-    ok = list && parse_lambda(proofreading->flags.lambda, &proofreading->options.lambda, err) &&
+    ok = list &&
+         gec_lambda_parse("--lambda", proofreading->flags.lambda, &proofreading->options.lambda, err) &&
          gec_check_error_types(types.items, err);
     gec_keep_list_free(list);
     return ok;
@@ -111,7 +97,7 @@ GectrainModel *gec_proofreading_open(const GecProofreadingFlags *flags, GecTextL
     return model;
 }
 
-bool gec_proofreading_begin(GecProofreading *proofreading, const GectrainModel *model, const char *model_path,
+bool gec_proofreading_begin(GecProofreading *proofreading, GectrainModel *model, const char *model_path,
                             const char *path, GecDocument *document, GecError *err)
 {
     GectrainOptions *options = &proofreading->options;

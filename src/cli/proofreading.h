@@ -62,7 +62,7 @@ bool gec_proofreading_read(const GecProofreadingFlags *flags, GecArena *arena, G
 GectrainModel *gec_proofreading_open(const GecProofreadingFlags *flags, GecTextList paths, GecError *err);
 
 // As gec_document_begin, for the file at `path`.
-bool gec_proofreading_begin(GecProofreading *proofreading, const GectrainModel *model, const char *model_path,
+bool gec_proofreading_begin(GecProofreading *proofreading, GectrainModel *model, const char *model_path,
                             const char *path, GecDocument *document, GecError *err);
 
 typedef struct {

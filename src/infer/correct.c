@@ -26,11 +26,10 @@ static bool make_input(const GecRequest *request, GecArena *arena, GecCorrectorI
     return true;
 }
 
-// What is done to one candidate's edits. `labels` are the detector's for the sentence, or NULL.
+// What is done to one candidate's edits.
 typedef struct {
     const GecCorrector *corrector;
     const GecRequest *request;
-    const float *labels;
     GecArena *arena;
 } Job;
 
@@ -65,13 +64,12 @@ static bool needs_features(const GecCorrector *corrector, const GecCorrectorSett
            (corrector->policy.calibration.n_edits && gec_needs_confidence(settings));
 }
 
-static bool calibrate(const Job *job, GecEdits edits, GecError *err)
+static bool calibrate(const Job *job, const GecCandidates *candidates, GecEdits edits, GecError *err)
 {
     const GecCorrector *corrector = job->corrector;
     const GecRequest *request = job->request;
-    GecEditedSentence sentence = {request->first, request->end - request->first, job->labels,
-                                  job->labels ? gec_bert_ged_labels(gec_bert_shape(corrector->detector.bert))
-                                              : 0};
+    GecEditedSentence sentence = {request->first, request->end - request->first, candidates->labels,
+                                  candidates->n_labels};
     if (!gec_edits_fill_features(edits, sentence, job->arena, err))
         return false;
     for (size_t i = 0; corrector->policy.calibration.n_edits && i < edits.count; i++)
@@ -83,9 +81,9 @@ static bool calibrate(const Job *job, GecEdits edits, GecError *err)
 static bool decide(const Job *job, const GecCandidates *candidates, GecEdits *edits, GecError *err)
 {
     static const char *const OPERATIONS[] = {"M", "R", "U"};
-    (void)candidates;
+
     const GecCorrectorSettings *settings = job->request->settings;
-    if ((needs_features(job->corrector, settings) && !calibrate(job, *edits, err)) ||
+    if ((needs_features(job->corrector, settings) && !calibrate(job, candidates, *edits, err)) ||
         !gec_edits_link_adjacent(edits, job->request->line->tokens.items, job->arena, err))
         return false;
     size_t n_kept = 0;
@@ -110,30 +108,39 @@ static bool has_edits(const GecCandidates *at_each_lambda, int n_lambdas)
 }
 
 // The detector reads the sentences that have edits, all at once.
-static bool detect(const GecCorrector *corrector, Job *jobs, GecCandidates *const *results, size_t count,
-                   GecArena *arena, GecError *err)
+static bool detect(const GecCorrector *corrector, const GecCorrectorInput *inputs, size_t count,
+                   GecCandidates *const *results, GecArena *arena, GecError *err)
 {
     GecWords edited = {GEC_NEW(arena, const char *, count, err), 0};
-    Job **owners = GEC_NEW(arena, Job *, count, err);
+    size_t *owners = GEC_NEW(arena, size_t, count, err);
     if (!edited.items || !owners)
         return false;
     for (size_t i = 0; i < count; i++) {
-        const GecRequest *request = jobs[i].request;
-        if (!needs_features(corrector, request->settings) ||
-            !has_edits(results[i], request->settings->lambdas.count))
+        GecTokens tokens = inputs[i].tokens;
+        if (!needs_features(corrector, inputs[i].settings) ||
+            !has_edits(results[i], inputs[i].settings->lambdas.count))
             continue;
-        owners[edited.count] = &jobs[i];
-        if (!(edited.items[edited.count++] = gec_tokens_join(request->line->tokens.items + request->first,
-                                                             request->end - request->first, arena, err)))
+        owners[edited.count] = i;
+        if (!(edited.items[edited.count++] = gec_tokens_join(tokens.items, tokens.count, arena, err)))
             return false;
     }
-    size_t n_labels = gec_bert_ged_labels(gec_bert_shape(corrector->detector.bert));
+    int n_labels = gec_bert_ged_labels(gec_bert_shape(corrector->detector.bert));
     const float *labels = gec_words_label(&corrector->detector, edited, arena, err);
-    for (size_t i = 0; labels && i < edited.count; i++) {
-        owners[i]->labels = labels;
-        labels += (owners[i]->request->end - owners[i]->request->first) * n_labels;
+    for (const size_t *i = owners; labels && i < owners + edited.count; i++) {
+        for (int l = 0; l < inputs[*i].settings->lambdas.count; l++) {
+            results[*i][l].labels = labels;
+            results[*i][l].n_labels = n_labels;
+        }
+        labels += inputs[*i].tokens.count * n_labels;
     }
     return labels;
+}
+
+bool gec_propose(GecCorrector *corrector, const GecCorrectorInput *inputs, size_t n_inputs, GecArena *arena,
+                 GecCandidates **results, GecError *err)
+{
+    return corrector->propose(corrector, inputs, n_inputs, arena, results, err) &&
+           (!corrector->detector.bert || detect(corrector, inputs, n_inputs, results, arena, err));
 }
 
 GecCandidates **gec_correct(GecCorrector *corrector, const GecRequest *requests, size_t n_requests,
@@ -141,17 +148,14 @@ GecCandidates **gec_correct(GecCorrector *corrector, const GecRequest *requests,
 {
     GecCorrectorInput *inputs = GEC_NEW(arena, GecCorrectorInput, n_requests, err);
     GecCandidates **results = GEC_NEW(arena, GecCandidates *, n_requests, err);
-    Job *jobs = GEC_NEW(arena, Job, n_requests, err);
-    bool ok = inputs && results && jobs;
-    for (size_t i = 0; ok && i < n_requests; i++) {
-        jobs[i] = (Job){corrector, &requests[i], .arena = arena};
+    bool ok = inputs && results;
+    for (size_t i = 0; ok && i < n_requests; i++)
         ok = make_input(&requests[i], arena, &inputs[i], err);
+    ok = ok && gec_propose(corrector, inputs, n_requests, arena, results, err);
+    for (size_t i = 0; ok && i < n_requests; i++) {
+        Job job = {corrector, &requests[i], arena};
+        ok = for_each_candidate(&job, results[i], guard, err) &&
+             for_each_candidate(&job, results[i], decide, err);
     }
-    ok = ok && corrector->propose(corrector, inputs, n_requests, arena, results, err);
-    for (size_t i = 0; ok && i < n_requests; i++)
-        ok = for_each_candidate(&jobs[i], results[i], guard, err);
-    ok = ok && (!corrector->detector.bert || detect(corrector, jobs, results, n_requests, arena, err));
-    for (size_t i = 0; ok && i < n_requests; i++)
-        ok = for_each_candidate(&jobs[i], results[i], decide, err);
     return ok ? results : NULL;
 }

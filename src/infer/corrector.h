@@ -12,6 +12,12 @@ typedef struct {
     int count;
 } GecLambdas;
 
+// Asked now and then, on the caller's own thread, whether to give up. Zeroed, it never says so.
+typedef struct {
+    bool (*should_stop)(void *state);
+    void *state;
+} GecCancellation;
+
 typedef struct {
     GecLambdas lambdas;    // a sentence gets a result for each
     double min_confidence; // 0 or less is no floor
@@ -20,6 +26,7 @@ typedef struct {
     int batch;             // the most sentences decoded together; 0 leaves it to memory
     bool wants_confidence; // which costs time; a floor implies it
     bool wants_features;   // of the edits, even if the corrector has no calibration yet
+    GecCancellation cancellation;
 } GecCorrectorSettings;
 
 static inline bool gec_needs_confidence(const GecCorrectorSettings *settings)
@@ -28,9 +35,9 @@ static inline bool gec_needs_confidence(const GecCorrectorSettings *settings)
 }
 
 typedef struct {
-    GecTokens tokens;                     // perhaps none
-    const GecCorrectorSettings *settings; // neighbours with the same pointer are decoded together
-    bool is_tokenized;                    // by the user, so Chinese may come in words rather than characters
+    GecTokens tokens; // perhaps none
+    const GecCorrectorSettings *settings;
+    bool is_tokenized; // by the user, so Chinese may come in words rather than characters
 } GecCorrectorInput;
 
 typedef struct {
@@ -44,10 +51,13 @@ typedef struct {
     int count;           // at least 1
     const size_t *cuts;  // the tokens before which a sentence that was too long was split, rising
     size_t n_cuts;
-    bool was_abandoned; // all or part of it stayed as it was, since decoding failed
+    bool was_abandoned;  // all or part of it stayed as it was, since decoding failed
+    const float *labels; // [tokens, n_labels]: the detector's, if the calibration needs them; or NULL
+    int n_labels;
 } GecCandidates;
 
-// A kind of corrector keeps its own state after this, in a larger struct. It serves one thread at a time.
+// A kind of corrector keeps its own state after this, in a larger struct. A model's serves one thread at a
+// time.
 typedef struct GecCorrector GecCorrector;
 struct GecCorrector {
     // Sets each results[i] to an array with an item for each of that input's λ values. Edits have their

@@ -1,8 +1,10 @@
 #include "infer/policy.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/arena.h"
+#include "base/choice.h"
 #include "base/json.h"
 #include "base/name.h"
 
@@ -29,6 +31,18 @@ GecOperatingPoint gec_policy_point(const GecEditPolicy *policy, GecSetting setti
     if (policy->is_swept)
         return policy->points[setting];
     return setting == GEC_BALANCE ? (GecOperatingPoint){1, GEC_DEFAULT_FLOOR} : (GecOperatingPoint){NAN, NAN};
+}
+
+bool gec_lambda_parse(const char *option, const char *text, double *lambda, GecError *err)
+{
+    char *end;
+    *lambda = strtod(text, &end);
+    return gec_choice_index(GEC_SETTING_CHOICES, text) >= 0 ||
+           (!*end && *lambda > 0 && *lambda <= GEC_MAX_LAMBDA) ||
+           gec_fail_usage(
+               err,
+               "%s takes precision, balance, recall, plain or a number above 0 and up to %d, not '%.40s'",
+               option, GEC_MAX_LAMBDA, text);
 }
 
 static json_t *with_weight(json_t *weights, const char *name, double weight)

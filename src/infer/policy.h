@@ -54,6 +54,9 @@ typedef struct {
 // Without a sweep, only plain and balance exist; the others are NaN.
 GecOperatingPoint gec_policy_point(const GecEditPolicy *policy, GecSetting setting);
 
+// A setting's name gives 0. `option` is what the user wrote before `text`, for the message.
+bool gec_lambda_parse(const char *option, const char *text, double *lambda, GecError *err);
+
 // {lambdas, floors, calibration}, each null if there is none. NULL when out of memory.
 json_t *gec_policy_json(const GecEditPolicy *policy);
 bool gec_policy_read(const json_t *object, GecEditPolicy *policy, GecError *err);

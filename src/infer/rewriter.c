@@ -153,7 +153,13 @@ static bool are_alike(GecDecodedTexts now, GecDecodedTexts last)
     return true;
 }
 
-// The inputs have the same settings.
+// Their λ values and floors may differ.
+static bool can_share_batch(const GecCorrectorSettings *a, const GecCorrectorSettings *b)
+{
+    return a->lambdas.count == b->lambdas.count && a->n_best == b->n_best && a->beam == b->beam &&
+           a->batch == b->batch && gec_needs_confidence(a) == gec_needs_confidence(b);
+}
+
 static bool propose_together(const GecRewriter *rewriter, const GecCorrectorInput *inputs, size_t count,
                              GecArena *arena, GecCandidates **results, GecError *err)
 {
@@ -161,14 +167,16 @@ static bool propose_together(const GecRewriter *rewriter, const GecCorrectorInpu
     int n_lambdas = settings->lambdas.count;
     Source *sources = GEC_NEW(arena, Source, count, err);
     GecTokens *lines = GEC_NEW(arena, GecTokens, count, err);
-    bool ok = sources && lines;
+    const double **lambdas = GEC_NEW(arena, const double *, count, err);
+    bool ok = sources && lines && lambdas;
     for (size_t i = 0; ok && i < count; i++) {
         ok = read_source(rewriter->base.style, inputs[i], arena, &sources[i], err) &&
              (results[i] = GEC_NEW(arena, GecCandidates, n_lambdas, err));
         lines[i] = sources[i].read;
+        lambdas[i] = inputs[i].settings->lambdas.items;
     }
     const GecDecodedTexts *texts =
-        ok ? rewriter->rewrite(rewriter, settings, lines, count, arena, err) : NULL;
+        ok ? rewriter->rewrite(rewriter, settings, lambdas, lines, count, arena, err) : NULL;
     for (size_t i = 0; texts && i < count; i++)
         for (int l = 0; l < n_lambdas; l++, texts++)
             if (l && are_alike(texts[0], texts[-1]))
@@ -182,7 +190,7 @@ bool gec_propose_rewrites(GecCorrector *corrector, const GecCorrectorInput *inpu
                           GecArena *arena, GecCandidates **results, GecError *err)
 {
     for (size_t first = 0, end = 0; first < n_inputs; first = end) {
-        while (end < n_inputs && inputs[end].settings == inputs[first].settings)
+        while (end < n_inputs && can_share_batch(inputs[end].settings, inputs[first].settings))
             end++;
         if (!propose_together((GecRewriter *)corrector, inputs + first, end - first, arena, results + first,
                               err))

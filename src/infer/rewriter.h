@@ -8,10 +8,11 @@
 typedef struct GecRewriter GecRewriter;
 struct GecRewriter {
     GecCorrector base;
-    // Returns [n_sentences, the λ values of `settings`].
+    // Returns [n_sentences, the λ values of each]. `settings` stand for all the sentences, but for their λ
+    // values.
     GecDecodedTexts *(*rewrite)(const GecRewriter *, const GecCorrectorSettings *settings,
-                                const GecTokens *sentences, size_t n_sentences, GecArena *arena,
-                                GecError *err);
+                                const double *const *lambdas, const GecTokens *sentences, size_t n_sentences,
+                                GecArena *arena, GecError *err);
     const GecAnnotator *annotator; // finds the edits, and their types
 };
 

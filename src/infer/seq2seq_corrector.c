@@ -1,12 +1,15 @@
 #include "infer/seq2seq_corrector.h"
 
 static GecDecodedTexts *rewrite(const GecRewriter *rewriter, const GecCorrectorSettings *settings,
-                                const GecTokens *sentences, size_t n_sentences, GecArena *arena,
-                                GecError *err)
+                                const double *const *lambdas, const GecTokens *sentences, size_t n_sentences,
+                                GecArena *arena, GecError *err)
 {
     const GecSeq2SeqCorrector *corrector = (const GecSeq2SeqCorrector *)rewriter;
     GecSearch search = {*corrector->decode, settings->lambdas.items, settings->lambdas.count,
                         settings->n_best, .batch = settings->batch};
+    for (size_t i = 0; i < n_sentences; i++)
+        if (lambdas[i] != search.lambdas)
+            search.own_lambdas = lambdas;
     search.decode.beam = settings->beam ? settings->beam : search.decode.beam;
     return gec_decode_text(&corrector->decoder, &search, gec_needs_confidence(settings), sentences,
                            n_sentences, arena, err);

@@ -29,12 +29,17 @@ static bool describe(const GecRewriting *job, const GecTagged *tagged, GecDecode
 static bool tag_segments(const GecRewriting *rewriting, GecSegments segments, GecArena *work,
                          GecDecodedTexts *texts, GecError *err)
 {
+    GecTagging tagging = ((const Job *)rewriting)->tagging;
     GecWords *sentences = GEC_NEW(work, GecWords, segments.count, err);
-    for (size_t p = 0; sentences && p < segments.count; p++)
+    const double **lambdas = GEC_NEW(work, const double *, segments.count, err);
+    if (!sentences || !lambdas)
+        return false;
+    for (size_t p = 0; p < segments.count; p++) {
         sentences[p] = segments.items[p].words;
-    const GecTagged **tagged = sentences ? gec_tag_in_passes(&((const Job *)rewriting)->tagging, sentences,
-                                                             segments.count, work, err)
-                                         : NULL;
+        lambdas[p] = tagging.lambdas[segments.items[p].sentence];
+    }
+    tagging.lambdas = lambdas;
+    const GecTagged **tagged = gec_tag_in_passes(&tagging, sentences, segments.count, work, err);
     for (size_t i = 0; tagged && i < segments.count * rewriting->n_lambdas; i++)
         if (i && tagged[i] == tagged[i - 1])
             texts[i] = texts[i - 1];
@@ -51,14 +56,14 @@ static bool encode(const GecTextCodec *codec, const char *text, GecArena *arena,
 }
 
 static GecDecodedTexts *rewrite(const GecRewriter *rewriter, const GecCorrectorSettings *settings,
-                                const GecTokens *sentences, size_t n_sentences, GecArena *arena,
-                                GecError *err)
+                                const double *const *lambdas, const GecTokens *sentences, size_t n_sentences,
+                                GecArena *arena, GecError *err)
 {
     const GecTaggerCorrector *corrector = (const GecTaggerCorrector *)rewriter;
     GecTextCodec codec = {corrector->tagger->vocab, 1, .encode = encode};
     Job job = {
         {{.codec = &codec}, settings->lambdas.count, gec_needs_confidence(settings), arena, tag_segments},
-        {corrector->tagger, corrector->tape, settings->lambdas.items, settings->lambdas.count}};
+        {corrector->tagger, corrector->tape, lambdas, settings->lambdas.count}};
     return gec_rewrite_sentences(&job.rewriting, sentences, n_sentences, err);
 }
 

@@ -184,16 +184,13 @@ bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecAr
     GecRun run = {.config = config, .env = &env, .data = &data, .origins = &origins};
     FILE *log = options.dry_run ? env.out : stderr;
     if (config->stands_in_for)
-        fprintf(log,
-                "There is no GPU, so %s runs in place of %s. Set run.device=cpu to run that one at its own "
-                "sizes.\n",
+        fprintf(log, "No GPU, so %s replaces %s.\nSet run.device=cpu to run that one at its own sizes.\n",
                 config->path, config->stands_in_for);
     bool ok = gec_rank_sync_config(&run, err) && gec_check_sections(config, err) &&
               run_combined_configs(config, options, arena, err) &&
               (is_leader ? run_as_rank_0(&run, options, err) : run_as_other_rank(&run, options, err));
     close_run(&run);
     if (ok && config->stands_in_for)
-        fprintf(log, "For lack of a GPU, this is %s, in %s, and not %s.\n", config->path, config->run.dir,
-                config->stands_in_for);
+        fprintf(log, "For lack of a GPU, this is %s.\n", config->path);
     return ok;
 }

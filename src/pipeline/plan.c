@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "base/wrap.h"
 #include "pipeline/members.h"
 #include "pipeline/stage_cache.h"
 
@@ -169,24 +170,22 @@ static void print_warmups(FILE *stream, Steps steps)
                     step->name.text, step->cost.warmup, step->cost.fitted_warmup);
 }
 
-bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry, GecError *err)
-{
-    FILE *stream = is_dry ? run->env->out : stderr;
-    GecDevice *device = run->env->device;
-    Steps steps = {0};
-    if (!list_steps(run, states, "", &steps, err))
-        return false;
-    // A config for a GPU may be checked on a machine that could not run it.
-    const char *alternative = device->is_gpu ? NULL : run->config->run.cpu_alternative;
-    bool fits = check_memory(run, steps, err);
-    if (!fits && !(is_dry && alternative))
-        return false;
-    double flops = 0, total_seconds = 0;
-    for (size_t i = 0; i < steps.count; i++)
-        flops += steps.items[i].cost.flops;
+typedef struct {
+    const GecRun *run;
+    Steps steps;
     GecDeviceRates rates;
-    if (!gec_measure_rates(device, flops, &rates, err))
-        return false;
+    const char *alternative;
+    const char *misfit; // why it would not run here; or NULL
+} Plan;
+
+static bool write_plan(FILE *stream, const void *context, GecError *err)
+{
+    (void)err;
+    const Plan *plan = context;
+    const GecRun *run = plan->run;
+    const GecDevice *device = run->env->device;
+    Steps steps = plan->steps;
+    double total_seconds = 0;
     double held_bytes = device->is_gpu ? 0 : (double)gec_memory_used_bytes(); // the program and the corpora
 
     fprintf(stream, "%s -> %s, on %s\n", run->config->path, run->config->run.dir, device->description);
@@ -215,19 +214,38 @@ bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry
     int width = run->n_members ? 15 : 11;
     fprintf(stream, "\n  %-*s%9s%14s%11s\n", width, "stage", "updates", "time", "memory");
     for (size_t i = 0; i < steps.count; i++) {
-        double seconds = gec_cost_seconds(steps.items[i].cost, rates);
+        double seconds = gec_cost_seconds(steps.items[i].cost, plan->rates);
         total_seconds += seconds;
         print_step(stream, &steps.items[i], width, seconds, held_bytes);
     }
     fprintf(stream, "\nEstimated time: %s, from this device's %.0f GFLOP/s.\n",
-            gec_duration(total_seconds).text, 1e-9 * rates.flops_per_s);
+            gec_duration(total_seconds).text, 1e-9 * plan->rates.flops_per_s);
     print_warmups(stream, steps);
-    if (!fits)
-        fprintf(stream, "It would not run here: %s.\n", err->message);
-    if (alternative)
+    if (plan->misfit)
+        fprintf(stream, "It would not run here: %s.\n", plan->misfit);
+    if (plan->alternative)
         fprintf(stream, "This config is meant for a GPU, and none is in use.\n");
-    if (alternative && !run->config->run.inherits_alternative)
-        fprintf(stream, "%s is sized for a CPU.\n", alternative);
+    if (plan->alternative && !run->config->run.inherits_alternative)
+        fprintf(stream, "%s is sized for a CPU.\n", plan->alternative);
     fprintf(stream, "\n");
     return true;
+}
+
+bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry, GecError *err)
+{
+    enum { INDENT = 11 }; // past the labels
+    GecDevice *device = run->env->device;
+    Plan plan = {run, .alternative = device->is_gpu ? NULL : run->config->run.cpu_alternative};
+    if (!list_steps(run, states, "", &plan.steps, err))
+        return false;
+    // A config for a GPU may be checked on a machine that could not run it.
+    if (!check_memory(run, plan.steps, err) &&
+        !(is_dry && plan.alternative &&
+          (plan.misfit = gec_arena_strndup(run->env->arena, err->message, strlen(err->message), err))))
+        return false;
+    double flops = 0;
+    for (size_t i = 0; i < plan.steps.count; i++)
+        flops += plan.steps.items[i].cost.flops;
+    return gec_measure_rates(device, flops, &plan.rates, err) &&
+           gec_write_wrapped(is_dry ? run->env->out : stderr, INDENT, write_plan, &plan, err);
 }

@@ -5,6 +5,7 @@
 #include "pipeline/members.h"
 #include "pipeline/replacement.h"
 #include "pipeline/stages/common/trained_model.h"
+#include "pipeline/watch.h"
 #include "report/report.h"
 #include "train/log.h"
 
@@ -31,11 +32,7 @@ static bool add_models(const GecRun *run, GecResults *results, GecError *err)
 // Adds what no stage gives to what the stages found.
 static bool describe_run(const GecRun *run, const GecStageStates *states, GecResults *results, GecError *err)
 {
-    results->name = run->config->name;
-    results->version = GEC_VERSION;
-    results->device = run->env->device->description;
-    results->precision = run->env->trains_in_bf16 ? "bf16" : "fp32";
-    results->corpora = run->data->listings;
+    gec_run_introduce(run, results);
     results->seconds = 0;
     for (size_t i = 0; i < states->n_stages; i++) {
         const char *name = states->stages[i].stage->name;

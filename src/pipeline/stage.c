@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "pipeline/watch.h"
+
 const GecStage *gec_stage_named(const char *name)
 {
     const GecStage *const *row = gec_stages;
@@ -52,6 +54,8 @@ bool gec_stage_train_loop(GecStageContext *context, GecTask *task, GecLoopSettin
         settings.schedule.warmup =
             gec_fitted_warmup(settings.schedule.warmup, settings.max_epochs * updates_per_epoch);
     settings.checkpoint_seconds = 60 * run->config->run.checkpoint_minutes;
+    GecRunWatch watch = {run, settings.stage, .earlier = context->earlier};
+    settings.watcher = (GecLogWatcher){gec_run_watch, &watch};
     settings.trainer.ranks = run->env->ranks;
     settings.trainer.seed = gec_run_key(run, settings.stage, GEC_DRAW_DROPOUT);
     if (!(settings.log_path = gec_run_path(run, "log", ".jsonl", err)) ||

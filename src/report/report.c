@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/files.h"
 #include "report/sections.h"
@@ -181,8 +182,21 @@ typedef struct {
     const json_t *log;
     const GecSweepResult *sweep;
     const GecHiddenStates *states;
+    const char *stage_under_way; // or NULL
     GecArena *arena;
 } Report;
+
+static void write_caution(FILE *out, const char *stage)
+{
+    char when[64];
+    strftime(when, sizeof when, "%F %T %Z", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    fprintf(out,
+            "<meta http-equiv='refresh' content='%d'>\n<p class='caution'>This run is not finished. At %s it "
+            "was in the stage ",
+            GEC_REPORT_REFRESH_SECONDS, when);
+    gec_markup_text(out, stage);
+    fputs(".</p>\n", out);
+}
 
 static bool write_page(FILE *out, const void *context, GecError *err)
 {
@@ -192,6 +206,8 @@ static bool write_page(FILE *out, const void *context, GecError *err)
     if (!gec_scored_sets(results, report->arena, &sets, err))
         return false;
     write_header(out, results);
+    if (report->stage_under_way)
+        write_caution(out, report->stage_under_way);
     gec_report_headlines(out, results, sets);
     if (report->sweep && report->sweep->points.count) {
         fputs("<h2>Precision against recall</h2>\n<div class='card'>\n", out);
@@ -252,6 +268,12 @@ bool gec_report_write(const char *path, const GecResults *results, const json_t 
                      .sweep = results->sweep,
                      .states = results->analysis ? results->analysis->hidden_states : NULL};
     return publish(path, write_page, report, err);
+}
+
+bool gec_report_write_so_far(const char *path, const GecResults *results, const json_t *log,
+                             const char *stage, GecError *err)
+{
+    return publish(path, write_page, (Report){results, log, .stage_under_way = stage}, err);
 }
 
 bool gec_report_write_lambda_plot(const char *path, const GecSweepResult *sweep, GecError *err)

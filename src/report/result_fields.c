@@ -132,12 +132,14 @@ static const GecField TIMING_ROW[] = {
     {GEC_FIELD(GecTimingRow, setting, TEXT)},
     {GEC_FIELD(GecTimingRow, lambda, REAL)},
     {GEC_FIELD(GecTimingRow, seconds, REAL)},
+{GEC_FIELD(GecTimingRow, runner_up, REAL)},
     {0},
 };
 
 static const GecField TIMING[] = {
     {GEC_FIELD(GecTiming, sentences, COUNT)},
     {GEC_FIELD(GecTiming, device, TEXT)},
+{GEC_FIELD(GecTiming, rounds, COUNT)},
     {GEC_FIELD(GecTiming, rows, LIST), GEC_ITEMS(GecTimingRow, TIMING_ROW)},
     {0},
 };

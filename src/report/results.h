@@ -77,12 +77,14 @@ typedef struct {
 typedef struct {
     int64_t batch;
     const char *setting;
-    double lambda, seconds;
+    double lambda, seconds; // the least of the rounds
+    double runner_up;       // the next least
 } GecTimingRow;
 
 typedef struct {
     int64_t sentences;
     const char *device;
+    int64_t rounds;
     GEC_LIST(GecTimingRow) rows;
 } GecTiming;
 

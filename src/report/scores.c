@@ -63,41 +63,63 @@ static void write_own_file(FILE *out, const char *before, const GecResults *resu
     gec_markup_shell_word(out, path.text);
 }
 
-static void write_gold(FILE *out, const GecResults *results, const GecMethod *method)
+#define AND " \\\n  " // goes on with a command
+
+// The run's own copy of a gold file, where it has one, is what was scored.
+static void write_file(FILE *out, const char *before, const GecResults *results, const char *copy,
+                       const char *original)
 {
-    write_own_file(out, "\n  --source ", results, method->copy.source);
-    for (size_t i = 0; i < method->copy.gold.count; i++)
-        write_own_file(out, "\n  --gold ", results, method->copy.gold.items[i]);
-    if (*method->copy.source || method->copy.gold.count)
-        return;
-    write_argument(out, "\n  --source ", method->source);
-    write_argument(out, "\n  --gold ", method->references.count ? "" : method->gold);
-    for (size_t i = 0; i < method->references.count; i++)
-        write_argument(out, "\n  --gold ", method->references.items[i]);
+    if (*copy)
+        write_own_file(out, before, results, copy);
+    else
+        write_argument(out, before, original);
 }
 
+static void write_gold(FILE *out, const char *before, const GecResults *results, const GecMethod *method)
+{
+    size_t count = method->copy.gold.count ? method->copy.gold.count : GEC_MAX(method->references.count, 1);
+    for (size_t i = 0; i < count; i++)
+        write_file(out, before, results, method->copy.gold.count ? method->copy.gold.items[i] : "",
+                   i < method->references.count ? method->references.items[i] : method->gold);
+}
+
+static void write_correcting(FILE *out, const GecResults *results, const GecScore *score)
+{
+    const json_t *decode = json_object_get(results->config, "decode");
+    fputs("gectrain correct", out);
+    for (size_t i = 0; i < results->models.count; i++)
+        write_argument(out, i ? AND : " ", results->models.items[i]);
+    fputs(AND "--tokenized", out);
+    if (!isnan(score->lambda))
+        fprintf(out, " --lambda %g --min-confidence %g", score->lambda, fmax(score->min_confidence, 0));
+    if (json_is_number(json_object_get(decode, "beam")))
+        fprintf(out, " --beam %g", gec_json_number(decode, "beam"));
+    if (results->int8)
+        fputs(" --int8", out);
+}
+
+// One pipeline, which gives the card's figures again from the folder in which the run was started.
 static void write_commands(FILE *out, const GecResults *results, const GecScoredSet *set,
                            const GecScore *score)
 {
-    const json_t *decode = json_object_get(results->config, "decode");
-    fputs(has_metric(set, "ged") ? "<pre>detect ged.h5 --tokenized" : "<pre>correct", out);
-    for (size_t i = 0; !has_metric(set, "ged") && i < results->models.count; i++)
-        write_argument(out, i ? "\n  " : " ", results->models.items[i]);
-    if (!isnan(score->lambda)) {
-        fprintf(out, "\n  --tokenized --lambda %g --min-confidence %g", score->lambda,
-                fmax(score->min_confidence, 0));
-        if (json_is_number(json_object_get(decode, "beam")))
-            fprintf(out, " --beam %g", gec_json_number(decode, "beam"));
-        if (results->int8)
-            fputs(" --int8", out);
+    const GecMethod *method = set->method;
+    bool has_source = *method->source || *method->copy.source;
+    fputs("<pre>", out);
+    if (!has_source && *set->metric) {
+        fputs("gectrain convert --to source", out);
+        write_gold(out, AND, results, method);
+        fputs(" |\n", out);
     }
+    if (has_metric(set, "ged"))
+        write_own_file(out, "gectrain detect --tokenized ", results, "ged.h5");
+    else
+        write_correcting(out, results, score);
+    write_file(out, AND, results, method->copy.source, method->source);
     if (*set->metric) {
-        fputs("\nscore --metric ", out);
-        gec_markup_shell_word(out, set->metric);
-        write_gold(out, results, set->method);
-        if (results->sweep && set->method == &results->sweep->method)
-            write_own_file(out, "\n  ", results, "outputs/sweep.balance.txt");
-        write_argument(out, "\n  ", score->output);
+        write_argument(out, " |\ngectrain score --metric ", set->metric);
+        write_file(out, AND "--source ", results, method->copy.source, method->source);
+        write_gold(out, AND "--gold ", results, method);
+        fputs(" -", out);
     }
     fputs("</pre>", out);
 }

@@ -56,7 +56,15 @@ void gec_report_timing(FILE *out, const GecTiming *timing)
     gec_markup_count(out, timing->sentences);
     fputs(" dev sentences on ", out);
     gec_markup_name(out, timing->device);
-    fputs(", each measured once. λ also changes the output, and so the work.</p>\n<div class='card'><table>"
+    double spread = 0;
+    for (size_t i = 0; i < timing->rows.count; i++)
+        spread = fmax(spread, timing->rows.items[i].runner_up / timing->rows.items[i].seconds - 1);
+    if (timing->rounds > 1)
+        fprintf(out, ". Each is the least of %d rounds, and a second round came within %.0f%% of it",
+                (int)timing->rounds, ceil(100 * spread));
+    else
+        fputs(", each measured once", out);
+    fputs(". λ also changes the output, and so the work.</p>\n<div class='card'><table>"
           "<tr><th>batch<th class='n'>without APD<th class='n'>precision setting<th class='n'>recall setting",
           out);
     double plain_seconds = 0;

@@ -147,9 +147,8 @@ static Version *next_version(Job *job, const Version *version, double lambda, Ge
     return add_version(job, changed.words.count ? changed : version->sentence, version, err);
 }
 
-static bool advance(Job *job, Version **at_each_lambda, GecError *err)
+static bool advance(Job *job, const double *lambdas, Version **at_each_lambda, GecError *err)
 {
-    const double *lambdas = job->tagging->lambdas;
     const Version *neighbour = NULL;
     for (int l = 0; l < job->tagging->n_lambdas; l++) {
         const Version *own = at_each_lambda[l];
@@ -179,7 +178,7 @@ const GecTagged **gec_tag_in_passes(const GecTagging *tagging, const GecWords *s
     for (int pass = 0; ok && pass < GEC_MAX_TAGGER_PASSES; pass++) {
         ok = read_new_texts(&job, err);
         for (size_t i = 0; ok && job.readings.items && i < count; i += n_lambdas)
-            ok = advance(&job, versions + i, err);
+            ok = advance(&job, tagging->lambdas[i / n_lambdas], versions + i, err);
     }
     for (size_t i = 0; ok && i < count; i++)
         results[i] = &versions[i]->sentence;

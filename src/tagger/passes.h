@@ -10,7 +10,7 @@ typedef struct {
     const GecTagger *tagger;
     GecTape *tape;
     // Each multiplies the log-probability of $KEEP, as Align-and-Predict Decoding does that of a copy.
-    const double *lambdas;
+    const double *const *lambdas; // [n_sentences][n_lambdas]
     int n_lambdas;
 } GecTagging;
 

@@ -103,6 +103,21 @@ static bool fail_interrupted(const Loop *loop, GecError *err)
                     loop->state->n_updates);
 }
 
+static bool show_watcher(const Loop *loop, const json_t *record, GecError *err)
+{
+    GecLogWatcher watcher = loop->settings->watcher;
+    return !watcher.see || watcher.see(watcher.context, record, err);
+}
+
+// Takes the reference.
+static bool log_record(const Loop *loop, json_t *record, GecError *err)
+{
+    bool ok =
+        gec_log_append(loop->settings->log_path, json_incref(record), err) && show_watcher(loop, record, err);
+    json_decref(record);
+    return ok;
+}
+
 // Checks and logs the updates since the last log line.
 static bool log_metrics(Loop *loop, GecError *err)
 {
@@ -120,12 +135,12 @@ static bool log_metrics(Loop *loop, GecError *err)
     double now = gec_clock_seconds(), rate = (double)metrics.n_labels / (now - loop->logged_at);
     snprintf(loop->note, sizeof loop->note, "loss %.3f, %.0f %s/s", metrics.loss, rate, loop->settings->unit);
     loop->logged_at = now;
-    return gec_log_append(loop->settings->log_path,
-                          json_pack("{ss si si sf sf sf sf}", "stage", loop->settings->stage, "update",
-                                    state->n_updates, "epoch", state->n_epochs + 1, "loss", metrics.loss,
-                                    "lr", loop->lr, "gradient_norm", metrics.gradient_norm, "labels_per_s",
-                                    round(rate)),
-                          err);
+    return log_record(loop,
+                      json_pack("{ss si si sf sf sf sf}", "stage", loop->settings->stage, "update",
+                                state->n_updates, "epoch", state->n_epochs + 1, "loss", metrics.loss, "lr",
+                                loop->lr, "gradient_norm", metrics.gradient_norm, "labels_per_s",
+                                round(rate)),
+                      err);
 }
 
 static bool end_epoch(Loop *loop, GecError *err)
@@ -154,10 +169,10 @@ static bool end_epoch(Loop *loop, GecError *err)
     gec_progress_clear(loop->progress);
     fprintf(stderr, "%s: epoch %d, update %d: dev loss %.4f\n", settings->stage, state->n_epochs,
             state->n_updates, dev_loss);
-    return gec_log_append(settings->log_path,
-                          json_pack("{ss si si sf}", "stage", settings->stage, "update", state->n_updates,
-                                    "epoch", state->n_epochs, "dev_loss", dev_loss),
-                          err);
+    return log_record(loop,
+                      json_pack("{ss si si sf}", "stage", settings->stage, "update", state->n_updates,
+                                "epoch", state->n_epochs, "dev_loss", dev_loss),
+                      err);
 }
 
 // Averaged snapshots replace the oldest. A resumed run writes the later ones again, with the same weights.
@@ -192,11 +207,11 @@ static bool validate(Loop *loop, GecError *err)
     fprintf(stderr, "%s: update %d: dev sample: precision %.1f, recall %.1f, F0.5 %.1f\n", settings->stage,
             state->n_updates, 100 * precision, 100 * recall, 100 * f);
     bool ok = snapshot_if_selected(loop, f, err) &&
-              gec_log_append(settings->log_path,
-                             json_pack("{ss si si sf sf sf}", "stage", settings->stage, "update",
-                                       state->n_updates, "epoch", state->n_epochs + 1, "dev_precision",
-                                       precision, "dev_recall", recall, "dev_f", f),
-                             err);
+              log_record(loop,
+                         json_pack("{ss si si sf sf sf}", "stage", settings->stage, "update",
+                                   state->n_updates, "epoch", state->n_epochs + 1, "dev_precision", precision,
+                                   "dev_recall", recall, "dev_f", f),
+                         err);
     loop->logged_at += gec_clock_seconds() - started_at;
     return ok;
 }
@@ -311,9 +326,11 @@ bool gec_train_loop(GecTask *task, const GecLoopSettings *settings, GecLoopState
     // A polynomial schedule has reached 0 at the estimated end.
     loop.max_updates =
         settings->schedule.kind == GEC_SCHEDULE_POLYNOMIAL ? loop.n_planned_updates : settings->max_updates;
-    bool ok = loop.trainer && (!gec_file_exists(settings->checkpoint_path) || load_checkpoint(&loop, err)) &&
-              gec_trainer_check_ranks(loop.trainer, err) &&
-              (!loop.is_leader || gec_log_rewind(settings->log_path, settings->stage, state->n_updates, err));
+    bool ok =
+        loop.trainer && (!gec_file_exists(settings->checkpoint_path) || load_checkpoint(&loop, err)) &&
+        gec_trainer_check_ranks(loop.trainer, err) &&
+        (!loop.is_leader || (gec_log_rewind(settings->log_path, settings->stage, state->n_updates, err) &&
+                             show_watcher(&loop, NULL, err)));
     loop.n_logged_updates = state->n_updates;
     loop.started_at = loop.checkpointed_at = loop.logged_at = gec_clock_seconds();
     ok = ok && run_interruptibly(&loop, err);

@@ -14,6 +14,12 @@ typedef struct {
     int per_epoch; // 0 for never
 } GecValidation;
 
+// Is shown each record once it is in the log. It first gets NULL, once the log is as the checkpoint left it.
+typedef struct {
+    bool (*see)(void *context, const json_t *record, GecError *err); // or NULL
+    void *context;
+} GecLogWatcher;
+
 typedef struct {
     const char *stage; // also the config section that messages point to
     const char *unit;  // what its labels are: "pieces", "words"
@@ -22,6 +28,7 @@ typedef struct {
     GecSelect select;
     int n_averaged;
     GecValidation validation;
+    GecLogWatcher watcher;
     double checkpoint_seconds;
     GecTrainerSettings trainer;
     GecSchedule schedule;

@@ -19,8 +19,8 @@ static inline GectrainModel *stub_model(StubRule *rule, GecTextStyle style)
     GectrainModel *model = GEC_NEW(test_arena(), GectrainModel, 1, &err);
     *model = (GectrainModel){.models = {&model->models.opened.seq2seq.rewriter.base,
                                         .opened.seq2seq = stub_corrector(rule, style)},
-                             .balance = {1, 0},
-                             .lock = PTHREAD_MUTEX_INITIALIZER};
+                             .balance = {1, 0}};
+    model->queue = gec_queue(model->models.corrector, 64, 0);
     model->models.opened.seq2seq.decoder.codec.decode = decode_words;
     return model;
 }

@@ -92,25 +92,15 @@ static void a_forked_child_corrects_and_the_library_unloads(void **state)
     assert_int_equal(dlclose(library), 0);
 }
 
-static void the_examples_run(void **state)
+static void the_example_runs(void **state)
 {
     (void)state;
-    const char *const examples[] = {"$GECTRAIN_EXAMPLE", "python3 examples/correct.py"};
-    for (size_t i = 0; i < GEC_COUNT(examples); i++) {
-        if (i)
-            skip_if_sanitized();
-        if (i && run("command -v python3").status != 0) {
-            print_message("python3 is not installed\n");
-            skip();
-        }
-        Outcome outcome = run("%s " MODEL " '🐙. My sister go to the market every day.'", examples[i]);
-        assert_string_equal(outcome.err, "");
-        assert_contains(outcome.out,
-                        "🐙. My sister goes to the market every day.\n'go' -> 'goes' R:VERB:SVA ");
-        outcome = run("%s absent.h5 text", examples[i]);
-        assert_int_equal(outcome.status, 1);
-        assert_contains(outcome.err, "absent.h5");
-    }
+    Outcome outcome = run("$GECTRAIN_EXAMPLE " MODEL " '🐙. My sister go to the market every day.'");
+    assert_string_equal(outcome.err, "");
+    assert_contains(outcome.out, "🐙. My sister goes to the market every day.\n'go' -> 'goes' R:VERB:SVA ");
+    outcome = run("$GECTRAIN_EXAMPLE absent.h5 text");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "absent.h5");
 }
 
 static void only_its_own_names_are_exported(void **state)
@@ -118,9 +108,9 @@ static void only_its_own_names_are_exported(void **state)
     (void)state;
     assert_string_equal(
         run("nm -D --defined-only $GECTRAIN_LIBRARY | cut -d' ' -f3 | LC_ALL=C sort | xargs").out,
-        "gectrain_close gectrain_correct gectrain_correct_document gectrain_lambda gectrain_min_confidence "
-        "gectrain_open "
-        "gectrain_result_free\n");
+        "gectrain_close gectrain_correct gectrain_correct_cancellable gectrain_correct_document "
+        "gectrain_lambda "
+        "gectrain_min_confidence gectrain_open gectrain_result_free\n");
 }
 
 int main(void)
@@ -129,7 +119,7 @@ int main(void)
         cmocka_unit_test(threads_share_a_model_and_the_process_stays_as_it_was),
         cmocka_unit_test(only_its_own_names_are_exported),
         cmocka_unit_test(a_forked_child_corrects_and_the_library_unloads),
-        cmocka_unit_test(the_examples_run),
+        cmocka_unit_test(the_example_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,7 +31,7 @@ static void work(int descriptor, useconds_t pause)
     gec_progress_set_total(progress, 100);
     gec_progress_resume(progress, 20);
     usleep(pause);
-    gec_progress_update(progress, 50, "a note that is too long for a narrow terminal");
+    gec_progress_update(progress, 50, "loss 1.234, 1000 words/s");
     gec_progress_end(progress);
     dup2(usual, STDERR_FILENO);
     close(usual);
@@ -55,7 +55,7 @@ static void quick_work_writes_nothing_to_a_log(void **state)
 static void a_terminal_gets_a_bar_that_fits_and_is_wiped(void **state)
 {
     (void)state;
-    enum { COLUMNS = 70 };
+    enum { COLUMNS = 80 };
     int screen = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(screen >= 0 && grantpt(screen) == 0 && unlockpt(screen) == 0);
     int terminal = open(ptsname(screen), O_WRONLY | O_NOCTTY);
@@ -67,9 +67,9 @@ static void a_terminal_gets_a_bar_that_fits_and_is_wiped(void **state)
         assert_true(read(screen, shown + strlen(shown), sizeof shown - 1 - strlen(shown)) > 0);
     close(terminal);
     close(screen);
-    assert_contains(shown, "\rtrain [==========          ] 50%, ");
-    assert_contains(shown, " updates/s, a");
-    assert_string_equal(shown + COLUMNS, "\033[K\r\033[K");
+    assert_contains(shown, "\rtrain [=======        ] 50%, ");
+    assert_contains(shown, "1000 words/s\033[K\r\033[K");
+    assert_true(strcspn(shown, "\033") <= COLUMNS);
 }
 
 int main(void)

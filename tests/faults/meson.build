@@ -7,7 +7,7 @@ wrapped = [
 faulty = executable(
   'gectrain-faulty', 'injector.c', 'failures.c',
   objects: gectrain.extract_all_objects(recursive: false),
-  dependencies: core,
+  dependencies: [core, cli_libraries],
   link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),
   build_by_default: false,
 )

@@ -55,7 +55,8 @@ void copy_folder(const char *from, const char *to)
 static int add_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)status;
-    if (kind != FTW_F || place->level < 2)
+    if (kind != FTW_F || place->level < 2 || strstr(path, "tfevents") ||
+        strstr(path, "report.html")) // they hold the time
         return 0;
     const char *name = path + walk.root_length;
     uLong checksum = crc32_z(0, (const Bytef *)name, strlen(name));

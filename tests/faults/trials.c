@@ -85,11 +85,12 @@ static const char *last_line(const char *folder)
 static const char *difference(const Trials *trials, const char *folder)
 {
     const char *results = trials->scenario.resumes ? "-x stdout" : "";
-    Outcome outcome = run("diff -r -x stderr -x stages.json %s %s %s | cut -c-200 | head -n 8; cd %s; "
-                          "for ledger in $(find . -name stages.json); do "
-                          "for side in . %s; do grep -v '\"shared\": true' $side/$ledger | tr -d , | cksum; "
-                          "done | uniq -u; done",
-                          results, trials->unbroken, folder, folder, trials->unbroken);
+    Outcome outcome =
+        run("diff -r -x stderr -x stages.json -x tensorboard %s %s %s | cut -c-200 | head -n 8; cd %s; "
+            "for ledger in $(find . -name stages.json); do "
+            "for side in . %s; do grep -v '\"shared\": true' $side/$ledger | tr -d , | cksum; "
+            "done | uniq -u; done",
+            results, trials->unbroken, folder, folder, trials->unbroken);
     return *outcome.out ? format("its results differ:\n%s", outcome.out) : NULL;
 }
 

@@ -28,11 +28,8 @@ static void the_alternative_runs_in_its_own_folder_and_says_so_first_and_last(vo
     const char *folder = folder_with_configs("own");
     Outcome outcome = run(
         IN_FOLDER "$GECTRAIN mine/big.ini > log 2>&1 && head -n 1 log && tail -n 1 log && ls runs", folder);
-    assert_string_equal(
-        outcome.out,
-        "There is no GPU, so mine/small.ini runs in place of mine/big.ini. Set run.device=cpu to run that "
-        "one at its own sizes.\n"
-        "For lack of a GPU, this is mine/small.ini, in runs/small, and not mine/big.ini.\nsmall\n");
+    assert_string_equal(outcome.out, "No GPU, so mine/small.ini replaces mine/big.ini.\n"
+                                     "For lack of a GPU, this is mine/small.ini.\nsmall\n");
     assert_int_equal(width_of("own/runs/small/model.h5"), 4);
     assert_contains(run(IN_FOLDER "$GECTRAIN table mine/big.ini --dry-run", folder).out, "-> runs/small");
 }

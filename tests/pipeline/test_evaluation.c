@@ -67,24 +67,22 @@ static void each_figure_is_what_correct_and_score_give(void **state)
     assert_string_equal(run("wc -l < %s", scratch_path("all/outputs/hidden.balance.txt")).out, "3\n");
     assert_int_equal(json_array_size(json_at(results, "timing.rows")), 9);
     const char *page = read_file(scratch_path("all/report.html"));
-    assert_contains(page, format("--gold %1$s/dev.ref0\n  --gold %1$s/dev.ref1", folder));
+    assert_contains(page, format("--gold %1$s/dev.ref0 \\\n  --gold %1$s/dev.ref1", folder));
     assert_contains(page, "To submit");
     assert_contains(page, "<h2>Decoding time");
     assert_contains(page, "own.tsv<td class='word'>test<td class='n'>4<td class='n'>1<"); // also in training
 }
 
-// Runs the `score` command of the report's card `number`, from 0.
-static json_t *score_as_reported(const char *name, int number, const char *more)
+// Runs the commands of the report's card `number`, from 0.
+static json_t *score_as_reported(const char *name, int number)
 {
     const char *at = read_file(format("%s/report.html", scratch_path(name)));
     for (int i = 0; i <= number; i++)
-        assert_non_null(at = strstr(at + 1, "\nscore --metric"));
-    char *command = format("%.*s", (int)strcspn(at, "<"), at);
-    for (char *end = command; (end = strchr(end, '\n'));)
-        *end = ' ';
-    Outcome outcome = run("$GECTRAIN %s --json %s", command, more);
+        assert_non_null(at = strstr(at + 1, "<pre>"));
+    at += strlen("<pre>");
+    Outcome outcome = run("gectrain() { $GECTRAIN \"$@\"; }; %.*s --json", (int)strcspn(at, "<"), at);
     if (outcome.status)
-        fail_msg("%s: %s", command, outcome.err);
+        fail_msg("%.400s: %s", at, outcome.err);
     return parse_json(outcome.out);
 }
 
@@ -119,20 +117,17 @@ static void raw_sets_are_scored_as_their_tokens_are(void **state)
         assert_string_equal(read_file(text_at(ours, "output")), read_file(text_at(theirs, "output")));
         if (i < 2) {
             assert_same_counts(ours, theirs);
-            assert_same_counts(ours, score_as_reported("raw", i, ""));
+            assert_same_counts(ours, score_as_reported("raw", i));
         } else if (i == 2) {
-            assert_true(json_equal(json_at(ours, "gleu"), json_at(score_as_reported("raw", i, ""), "gleu")));
+            assert_true(json_equal(json_at(ours, "gleu"), json_at(score_as_reported("raw", i), "gleu")));
         }
     }
     assert_string_equal(read_file(scratch_path("raw/outputs/raw.tsv.src-2.ref0.txt")),
                         read_file(format("%s.ref", cut)));
     assert_string_equal(read_file(scratch_path("raw/outputs/raw.tsv.src-3.source.txt")),
                         read_file(format("%s.src", cut)));
-    assert_same_counts(json_at(results[0], "test"),
-                       score_as_reported("raw", 3, "")); // the dev set is the same
-    const char *marks = scratch_file(
-        "marks.tsv", run("$GECTRAIN detect %s --tokenized < %s.src", scratch_path("raw/ged.h5"), cut).out);
-    assert_same_counts(json_at(results[0], "ged"), score_as_reported("raw", 4, marks));
+    assert_same_counts(json_at(results[0], "test"), score_as_reported("raw", 4)); // the dev set is the same
+    assert_same_counts(json_at(results[0], "ged"), score_as_reported("raw", 5));
     assert_string_equal(text_at(results[0], "sweep.gold_digest"),
                         text_at(json_array_get(sets, 1), "gold_digest"));
     assert_contains(read_file(scratch_path("raw/report.html")), "or their corrections: 2.");

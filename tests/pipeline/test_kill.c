@@ -82,7 +82,8 @@ static const char *outcome_of(const char *folder)
     char *figures = json_dumps(results, JSON_SORT_KEYS | JSON_INDENT(1));
     Outcome files =
         run("for model in %s/model.h5 %s/members/*/model.h5; do $GECTRAIN info --json $model; done; "
-            "cd %s && find .. -type f | sort && cut -d, -f1-5 log.jsonl members/*/log.jsonl",
+            "cd %s && find .. -type f | sed 's/tfevents[.0-9]*//' | sort && cut -d, -f1-5 log.jsonl "
+            "members/*/log.jsonl",
             folder, folder, folder);
     assert_int_equal(files.status, 0);
     const char *text = format("%s\n%s", figures, files.out);

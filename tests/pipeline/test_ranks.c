@@ -78,7 +78,8 @@ static void test_two_ranks_equal_two_batches_an_update_in_every_stage(void **sta
     Outcome together = run_ranks(2, "together", all);
     assert_logs_agree("alone", "together");
     assert_logs_agree("alone/members/r2l-1", "together/members/r2l-1");
-    const char *stages = "cut -d'\"' -f4 %s/log.jsonl | uniq | xargs", *files = "cd %s && ls -R";
+    const char *stages = "cut -d'\"' -f4 %s/log.jsonl | uniq | xargs",
+               *files = "cd %s && ls -R | sed 's/tfevents[.0-9]*//'";
     assert_string_equal(run(stages, scratch_path("together")).out,
                         "mlm ged reverse pretrain train train.2\n");
     assert_string_equal(run(files, scratch_path("alone")).out, run(files, scratch_path("together")).out);

@@ -189,7 +189,8 @@ static void test_weights_that_overflow_are_never_saved(void **state)
                               " run.checkpoint_minutes=0 train.warmup=0 train.lr=3e38 train.weight_decay=10");
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, "stopped being finite by update 1");
-    assert_string_equal(run("ls %s", scratch_path("overflowing")).out, "log.jsonl\nstages.json\nvocab.h5\n");
+    assert_string_equal(run("ls %s", scratch_path("overflowing")).out,
+                        "log.jsonl\nreport.html\nstages.json\ntensorboard\nvocab.h5\n");
 }
 
 static void test_a_diverging_run_saves_nothing_bad(void **state)

@@ -82,7 +82,7 @@ static inline GectrainModel *vandal_model(Vandal *vandal)
     vandal->base.propose = vandal_propose;
     vandal->base.knows = vandal_knows;
     *model = (GectrainModel){
-        .models.corrector = &vandal->base, .balance = {1, 0}, .lock = PTHREAD_MUTEX_INITIALIZER};
+        .models.corrector = &vandal->base, .balance = {1, 0}, .queue = gec_queue(&vandal->base, 64, 0)};
     return model;
 }
 

@@ -68,12 +68,14 @@ static void scores_come_with_their_method(void **state)
     (void)state;
     const char *page = page_of(parse(RESULTS), NULL);
     assert_contains(page, ">38.46</b> ERRANT");
-    assert_contains(page, "--lambda 1 --min-confidence 0 --beam 5\nscore --metric errant\n  --gold dev.m2");
+    assert_contains(
+        page,
+        "--lambda 1 --min-confidence 0 --beam 5 |\ngectrain score --metric errant \\\n  --gold dev.m2 -<");
     assert_contains(page, "4,384 sentences · gold digest 0123456789ab<");
     assert_contains(page, ">40.00</b> M2");
     assert_contains(page, "my test.m2 · test set");
     assert_contains(page, "Ensemble of 2");
-    assert_contains(page, "correct a.h5\n  &#39;é b.h5&#39;");
+    assert_contains(page, "correct a.h5 \\\n  &#39;é b.h5&#39;");
     assert_contains(page, "2.10 <span class='note'>(+5%)");
     assert_contains(page, "50.00<td class='n'>37.50<td class='n'>+12.50");
     assert_contains(page, "--gold &#39;my test.m2&#39;");

@@ -35,9 +35,22 @@ GecArena *test_arena(void)
     return arena;
 }
 
+// As it was before a plan's long lines were broken.
+static const char *unwrapped(const char *text)
+{
+    char *copy = format("%s", text), *end = copy;
+    while (*text) {
+        bool is_break = text[0] == '\n' && text[1] == ' ';
+        *end++ = is_break ? ' ' : *text;
+        text += 1 + (is_break ? strspn(text + 1, " ") : 0);
+    }
+    *end = '\0';
+    return copy;
+}
+
 void assert_contains(const char *text, const char *part)
 {
-    if (!strstr(text, part))
+    if (!strstr(text, part) && !strstr(unwrapped(text), part))
         fail_msg("'%s' is not in:\n%s", part, text);
 }
 

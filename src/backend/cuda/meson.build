@@ -49,7 +49,7 @@ cuda_module = custom_target(
     '-Xlinker=-z,defs,-z,nodelete,-rpath,' + fs.parent(fs.parent(nvcc.full_path())) / 'lib64',
   ],
   install: true,
-  install_dir: get_option('libdir'),
+  install_dir: lib_dir,
 )
 
 # The program looks beside itself, and Meson puts a target only in its own folder.

@@ -15,8 +15,7 @@ static const GecOption FLAGS[] = {
     {"--fix", offsetof(GecCheckFlags, fix), OPTION_BOOL, .help = "Rewrites each file with its corrections"},
     {"--format", offsetof(GecCheckFlags, format), OPTION_CHOICE, "text",
      "A line for each finding, as text or as JSON", .value = "text|jsonl"},
-    {"--exclude", offsetof(GecCheckFlags, excluded), OPTION_LIST, NULL,
-     "Skips the files and folders that this pattern matches", .value = "GLOB"},
+    GEC_EXCLUDE_FLAG,
     GEC_PROOFREADING_FLAGS,
     {0},
 };
@@ -118,7 +117,7 @@ static bool check_file(Checker *checker, GecDocument *document, const char *path
                  .rewrite = {path, encoding, .stamp = gec_file_stamp(path)}};
     GecLineReader *reader = file.arena ? gec_line_reader_open_as(path, encoding, err) : NULL;
     bool ok = reader &&
-              gec_proofread_all(checker->model, document, gec_lines_of_reader(reader), file.name,
+              gec_proofread_all(document, gec_lines_of_reader(reader), file.name,
                                 (GecResultSink){&file, take_lines}, err) &&
               (!checker->flags->fix || !file.n_findings || gec_rewrite(&file.rewrite, file.arena, err));
     gec_proofreading_report(&file.notes, document, file.name);

@@ -77,8 +77,7 @@ bool gec_project_read(const char *path, const GecOption *options, const GecCheck
     return true;
 }
 
-// A pattern matches any ending of the path within the project, and what a matching folder holds.
-static bool is_excluded(const GecProject *project, const char *path)
+bool gec_project_excludes(const GecProject *project, const char *path)
 {
     GecPath whole;
     size_t length = strlen(project->folder);
@@ -122,7 +121,7 @@ static bool list_entry(const GecProject *project, const char *folder, const char
 bool gec_project_list(const GecProject *project, const char *path, GecArena *arena, GecTextList *files,
                       GecError *err)
 {
-    if (is_excluded(project, path))
+    if (gec_project_excludes(project, path))
         return true;
     if (!gec_is_folder(path))
         return gec_text_list_add(files, path, arena, err);

@@ -52,7 +52,7 @@ static void rank_candidates(const GecBeam *beam, const GecFrontier *frontier, co
             GecChoice choice = choices[i];
             if (!(choice.piece == GEC_ID_END ? may_end : may_go_on))
                 continue;
-            double weight = choice.piece == node->aligned ? search->lambdas[beam->lambda_index] : 1;
+            double weight = choice.piece == node->aligned ? sentence->lambdas[beam->lambda_index] : 1;
             Candidate candidate = {beam->live[h].score + weight * choice.log_prob, h, choice};
             if (is_noisy)
                 candidate.score += search->noise * gec_random_uniform(key, choice.piece);

@@ -7,6 +7,7 @@ typedef struct {
     const GecExample *examples; // [n_members]
     GecIds source;              // the source, in the direction of writing
     int min_length, max_length; // of a hypothesis, before its end
+    const double *lambdas;
     uint64_t noise_key;
     GecHypotheses *results; // [n_lambdas]; each has no `items` until its beam ends
 } GecSearchSentence;

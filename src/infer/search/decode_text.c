@@ -117,12 +117,18 @@ static const GecHypotheses *search_segments(const Job *job, GecSegments segments
 {
     size_t n_members = job->decoder->predictor->n_members, n_sources = 0;
     GecExample *sources = GEC_NEW(arena, GecExample, segments.count * n_members, err);
-    if (!sources)
+    const double **lambdas = GEC_NEW(arena, const double *, segments.count, err);
+    if (!sources || !lambdas)
         return NULL;
-    for (size_t p = 0; p < segments.count; p++)
-        if (segments.items[p].source)
-            memcpy(&sources[n_sources++ * n_members], segments.items[p].source, n_members * sizeof *sources);
-    return gec_search(job->decoder->predictor, job->search, sources, n_sources, NULL, arena, err);
+    GecSearch search = *job->search;
+    for (const GecSegment *segment = segments.items; segment < segments.items + segments.count; segment++) {
+        if (!segment->source)
+            continue;
+        lambdas[n_sources] = search.own_lambdas ? search.own_lambdas[segment->sentence] : NULL;
+        memcpy(&sources[n_sources++ * n_members], segment->source, n_members * sizeof *sources);
+    }
+    search.own_lambdas = search.own_lambdas ? lambdas : NULL;
+    return gec_search(job->decoder->predictor, &search, sources, n_sources, NULL, arena, err);
 }
 
 static bool decode_segments(const GecRewriting *rewriting, GecSegments segments, GecArena *work,

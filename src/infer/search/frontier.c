@@ -41,7 +41,7 @@ bool gec_prediction_prepare(GecPrediction *prediction, const GecPrefixTree *tree
 
 GecFrontier gec_frontier(const GecSearch *search, GecArena *arena)
 {
-    bool is_plain = search->n_lambdas == 1 && search->lambdas[0] == 1;
+    bool is_plain = !search->own_lambdas && search->n_lambdas == 1 && search->lambdas[0] == 1;
     return (GecFrontier){.tree.arena = arena,
                          .n_others = search->noise > 0 ? NOISY_OTHERS : search->decode.beam,
                          .max_gram = is_plain ? 0 : search->decode.apd_max_gram};

@@ -16,7 +16,8 @@ typedef struct {
     // Noisy beam search (Xie et al. 2018): at each step, each candidate's score gains `noise` times its own
     // uniform number, drawn from its source's key.
     double noise;
-    const uint64_t *noise_keys; // [n_sources], if there is noise
+    const uint64_t *noise_keys;       // [n_sources], if there is noise
+    const double *const *own_lambdas; // [n_sources], in place of `lambdas` and as many; or NULL
 } GecSearch;
 
 typedef struct {

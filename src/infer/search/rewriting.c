@@ -65,6 +65,8 @@ static bool rewrite_all(const GecRewriting *job, const GecTokens *sentences, siz
         if (!gec_split_long(&segments, sentences[i], job->splitter, work, err))
             return false;
         starts[i + 1] = segments.count;
+        for (size_t p = starts[i]; p < segments.count; p++)
+            segments.items[p].sentence = i;
     }
     GecDecodedTexts *texts = GEC_NEW(work, GecDecodedTexts, segments.count * n_lambdas, err);
     bool ok = texts && job->rewrite(job, segments, work, texts, err);

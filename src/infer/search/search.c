@@ -46,9 +46,11 @@ GecHypotheses *gec_search(GecPredictor *predictor, const GecSearch *search, cons
     GecSearchSentence *sentences = scratch ? GEC_NEW(scratch, GecSearchSentence, n_sources, err) : NULL;
     bool ok = sentences;
     for (size_t i = 0; ok && i < n_sources; i++) {
-        sentences[i] = (GecSearchSentence){.examples = sources + i * predictor->n_members,
-                                           .noise_key = search->noise > 0 ? search->noise_keys[i] : 0,
-                                           .results = results + i * search->n_lambdas};
+        sentences[i] =
+            (GecSearchSentence){.examples = sources + i * predictor->n_members,
+                                .lambdas = search->own_lambdas ? search->own_lambdas[i] : search->lambdas,
+                                .noise_key = search->noise > 0 ? search->noise_keys[i] : 0,
+                                .results = results + i * search->n_lambdas};
         ok = prepare_sentence(&sentences[i], predictor, &search->decode,
                               forced_lengths ? &forced_lengths[i] : NULL, scratch, err);
     }

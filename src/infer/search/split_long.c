@@ -60,7 +60,7 @@ static bool try_add(const Job *job, GecWords words, bool *was_added, GecError *e
     GecSegment *segment = GEC_PUSH(job->arena, job->segments, err);
     if (!segment)
         return false;
-    *segment = (GecSegment){words, is_fit ? source : NULL};
+    *segment = (GecSegment){words, .source = is_fit ? source : NULL};
     *was_added = true;
     return true;
 }

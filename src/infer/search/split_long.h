@@ -8,6 +8,7 @@
 typedef struct {
     GecWords words;
     const GecExample *source; // [n_members]; NULL for a single word that is too long
+    size_t sentence;          // whose part it is, among those that are rewritten together
 } GecSegment;
 
 typedef GEC_LIST(GecSegment) GecSegments;

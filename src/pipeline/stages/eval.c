@@ -14,6 +14,11 @@
 static const int TIMED_BATCHES[] = {1, 16, 64};
 static const GecSetting TIMED_SETTINGS[] = {GEC_PLAIN, GEC_PRECISION, GEC_RECALL};
 
+// Other work only ever adds time, so the least of several rounds counts. They go on until each has been met
+// twice.
+enum { MIN_ROUNDS = 3, MAX_ROUNDS = 15 };
+static const double AGREEMENT = 0.05, MAX_TIMING_SECONDS = 300;
+
 typedef struct {
     const GecRun *run;
     GecArena *arena;
@@ -146,9 +151,27 @@ static bool time_correcting(const Job *job, GecWords lines, GecTimingRow *row, G
     GecArena *scratch = gec_arena_new(err);
     double started_at = gec_clock_seconds();
     bool ok = scratch && gec_find_line_edits(&proposing, (GecLambdas){&row->lambda, 1}, lines, scratch, err);
-    row->seconds = gec_clock_seconds() - started_at;
+    double seconds = gec_clock_seconds() - started_at;
+    row->runner_up = fmin(row->runner_up, fmax(row->seconds, seconds));
+    row->seconds = fmin(row->seconds, seconds);
     gec_arena_free(scratch);
     return ok;
+}
+
+static bool time_in_rounds(const Job *job, GecWords lines, GecTiming *timing, GecError *err)
+{
+    double end = gec_clock_seconds() + MAX_TIMING_SECONDS;
+    for (bool agree = false;
+         timing->rounds < MIN_ROUNDS || (!agree && timing->rounds < MAX_ROUNDS && gec_clock_seconds() < end);
+         timing->rounds++) {
+        agree = true;
+        for (GecTimingRow *row = timing->rows.items; row < timing->rows.items + timing->rows.count; row++) {
+            if (!time_correcting(job, lines, row, err))
+                return false;
+            agree &= row->runner_up <= (1 + AGREEMENT) * row->seconds;
+        }
+    }
+    return true;
 }
 
 static bool add_timing(const Job *job, GecResults *results, GecError *err)
@@ -164,18 +187,16 @@ static bool add_timing(const Job *job, GecResults *results, GecError *err)
     for (size_t i = 0; i < n_lines; i++)
         lines.items[i] = dev.items[i * dev.count / n_lines].source;
     *timing = (GecTiming){(int64_t)n_lines, .device = job->run->env->device->description};
-    // The first search takes the memory that the others reuse, and does not count.
-    bool ok = time_correcting(job, lines, &(GecTimingRow){64, .lambda = 1}, err);
     for (size_t b = 0; b < GEC_COUNT(TIMED_BATCHES); b++)
-        for (size_t s = 0; ok && s < GEC_COUNT(TIMED_SETTINGS); s++) {
+        for (size_t s = 0; s < GEC_COUNT(TIMED_SETTINGS); s++) {
             GecSetting setting = TIMED_SETTINGS[s];
             GecTimingRow *row = GEC_PUSH(job->arena, &timing->rows, err);
-            if (row)
-                *row = (GecTimingRow){TIMED_BATCHES[b], gec_setting_names[setting],
-                                      .lambda = job->points[setting].lambda};
-            ok = row && time_correcting(job, lines, row, err);
+            if (!row)
+                return false;
+            *row = (GecTimingRow){TIMED_BATCHES[b], gec_setting_names[setting], job->points[setting].lambda,
+                                  INFINITY, INFINITY};
         }
-    return ok;
+    return time_in_rounds(job, lines, timing, err);
 }
 
 static bool run_eval(GecStageContext *context, void *results, GecError *err)
@@ -207,7 +228,7 @@ static GecCost estimate_eval(const GecStageContext *context)
     const GecRun *run = context->run;
     GecCost cost =
         gec_decoding_cost(run, &run->data->eval_sources, run->config->sweep.enabled ? GEC_N_SETTINGS : 1);
-    size_t n_timed = count_timed(run) * (1 + GEC_COUNT(TIMED_BATCHES) * GEC_COUNT(TIMED_SETTINGS));
+    size_t n_timed = count_timed(run) * MIN_ROUNDS * GEC_COUNT(TIMED_BATCHES) * GEC_COUNT(TIMED_SETTINGS);
     if (n_timed)
         cost.flops += gec_decoding_cost(run, &run->data->dev_gold, 1).flops * (double)n_timed /
                       (double)run->data->dev.count;

@@ -24,6 +24,14 @@ static const struct {
     [GEC_MARKUP_EMAIL] = {"eml|mbox", gec_scan_email, "", "<>{}`*_\\#|="},
 };
 
+bool gec_markup_named(const char *name, GecMarkup *markup, GecError *err)
+{
+    int number = gec_choice_index(GEC_MARKUP_CHOICES, name);
+    *markup = GEC_MAX(number, 0);
+    return number >= 0 ||
+           gec_fail(err, "the markup must be one of " GEC_MARKUP_CHOICES ", not '%.40s'", name);
+}
+
 int gec_markup_of_path(const char *path)
 {
     size_t length = strlen(path);

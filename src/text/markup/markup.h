@@ -15,6 +15,8 @@ typedef enum {
 
 enum { GEC_MAX_DOCUMENT_BYTES = 16 << 20 }; // of all but plain text, which is streamed
 
+bool gec_markup_named(const char *name, GecMarkup *markup, GecError *err);
+
 // By its extension; -1 if that is no document's.
 int gec_markup_of_path(const char *path);
 

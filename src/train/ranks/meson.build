@@ -25,6 +25,7 @@ foreach name, needs : rank_modules
     dependencies: needs,
     gnu_symbol_visibility: 'hidden',
     install: true,
+    install_dir: lib_dir,
     install_rpath: name == 'nccl' ? toolkit / 'lib64' : '',
   )
   # The program looks beside itself, and Meson puts a target only in its own folder.
