@@ -1,5 +1,6 @@
 #include "backend/cpu/cpu.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,16 @@ static void *allocate(GecDevice *device, size_t size_bytes)
     return memory;
 }
 
+// malloc keeps some large blocks in its heap, where they would stay resident, by the chance of their
+// addresses.
+static void release(GecDevice *device, void *memory)
+{
+    size_t whole_pages = malloc_usable_size(memory) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    if (whole_pages)
+        madvise(memory, whole_pages, MADV_DONTNEED);
+    gec_reference_ops.release(device, memory);
+}
+
 // Linux gives pages back as zeros when they are next touched.
 static void discard(GecDevice *device, void *memory, size_t size_bytes)
 {
@@ -125,6 +136,7 @@ GecDevice *gec_cpu_open(GecCpuLevel level, int n_threads, GecError *err)
     device->ops = gec_reference_ops;
     device->ops.close = close_device;
     device->ops.allocate = allocate;
+    device->ops.release = release;
     device->ops.matmul = matmul;
     device->optional = (GecOptionalOps){.discard = discard,
                                         .unpack_int8 = gec_cpu_unpack_int8,

@@ -11,8 +11,7 @@
 static const double TYPING_PAUSE_SECONDS = 0.3;
 
 // A document is an object with "languageId", "version" and "text". It has "due" while it waits to be checked,
-// and "findings" once that text has been. jansson counts references without a lock, so the worker takes
-// copies.
+// and "findings" once that text has been. The worker checks a copy, since the editor goes on meanwhile.
 struct GecOpenDocuments {
     const GecLspHost *host;
     FILE *out;
