@@ -1,6 +1,7 @@
 // What a run chooses for its model, and that `correct` then does just that.
 #include <stdlib.h>
 
+#include "base/sanitizer.h"
 #include "gectrain.h"
 #include "support/runs.h"
 
@@ -15,6 +16,10 @@
 static json_t *middling(void)
 {
     static json_t *results;
+    if (GEC_IS_SANITIZED) {
+        print_message("it trains for too long under the sanitizers\n");
+        skip();
+    }
     return results ? results : (results = toy_results("middling", MIDDLING));
 }
 

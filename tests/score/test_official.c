@@ -21,6 +21,13 @@ static GecLines lines_of(const char *path)
 
 typedef const char *Locate(const char *name);
 
+// Some published outputs have their decoder's "<unk>".
+static void assert_only_due_warnings(const json_t *report, const char *hypothesis)
+{
+    assert_int_equal(json_array_size(json_object_get(report, "warnings")),
+                     strstr(read_file(hypothesis), "<unk>") != NULL);
+}
+
 static void check_gleu_row(Locate *locate, char **row)
 {
     const char *files = format("--source %s", locate(strsep(&row[GOLD], ",")));
@@ -28,7 +35,7 @@ static void check_gleu_row(Locate *locate, char **row)
         files = format("%s --gold %s", files, locate(strsep(&row[GOLD], ",")));
     json_t *report = score_json(format("--metric gleu %s %s", files, locate(row[HYPOTHESIS])));
     assert_string_equal(format("%.6f", number_at(report, "gleu")), row[SCORE]);
-    assert_int_equal(json_array_size(json_object_get(report, "warnings")), 0);
+    assert_only_due_warnings(report, locate(row[HYPOTHESIS]));
 }
 
 static void check_edit_row(Locate *locate, char **row)
@@ -40,7 +47,7 @@ static void check_edit_row(Locate *locate, char **row)
     bool is_own_analysis = strcmp(row[METRIC], "errant") == 0;
     assert_int_equal(json_object_get(report, "own_analysis") != NULL, is_own_analysis);
     if (!strstr(row[GOLD], "corners"))
-        assert_int_equal(json_array_size(json_object_get(report, "warnings")), 0);
+        assert_only_due_warnings(report, locate(row[HYPOTHESIS]));
     if (is_own_analysis) {
         assert_near(number_at(report, "f"), strtod(row[SCORE], NULL), 0.0015);
         return;
