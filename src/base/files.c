@@ -204,6 +204,18 @@ bool gec_file_write(const char *path, GecFileWriter *write, const void *context,
     return false;
 }
 
+static bool write_text(FILE *stream, const void *text, GecError *err)
+{
+    (void)err;
+    fputs(text, stream);
+    return true;
+}
+
+bool gec_file_write_text(const char *path, const char *text, GecError *err)
+{
+    return gec_file_write(path, write_text, text, err);
+}
+
 char *gec_file_read(const char *path, size_t max_bytes, GecArena *arena, size_t *size_bytes, GecError *err)
 {
     struct stat status = {0};

@@ -38,6 +38,8 @@ void gec_draft_keep_mode(const char *draft, const char *path);
 typedef bool GecFileWriter(FILE *stream, const void *context, GecError *err);
 bool gec_file_write(const char *path, GecFileWriter *write, const void *context, GecError *err);
 
+bool gec_file_write_text(const char *path, const char *text, GecError *err);
+
 char *gec_write_to_memory(GecFileWriter *write, const void *context, size_t *size_bytes,
                           GecError *err); // to be freed
 

@@ -126,3 +126,9 @@ char *gec_words_join(GecWords words, GecArena *arena, GecError *err)
         end = stpcpy(stpcpy(end, i ? " " : ""), words.items[i]);
     return text;
 }
+
+void gec_copy_without_nuls(char *to, const char *from, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        to[i] = (char)(from[i] ? from[i] : ' ');
+}

@@ -43,3 +43,6 @@ bool gec_words_split(const char *text, GecArena *arena, GecWords *words, GecErro
 bool gec_characters_split(const char *text, GecArena *arena, GecWords *characters,
                           GecError *err);                             // no spaces
 char *gec_words_join(GecWords words, GecArena *arena, GecError *err); // with single spaces
+
+// For text from JSON or a form. Each NUL becomes a space, so that offsets stay. It adds no NUL at the end.
+void gec_copy_without_nuls(char *to, const char *from, size_t length);

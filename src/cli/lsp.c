@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "base/choice.h"
 #include "base/files.h"
 #include "base/name.h"
 #include "cli/check/project.h"
@@ -24,12 +23,9 @@ typedef struct {
 static bool set_value(const GecOption *option, const json_t *value, GecCheckFlags *flags, GecArena *arena,
                       GecError *err)
 {
-    void *field = (char *)flags + option->offset;
-    if (option->type == OPTION_LIST) // so that it is copied before it grows
-        ((GecTextList *)field)->capacity = ((GecTextList *)field)->count;
     if (json_is_number(value))
-        return gec_option_parse(option, gec_name("%.17g", json_number_value(value)).text, field, arena, err);
-    return json_is_string(value) ? gec_option_parse(option, json_string_value(value), field, arena, err)
+        return gec_setting_parse(option, gec_name("%.17g", json_number_value(value)).text, flags, arena, err);
+    return json_is_string(value) ? gec_setting_parse(option, json_string_value(value), flags, arena, err)
                                  : gec_fail(err, "expected a text or a number");
 }
 
@@ -38,14 +34,9 @@ static bool apply_settings(const json_t *settings, GecCheckFlags *flags, GecAren
     const char *key;
     const json_t *value;
     json_object_foreach ((json_t *)settings, key, value) {
-        GecName name = gec_name("%s", key);
-        for (char *at = name.text; (at = strchr(at, '_'));)
-            *at = '-';
-        if (gec_choice_index(SETTINGS, name.text) < 0)
+        const GecOption *option = gec_setting_option(FLAGS, SETTINGS, key);
+        if (!option)
             return gec_fail(err, "the editor's setting '%s' is none of " SETTINGS, key);
-        const GecOption *option = FLAGS;
-        while (strcasecmp(option->name + 2, name.text) != 0)
-            option++;
         size_t count = json_is_array(value) ? json_array_size(value) : !json_is_null(value);
         for (size_t i = 0; i < count; i++)
             if (!set_value(option, json_is_array(value) ? json_array_get(value, i) : value, flags, arena,
@@ -88,13 +79,6 @@ static bool begin(void *state, const char *path, const json_t *settings, GecAren
     return ok;
 }
 
-static bool write_text(FILE *stream, const void *text, GecError *err)
-{
-    (void)err;
-    fputs(text, stream);
-    return true;
-}
-
 static bool add_line(const char *path, const char *start, const char *word, GecArena *arena, GecError *err)
 {
     size_t length = 0;
@@ -105,7 +89,7 @@ static bool add_line(const char *path, const char *start, const char *word, GecA
     const char *ending = strstr(old, "\r\n") ? "\r\n" : "\n";
     const char *text = gec_arena_printf(arena, err, "%s%s%s%s%s", old,
                                         length && old[length - 1] != '\n' ? ending : "", start, word, ending);
-    return text && gec_file_write(path, write_text, text, err);
+    return text && gec_file_write_text(path, text, err);
 }
 
 // In a project it goes where `check` finds it too.

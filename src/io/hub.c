@@ -101,17 +101,10 @@ static bool is_known_absent(const GecHubModel *model, const char *file)
            (*model->commit && absence_path(model, file, &path, &(GecError){0}) && gec_file_exists(path.text));
 }
 
-static bool write_text(FILE *stream, const void *text, GecError *err)
-{
-    (void)err;
-    fputs(text, stream);
-    return true;
-}
-
 static bool write_note(const GecPath *path, const char *text, GecError *err)
 {
     GecPath folder = *path;
-    return gec_make_folders(dirname(folder.text), err) && gec_file_write(path->text, write_text, text, err);
+    return gec_make_folders(dirname(folder.text), err) && gec_file_write_text(path->text, text, err);
 }
 
 typedef struct {

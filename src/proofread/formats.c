@@ -13,7 +13,7 @@ static bool dump_json(FILE *stream, const void *json, GecError *err)
     return gec_json_dump(stream, json, JSON_REAL_PRECISION(4), err);
 }
 
-static bool write_json(FILE *stream, json_t *json, GecError *err)
+bool gec_write_json_line(FILE *stream, json_t *json, GecError *err)
 {
     bool ok = gec_json_made(json, err) && gec_stream_write(stream, dump_json, json, err);
     json_decref(json);
@@ -53,7 +53,7 @@ static bool write_nbest(FILE *stream, const char *source, const GecLineResult *r
                         json_pack("{ss so}", "text", item->text, "score",
                                   isnan(item->score) ? json_null() : json_real(item->score)));
     }
-    return write_json(stream, record, err);
+    return gec_write_json_line(stream, record, err);
 }
 
 static bool write_block(FILE *stream, const void *block, GecError *err)
@@ -110,7 +110,7 @@ bool gec_output_write(const GecOutput *output, const GecLine *line, const GecLin
     const GecEditedLine *edited = result->items;
     switch (output->format) {
     case GEC_RESULT_JSONL:
-        return write_json(output->stream, edits_json(line->text, edited), err);
+        return gec_write_json_line(output->stream, edits_json(line->text, edited), err);
     case GEC_RESULT_NBEST:
         return write_nbest(output->stream, line->text, result, err);
     case GEC_RESULT_M2:

@@ -25,3 +25,6 @@ typedef struct {
 // JSON lines need the edits' confidence.
 bool gec_output_write(const GecOutput *output, const GecLine *line, const GecLineResult *result,
                       GecArena *scratch, GecError *err);
+
+// Takes the reference, which may be the NULL of a failure.
+bool gec_write_json_line(FILE *stream, json_t *json, GecError *err);

@@ -7,6 +7,7 @@
 #include "cli/check/project.h"
 #include "cli/check/rewrite.h"
 #include "cli/commands.h"
+#include "proofread/formats.h"
 #include "proofread/messages.h"
 
 enum { FORMAT_TEXT, FORMAT_JSONL };
@@ -42,11 +43,6 @@ typedef struct {
     size_t n_findings;
 } File;
 
-static bool dump_json(FILE *stream, const void *json, GecError *err)
-{
-    return gec_json_dump(stream, json, JSON_REAL_PRECISION(4), err);
-}
-
 static bool print_finding(const File *file, const GecLine *line, const GecEdit *edit, GecCodePoints *counter,
                           GecArena *scratch, GecError *err)
 {
@@ -67,15 +63,13 @@ static bool print_finding(const File *file, const GecLine *line, const GecEdit *
     }
     if (!gec_utf8_is_text(file->name, strlen(file->name)))
         return gec_fail(err, "the name of %s is not UTF-8, which JSON needs", file->name);
-    json_t *json = gec_json_made(json_pack("{ss sI sI sI ss% ss ss sf ss}", "file", file->name, "line",
-                                           (json_int_t)line->number, "column", (json_int_t)column,
-                                           "end_column", (json_int_t)end_column, "text", start,
-                                           edit->end - edit->start, "replacement", edit->replacement, "type",
-                                           edit->type, "confidence", edit->confidence, "message", message),
-                                 err);
-    bool ok = json && gec_stream_write(stdout, dump_json, json, err);
-    json_decref(json);
-    return ok;
+    return gec_write_json_line(stdout,
+                               json_pack("{ss sI sI sI ss% ss ss sf ss}", "file", file->name, "line",
+                                         (json_int_t)line->number, "column", (json_int_t)column, "end_column",
+                                         (json_int_t)end_column, "text", start, edit->end - edit->start,
+                                         "replacement", edit->replacement, "type", edit->type, "confidence",
+                                         edit->confidence, "message", message),
+                               err);
 }
 
 static bool add_line(const GecLine *line, const char *text, GecArena *arena, GecGrowingText *all,

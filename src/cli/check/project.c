@@ -9,6 +9,7 @@
 
 #include "base/choice.h"
 #include "base/files.h"
+#include "base/name.h"
 
 #define KEYS "lambda|min-confidence|ignore|keep|keep-file|keep-pattern|exclude|encoding"
 
@@ -23,28 +24,41 @@ static bool is_set(const GecOption *option, const GecCheckFlags *flags)
                                        : option->type == OPTION_TEXT && *(const char *const *)field;
 }
 
+const GecOption *gec_setting_option(const GecOption *options, const char *keys, const char *key)
+{
+    GecName name = gec_name("%s", key);
+    for (char *at = name.text; (at = strchr(at, '_'));)
+        *at = '-';
+    if (gec_choice_index(keys, name.text) < 0)
+        return NULL;
+    while (strcasecmp(options->name + 2, name.text) != 0)
+        options++;
+    return options;
+}
+
+bool gec_setting_parse(const GecOption *option, const char *text, GecCheckFlags *flags, GecArena *arena,
+                       GecError *err)
+{
+    void *field = (char *)flags + option->offset;
+    if (option->type == OPTION_LIST) // so that it is copied before it grows
+        ((GecTextList *)field)->capacity = ((GecTextList *)field)->count;
+    return gec_option_parse(option, text, field, arena, err);
+}
+
 static bool read_setting(char *line, const GecOption *options, const GecCheckFlags *given, GecArena *arena,
                          GecProject *project, GecError *err)
 {
     char *value = line, *key = gec_trim(strsep(&value, "="));
     if (*key == '#' || *key == ';' || (!value && (!*key || strcasecmp(key, "[check]") == 0)))
         return true;
-    for (char *at = key; (at = strchr(at, '_'));)
-        *at = '-';
-    if (!value || gec_choice_index(KEYS, key) < 0)
+    const GecOption *option = gec_setting_option(options, KEYS, key);
+    if (!value || !option)
         return gec_fail(err, "expected KEY = VALUE, where KEY is one of " KEYS);
-    while (strcasecmp(options->name + 2, key) != 0)
-        options++;
     value = gec_trim(value);
-    if (strcasecmp(key, "keep-file") == 0 && *value != '/' &&
+    if (strcmp(option->name, "--keep-file") == 0 && *value != '/' &&
         !(value = gec_arena_printf(arena, err, "%s/%s", project->folder, value)))
         return false;
-    if (is_set(options, given))
-        return true;
-    void *field = (char *)&project->flags + options->offset;
-    if (options->type == OPTION_LIST) // so that it is copied before it grows
-        ((GecTextList *)field)->capacity = ((GecTextList *)field)->count;
-    return gec_option_parse(options, value, field, arena, err);
+    return is_set(option, given) || gec_setting_parse(option, value, &project->flags, arena, err);
 }
 
 static bool read_settings(const char *path, const GecOption *options, const GecCheckFlags *given,

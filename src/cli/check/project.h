@@ -23,6 +23,13 @@ typedef struct {
     GecCheckFlags flags; // the command line's, with the file's added
 } GecProject;
 
+// The flag that a key such as "min_confidence" stands for; NULL unless it is among `keys`.
+const GecOption *gec_setting_option(const GecOption *options, const char *keys, const char *key);
+
+// `flags` may share its lists with the flags that it was copied from, which stay as they are.
+bool gec_setting_parse(const GecOption *option, const char *text, GecCheckFlags *flags, GecArena *arena,
+                       GecError *err);
+
 // Looks in the folder of `path`, and then in those above it. `options` are the command's flags.
 bool gec_project_read(const char *path, const GecOption *options, const GecCheckFlags *flags, GecArena *arena,
                       GecProject *project, GecError *err);

@@ -12,10 +12,8 @@ typedef struct {
 
 static void append(char *all, size_t *count, const json_t *string)
 {
-    for (size_t i = 0; i < json_string_length(string); i++) {
-        char byte = json_string_value(string)[i];
-        all[(*count)++] = (char)(byte ? byte : ' ');
-    }
+    gec_copy_without_nuls(all + *count, json_string_value(string), json_string_length(string));
+    *count += json_string_length(string);
 }
 
 static bool add_part(Builder *builder, const json_t *part)

@@ -15,11 +15,10 @@ bool gec_respond_json(const GecHttpRequest *request, json_t *json, GecHttpRespon
 char *gec_request_text(const GecHttpRequest *request, const char *text, size_t length,
                        GecHttpResponse *response, GecError *err)
 {
-    char *copy = gec_arena_strndup(request->arena, text, length, err);
+    char *copy = GEC_NEW(request->arena, char, length + 1, err);
     if (!copy)
         return NULL;
-    for (char *nul = copy; (nul = memchr(nul, '\0', copy + length - nul));)
-        *nul = ' ';
+    gec_copy_without_nuls(copy, text, length);
     size_t count = gec_code_points_before(&(GecCodePoints){copy, 0}, copy + length);
     return count <= request->service->max_characters ||
                    gec_refuse(response, 413, err, "the text has %zu characters, and the limit is %zu", count,

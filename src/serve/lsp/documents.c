@@ -158,8 +158,8 @@ void gec_documents_stop(GecOpenDocuments *all)
 static json_t *without_nuls(const json_t *text)
 {
     char *copy = malloc(json_string_length(text) + 1);
-    for (size_t i = 0; copy && i <= json_string_length(text); i++)
-        copy[i] = (char)(json_string_value(text)[i] ? json_string_value(text)[i] : ' ');
+    if (copy)
+        gec_copy_without_nuls(copy, json_string_value(text), json_string_length(text));
     json_t *string = json_stringn_nocheck(copy, json_string_length(text));
     free(copy);
     return string;
