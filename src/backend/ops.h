@@ -12,11 +12,12 @@
 #include "base/random.h"
 
 enum {
-    GEC_OPS_VERSION = 5, // raise it with any change here: modules are checked against it
+    GEC_OPS_VERSION = 6, // raise it with any change here: modules are checked against it
     GEC_MAX_HEAD_WIDTH = 128,
     GEC_MAX_TOP = 160, // of GecTopPieces
     GEC_MAX_PREPACKED_COLS = 1 << 14,
     GEC_INT8_BLOCK = 128, // elements of a row of activations that share a scale
+    GEC_PACKED_ROW_UNIT = 64,
 };
 
 typedef struct GecDevice GecDevice;
@@ -275,6 +276,8 @@ typedef struct {
     GecMatrix in;          // f32; if it is absent...
     GecInt8Rows quantised; // ...these are taken
     GecMatrix out;
+    // The rows of `out` that are given: whole units of GEC_PACKED_ROW_UNIT, but for the last of the matrix.
+    int first_row, n_rows;
 } GecPackInt8;
 
 // Each is NULL where a device lacks it.
@@ -294,7 +297,8 @@ typedef struct {
     // A packed matrix has at most GEC_MAX_PREPACKED_COLS columns and cannot be cut. It serves as the pieces
     // of `embed`, and as the transposed b of a `matmul` that neither transposes a nor accumulates. In f32 the
     // results are the plain matrix's. In int8 each GEC_INT8_BLOCK of a row of a is quantised too: out = bias
-    // + b's scale * the sum over blocks of (the block's scale * its exact integer product).
+    // + b's scale * the sum over blocks of (the block's scale * its exact integer product). `out` may be for
+    // only b's first rows, in units of GEC_PACKED_ROW_UNIT.
     GecMatrix (*pack_f32)(GecDevice *, GecMatrix dense); // in place
     // A device has all of these or none.
     void (*pack_int8)(GecDevice *, const GecPackInt8 *);

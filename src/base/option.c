@@ -37,6 +37,8 @@ GecOptionValues gec_option_values(const GecOption *option)
     switch (option->type) {
     case OPTION_BOOL:
         return (GecOptionValues){"true or false"};
+    case OPTION_SWITCH:
+        return (GecOptionValues){"auto, true or false"};
     case OPTION_TEXT:
     case OPTION_LIST:
         return (GecOptionValues){"text"};
@@ -87,6 +89,13 @@ static bool parse_number(const GecOption *option, const char *text, void *field)
     return true;
 }
 
+static bool parse_bool(const char *text, bool *value)
+{
+    int index = gec_choice_index("false|true|no|yes|off|on|0|1", text);
+    *value = index % 2;
+    return index >= 0;
+}
+
 static bool parse_device(char *text)
 {
     for (char *letter = text; *letter; letter++)
@@ -134,10 +143,13 @@ bool gec_option_parse(const GecOption *option, const char *text, void *field, Ge
     char *copy;
     bool is_valid;
     switch (option->type) {
-    case OPTION_BOOL: {
-        int index = gec_choice_index("false|true|no|yes|off|on|0|1", text);
-        *(bool *)field = index % 2;
-        is_valid = index >= 0;
+    case OPTION_BOOL:
+        is_valid = parse_bool(text, field);
+        break;
+    case OPTION_SWITCH: {
+        bool is_on, is_auto = strcasecmp(text, "auto") == 0;
+        is_valid = parse_bool(text, &is_on) || is_auto;
+        *(int *)field = is_auto ? GEC_AUTO : is_on;
         break;
     }
     case OPTION_CHOICE:
@@ -189,6 +201,8 @@ json_t *gec_option_to_json(const GecOption *option, const void *field)
     switch (option->type) {
     case OPTION_BOOL:
         return json_boolean(*(const bool *)field);
+    case OPTION_SWITCH:
+        return *(const int *)field == GEC_AUTO ? json_string("auto") : json_boolean(*(const int *)field);
     case OPTION_INT:
         return json_integer(*(const int *)field);
     case OPTION_LIMIT:

@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 
-enum { GEC_UNLIMITED = INT_MAX };
+enum { GEC_UNLIMITED = INT_MAX, GEC_AUTO = -1 };
 
 typedef struct {
     const char *path;
@@ -19,6 +19,7 @@ typedef GEC_LIST(GecCorpusName) GecCorpusNames;
 // Each comment gives the type of the field.
 typedef enum {
     OPTION_BOOL,    // bool
+    OPTION_SWITCH,  // int: a bool, or GEC_AUTO
     OPTION_INT,     // int
     OPTION_LIMIT,   // int, which "unlimited" sets to GEC_UNLIMITED
     OPTION_REAL,    // double

@@ -85,13 +85,13 @@ GecBertHead gec_bert_stored_head(const GecStore *store)
     return gec_param_is_stored(store, &(GecParam){.name = "mlm.bias"}) ? GEC_BERT_MLM_HEAD : GEC_BERT_NO_HEAD;
 }
 
-GecBert *gec_bert_store_load(const GecStore *store, const GecBertShape *shape, GecDevice *device,
-                             GecError *err)
+GecBert *gec_bert_store_load(const GecStore *store, const GecBertShape *shape, bool as_int8,
+                             GecDevice *device, GecError *err)
 {
     GecBert *bert = gec_bert_declare(device, shape, gec_bert_stored_head(store), err);
     GecWeights *weights = bert ? gec_bert_weights(bert) : NULL;
     if (bert && gec_store_holds(store, weights, err) && gec_weights_allocate(weights, err) &&
-        gec_weights_get(store, weights, NULL, err))
+        gec_weights_get(store, weights, NULL, as_int8, err))
         return bert;
     gec_bert_free(bert);
     return NULL;

@@ -31,8 +31,8 @@ bool gec_bert_folder_digest(const char *folder, GecDigest *digest, GecError *err
 
 // With whichever head was stored.
 GecBertHead gec_bert_stored_head(const GecStore *store);
-GecBert *gec_bert_store_load(const GecStore *store, const GecBertShape *shape, GecDevice *device,
-                             GecError *err);
+GecBert *gec_bert_store_load(const GecStore *store, const GecBertShape *shape, bool as_int8,
+                             GecDevice *device, GecError *err);
 
 bool gec_bert_is_stored(const GecStore *store);
 bool gec_bert_put(GecStoreWriter *writer, const GecBert *bert, const GecVocab *bert_vocab, GecError *err);

@@ -80,7 +80,7 @@ static bool load_detector(const char *path, GecDevice *device, Detector *detecto
               read_style(store, &detector->style, err) &&
               (detector->bert_vocab = gec_bert_store_describe(store, &shape, err)) &&
               (!shape.n_tags || gec_fail(err, "%s is a tagger; give the ged.h5 of a run with [ged]", path)) &&
-              (detector->bert = gec_bert_store_load(store, &shape, device, err)) &&
+              (detector->bert = gec_bert_store_load(store, &shape, false, device, err)) &&
               gec_weights_pack(gec_bert_weights(detector->bert), false, err);
     gec_store_close(store);
     return ok;

@@ -181,13 +181,19 @@ static void print_networks(const GecModel *model)
     }
 }
 
+static GecName describe_beam(const GecDecodeSettings *decode)
+{
+    return decode->margin > 0 ? gec_name("beam %d, pruned by a margin of %g", decode->beam, decode->margin)
+                              : gec_name("beam %d", decode->beam);
+}
+
 static bool print_for_people(const GecModel *model, json_t *about, GecError *err)
 {
     print_networks(model);
     if (!print_value("text        ", json_object_get(about, "text_style"), err))
         return false;
     printf("\nsearch      %s, in %s on a CPU\n",
-           model->kind == GEC_MODEL_SEQ2SEQ  ? gec_name("beam %d", model->decode.beam).text
+           model->kind == GEC_MODEL_SEQ2SEQ  ? describe_beam(&model->decode).text
            : model->kind == GEC_MODEL_TAGGER ? "in passes"
                                              : "each member's own",
            model->decode.int8 ? "int8" : "fp32");

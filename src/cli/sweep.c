@@ -1,4 +1,5 @@
 #include "infer/sweep.h"
+
 #include "base/json.h"
 #include "cli/commands.h"
 #include "cli/model_flags.h"
@@ -7,11 +8,13 @@
 #include "report/results.h"
 #include "score/testset.h"
 #include "tagger/gector.h"
+#include <math.h>
 
 typedef struct {
     const char *gold, *encoding, *columns, *device;
     int metric, language, beam, batch, threads;
     GecLambdaGrid grid;
+    double margin;
     bool save, json, int8, exact;
     int reads;
     const char *prefix;
@@ -35,11 +38,14 @@ static const GecOption FLAGS[] = {
     {"--lambda-step", offsetof(Options, grid.step), OPTION_REAL, "0.05", "The step between them",
      .value = "X", .min = 0.001, .max = GEC_MAX_LAMBDA},
     {"--save", offsetof(Options, save), OPTION_BOOL,
-     .help = "Store the three picks, with the beam and the arithmetic, in the first model"},
+     .help = "Store the three picks, with the beam, its margin and the arithmetic, in the first model"},
     {"--json", offsetof(Options, json), OPTION_BOOL, .help = "Print JSON rather than a table"},
     {"--beam", offsetof(Options, beam), OPTION_INT, NULL,
      "Hypotheses kept per sentence and lambda (default: the model's)", .value = "K", .min = 1,
      .max = GEC_MAX_BEAM},
+    {"--margin", offsetof(Options, margin), OPTION_REAL, NULL,
+     "Prune the beam by this log-probability; 0 prunes none (default: the model's)", .value = "X",
+     .max = GEC_MAX_MARGIN},
     {"--batch", offsetof(Options, batch), OPTION_INT, NULL,
      "The most sentences decoded together (default: as many as fill a pass)", .value = "N", .min = 1,
      .max = 1e6},
@@ -112,6 +118,8 @@ static GecDecodeSettings decode_settings(const GecEnsemble *models, const Option
 static const GecSweep *sweep_with(const GecEnsemble *models, const GecTestSet *set, const Options *options,
                                   GecArena *arena, GecError *err)
 {
+    if (!isnan(options->margin))
+        models->members[0]->decode.margin = options->margin;
     GecLineEditJob job = {models->corrector, options->beam, options->batch,
                           gec_progress_on_terminal("sweep", "sentences")};
     GecSweepOptions settings = {

@@ -11,26 +11,34 @@ bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, Gec
     return !(int8 && exact) || gec_fail_usage(err, "exact decoding is in fp32, so it excludes int8");
 }
 
+static void stop_pruning(GecModel *model)
+{
+    model->decode.margin = 0;
+    for (int m = 0; m < model->n_members; m++)
+        model->members[m]->decode.margin = 0;
+}
+
 // An ensemble's digests are taken before any rounding to int8.
 static bool load_members(GecEnsemble *ensemble, const GecEnsembleSpec *spec, GecDevice *device,
                          GecDigest *digests, GecError *err)
 {
-    if (spec->arithmetic == GEC_ARITHMETIC_EXACT && device->compute_type != GEC_F32)
+    bool is_exact = spec->arithmetic == GEC_ARITHMETIC_EXACT;
+    if (is_exact && device->compute_type != GEC_F32)
         return gec_fail(err, "%s does not compute in fp32, as exact decoding does; use the CPU",
                         device->description);
+    GecArithmetic as_read = spec->n_paths > 1 ? GEC_ARITHMETIC_UNROUNDED : spec->arithmetic;
     for (size_t m = 0; m < spec->n_paths; m++) {
-        GecModel *member =
-            (spec->is_offline ? gec_model_file_open : gec_model_file_load)(spec->paths[m], device, err);
+        GecModel *member = gec_model_file_read(spec->paths[m], !spec->is_offline, as_read, device, err);
         if (!member)
             return false;
         ensemble->members[ensemble->n_members++] = member;
         if (!gec_model_set_input(member, spec->input, err))
             return gec_fail_within(err, "%s", spec->paths[m]);
-        ensemble->is_int8 = spec->arithmetic == GEC_ARITHMETIC_STORED
-                                ? ensemble->members[0]->decode.int8 && device->optional.pack_int8
-                                : spec->arithmetic == GEC_ARITHMETIC_INT8;
+        if (is_exact)
+            stop_pruning(member);
+        ensemble->is_int8 = gec_takes_int8(spec->arithmetic, ensemble->members[0]);
         if ((spec->n_paths > 1 && !gec_model_digest(member, &digests[m], err)) ||
-            (spec->arithmetic == GEC_ARITHMETIC_EXACT && !gec_model_unpack(member, err)) ||
+            (is_exact && !gec_model_unpack(member, err)) ||
             !gec_model_prepack(member, ensemble->is_int8, err))
             return false;
     }

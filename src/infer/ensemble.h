@@ -17,12 +17,6 @@ typedef struct {
     GecModelCorrector opened;
 } GecEnsemble;
 
-typedef enum {
-    GEC_ARITHMETIC_STORED, // as the first model was tuned and scored, where the device can
-    GEC_ARITHMETIC_INT8,
-    GEC_ARITHMETIC_EXACT,
-} GecArithmetic;
-
 // From the two flags, which exclude each other.
 bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, GecError *err);
 

@@ -56,7 +56,7 @@ static bool write_bert(const GecStore *store, const char *folder, GecDevice *dev
         return gec_fail(err, "it has no BERT");
     GecBertShape shape;
     GecVocab *bert_vocab = gec_bert_store_describe(store, &shape, err);
-    GecBert *bert = bert_vocab ? gec_bert_store_load(store, &shape, device, err) : NULL;
+    GecBert *bert = bert_vocab ? gec_bert_store_load(store, &shape, false, device, err) : NULL;
     bool ok = bert && gec_bert_folder_write(folder, bert, bert_vocab, err);
     gec_bert_free(bert);
     gec_vocab_free(bert_vocab);

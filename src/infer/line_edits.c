@@ -19,3 +19,14 @@ const char *gec_line_edits_apply(const GecLineEdits *found, double min_confidenc
             kept.items[kept.count++] = found->edits.items[i];
     return kept.count ? gec_edits_apply(kept, line, arena, err) : line;
 }
+
+const char **gec_lines_with_edits(GecWords lines, const GecLineEdits *found, size_t stride,
+                                  double min_confidence, GecArena *arena, GecError *err)
+{
+    const char **edited = GEC_NEW(arena, const char *, lines.count, err);
+    for (size_t i = 0; edited && i < lines.count; i++)
+        if (!(edited[i] =
+                  gec_line_edits_apply(&found[i * stride], min_confidence, lines.items[i], arena, err)))
+            return NULL;
+    return edited;
+}

@@ -16,3 +16,7 @@ typedef GecLineEdits *GecLineEditFinder(void *context, GecLambdas lambdas, GecWo
 size_t gec_line_edits_count(const GecLineEdits *found, double min_confidence);
 const char *gec_line_edits_apply(const GecLineEdits *found, double min_confidence, const char *line,
                                  GecArena *arena, GecError *err);
+
+// That for each line. The edits of line i are found[i * stride].
+const char **gec_lines_with_edits(GecWords lines, const GecLineEdits *found, size_t stride,
+                                  double min_confidence, GecArena *arena, GecError *err);

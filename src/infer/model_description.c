@@ -1,5 +1,6 @@
 #include "infer/model_description.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/json.h"
@@ -51,9 +52,10 @@ json_t *gec_model_describe(const GecModel *model)
     json_t *description =
         json_pack("{ss so so sO?}", "kind", gec_model_kind_names[model->kind], "text_style",
                   gec_text_style_json(model->text_style), "decode",
-                  json_pack("{si si sf sf si sb}", "beam", decode->beam, "apd_max_gram", decode->apd_max_gram,
-                            "length_penalty", decode->length_penalty, "max_length_a", decode->max_length_a,
-                            "max_length_b", decode->max_length_b, "int8", decode->int8),
+                  json_pack("{si si sf sf si sf si sb}", "beam", decode->beam, "apd_max_gram",
+                            decode->apd_max_gram, "length_penalty", decode->length_penalty, "max_length_a",
+                            decode->max_length_a, "max_length_b", decode->max_length_b, "margin",
+                            decode->margin, "shortlist", decode->shortlist, "int8", decode->int8),
                   "training", model->training);
     description =
         gec_json_merged(gec_json_merged(describe_parts(model), description), gec_policy_json(&model->policy));
@@ -142,6 +144,8 @@ static bool check_settings(const GecDecodeSettings *decode, GecError *err)
         {"length_penalty", decode->length_penalty, 0, 10},
         {"max_length_a", decode->max_length_a, 0, 100},
         {"max_length_b", decode->max_length_b, 1, GEC_MAX_SEQUENCE},
+        {"margin", decode->margin, 0, GEC_MAX_MARGIN},
+        {"shortlist", decode->shortlist, 0, INT_MAX},
     };
     for (size_t i = 0; i < GEC_COUNT(ranges); i++)
         if (ranges[i].value < ranges[i].min || ranges[i].value > ranges[i].max)
@@ -153,13 +157,16 @@ static bool check_settings(const GecDecodeSettings *decode, GecError *err)
 bool gec_description_settings(json_t *description, GecModel *model, GecError *err)
 {
     GecDecodeSettings *decode = &model->decode;
+    decode->margin = 0;
+    decode->shortlist = 0;
     // Format 2 has the arithmetic only in the config of its run.
     const json_t *config = json_object_get(json_object_get(description, "training"), "config");
     int int8 = json_is_true(json_object_get(json_object_get(config, "decode"), "int8"));
-    if (!gec_json_unpack(description, err, "{s{si si sF sF si s?b} s?O}", "decode", "beam", &decode->beam,
-                         "apd_max_gram", &decode->apd_max_gram, "length_penalty", &decode->length_penalty,
-                         "max_length_a", &decode->max_length_a, "max_length_b", &decode->max_length_b, "int8",
-                         &int8, "training", &model->training))
+    if (!gec_json_unpack(description, err, "{s{si si sF sF si s?F s?i s?b} s?O}", "decode", "beam",
+                         &decode->beam, "apd_max_gram", &decode->apd_max_gram, "length_penalty",
+                         &decode->length_penalty, "max_length_a", &decode->max_length_a, "max_length_b",
+                         &decode->max_length_b, "margin", &decode->margin, "shortlist", &decode->shortlist,
+                         "int8", &int8, "training", &model->training))
         return false;
     decode->int8 = int8;
     const json_t *ensemble = json_object_get(description, "ensemble");

@@ -5,6 +5,7 @@
 
 #include "base/choice.h"
 #include "base/lines.h"
+#include "base/parallel.h"
 #include "bert/files.h"
 #include "infer/model_description.h"
 #include "io/folder.h"
@@ -19,6 +20,11 @@ const GecStoreFormat gec_model_format = {"model", 3};
 static bool fail_as_damaged(const GecStore *store, GecError *err)
 {
     return gec_fail_blaming(err, "%s is damaged: %s", gec_store_path(store), err->message);
+}
+
+static bool fail_as_mixed(const GecStore *store, GecError *err)
+{
+    return gec_fail(err, "%s is damaged: its parts are from different models", gec_store_path(store));
 }
 
 bool gec_vocab_put(GecStoreWriter *writer, const GecVocab *vocab, GecError *err)
@@ -88,31 +94,65 @@ GecVocab *gec_stored_vocab(const GecStore *store, GecError *err)
     return vocab;
 }
 
-static bool load_seq2seq(const GecStore *store, json_t *description, GecModel *model, GecError *err)
+bool gec_takes_int8(GecArithmetic arithmetic, const GecModel *model)
 {
-    const char *path = gec_store_path(store);
-    GecTransformerShape shape;
-    GecBertShape bert_shape = {0};
-    if (!gec_description_shape(description, &shape, err))
-        return fail_as_damaged(store, err);
-    if (!(model->seq2seq.vocab = gec_stored_vocab(store, err)) ||
-        (shape.bert_width && !(model->seq2seq.bert_vocab = gec_bert_store_describe(store, &bert_shape, err))))
-        return false;
-    if (gec_vocab_size(model->seq2seq.vocab) != shape.vocab_size || bert_shape.width != shape.bert_width)
-        return gec_fail(err, "%s is damaged: its parts are from different models", path);
-
-    GecDevice *device = model->seq2seq.device;
-    if (shape.bert_width && !(model->seq2seq.bert = gec_bert_store_load(store, &bert_shape, device, err)))
-        return false;
-    GecTransformer *transformer = model->seq2seq.transformer = gec_transformer_declare(device, &shape, err);
-    return transformer && gec_store_holds(store, gec_transformer_weights(transformer), err) &&
-           gec_transformer_allocate(transformer, err) &&
-           gec_weights_get(store, gec_transformer_weights(transformer), NULL, err);
+    return arithmetic == GEC_ARITHMETIC_INT8 || (arithmetic == GEC_ARITHMETIC_STORED && model->decode.int8 &&
+                                                 model->seq2seq.device->optional.pack_int8);
 }
 
-static bool load_parts(GecStore *store, bool is_member, GecModel *model, GecError *err);
+typedef struct {
+    const GecStore *store;
+    GecTransformerShape shape;
+    bool as_int8;
+    GecSeq2Seq *seq2seq;
+} Loading;
 
-static bool load_members(GecStore *store, const json_t *description, GecModel *model, GecError *err)
+static bool load_weights(const Loading *loading, GecError *err)
+{
+    GecSeq2Seq *seq2seq = loading->seq2seq;
+    GecBertShape bert_shape;
+    if (loading->shape.bert_width) {
+        if (!(seq2seq->bert_vocab = gec_bert_store_describe(loading->store, &bert_shape, err)))
+            return false;
+        if (bert_shape.width != loading->shape.bert_width)
+            return fail_as_mixed(loading->store, err);
+        if (!(seq2seq->bert =
+                  gec_bert_store_load(loading->store, &bert_shape, loading->as_int8, seq2seq->device, err)))
+            return false;
+    }
+    GecTransformer *transformer = seq2seq->transformer =
+        gec_transformer_declare(seq2seq->device, &loading->shape, err);
+    return transformer && gec_store_holds(loading->store, gec_transformer_weights(transformer), err) &&
+           gec_transformer_allocate(transformer, err) &&
+           gec_weights_get(loading->store, gec_transformer_weights(transformer), NULL, loading->as_int8, err);
+}
+
+// Parsing a large vocabulary takes about as long as reading the weights, so the two are done at once.
+static bool load_half(void *job, size_t half, int thread, GecError *err)
+{
+    (void)thread;
+    const Loading *loading = job;
+    if (half)
+        return load_weights(loading, err);
+    return (loading->seq2seq->vocab = gec_stored_vocab(loading->store, err)) &&
+           (gec_vocab_size(loading->seq2seq->vocab) == loading->shape.vocab_size ||
+            fail_as_mixed(loading->store, err));
+}
+
+static bool load_seq2seq(const GecStore *store, json_t *description, bool as_int8, GecModel *model,
+                         GecError *err)
+{
+    Loading loading = {store, .as_int8 = as_int8, &model->seq2seq};
+    if (!gec_description_shape(description, &loading.shape, err))
+        return fail_as_damaged(store, err);
+    return gec_parallel_for(model->seq2seq.device->is_gpu ? 1 : 2, 2, load_half, &loading, err);
+}
+
+static bool load_parts(GecStore *store, bool is_member, GecArithmetic arithmetic, GecModel *model,
+                       GecError *err);
+
+static bool load_members(GecStore *store, const json_t *description, bool as_int8, GecModel *model,
+                         GecError *err)
 {
     json_int_t count = json_integer_value(json_object_get(description, "members"));
     bool ok = (count > 0 && count <= GEC_MAX_COMBINED) ||
@@ -120,12 +160,14 @@ static bool load_members(GecStore *store, const json_t *description, GecModel *m
     for (int m = 0; ok && m < count; m++) {
         gec_store_read_within(store, member_folder(m));
         ok = (model->members[model->n_members++] = gec_model_new(model->seq2seq.device, err)) &&
-             load_parts(store, true, model->members[m], err);
+             load_parts(store, true, as_int8 ? GEC_ARITHMETIC_INT8 : GEC_ARITHMETIC_UNROUNDED,
+                        model->members[m], err);
     }
     return ok;
 }
 
-static bool load_parts(GecStore *store, bool is_member, GecModel *model, GecError *err)
+static bool load_parts(GecStore *store, bool is_member, GecArithmetic arithmetic, GecModel *model,
+                       GecError *err)
 {
     json_t *description = gec_store_get_json(store, "corrector", err);
     bool ok =
@@ -134,13 +176,14 @@ static bool load_parts(GecStore *store, bool is_member, GecModel *model, GecErro
           gec_description_settings(description, model, err) &&
           (!is_member || model->kind != GEC_MODEL_COMBINATION || gec_fail(err, "a member has members"))) ||
          fail_as_damaged(store, err));
+    bool as_int8 = gec_takes_int8(arithmetic, model);
     if (ok && model->kind == GEC_MODEL_SEQ2SEQ)
-        ok = load_seq2seq(store, description, model, err);
+        ok = load_seq2seq(store, description, as_int8, model, err);
     else if (ok && model->kind == GEC_MODEL_TAGGER)
-        ok = gec_tagger_get(store, json_object_get(description, "tagger"), model->seq2seq.device,
+        ok = gec_tagger_get(store, json_object_get(description, "tagger"), as_int8, model->seq2seq.device,
                             &model->tagger, err);
     else if (ok)
-        ok = load_members(store, description, model, err);
+        ok = load_members(store, description, as_int8, model, err);
     json_decref(description);
     return ok;
 }
@@ -159,12 +202,20 @@ bool gec_names_model(const char *name)
     return (dot && gec_choice_index(".h5|.hdf5|.th", dot) >= 0) || gec_file_is_store(name);
 }
 
-static bool load_file(const char *path, GecModel *model, GecError *err)
+static bool load_file(const char *path, GecArithmetic arithmetic, GecModel *model, GecError *err)
 {
     GecStore *store = gec_store_open(path, gec_model_format, err);
-    bool ok = store && load_parts(store, false, model, err);
+    bool ok = store && load_parts(store, false, arithmetic, model, err);
     gec_store_close(store);
     return ok;
+}
+
+static GecDecodeSettings imported_settings(GecModelKind kind)
+{
+    GecDecodeSettings decode = GEC_USUAL_DECODE;
+    decode.margin = kind == GEC_MODEL_SEQ2SEQ ? GEC_SAFE_MARGIN : 0;
+    decode.int8 = true;
+    return decode;
 }
 
 // A folder that we wrote has our settings. Anybody else's seq2seq model is taken to have learnt from text as
@@ -172,7 +223,7 @@ static bool load_file(const char *path, GecModel *model, GecError *err)
 static bool read_settings(const char *folder, GecModel *model, GecError *err)
 {
     model->text_style.is_untokenized = model->kind == GEC_MODEL_SEQ2SEQ;
-    model->decode = GEC_USUAL_DECODE;
+    model->decode = imported_settings(model->kind);
     json_t *config = gec_folder_read_json(folder, "config.json", false, err),
            *ours = json_object_get(config, "gectrain");
     bool ok = config && (!ours || gec_description_settings(ours, model, err) ||
@@ -186,7 +237,7 @@ static bool load_gector(const char *name, bool may_download, GecModel *model, Ge
     GecDevice *device = model->seq2seq.device;
     GecPath folder;
     model->kind = GEC_MODEL_TAGGER;
-    model->decode = GEC_USUAL_DECODE;
+    model->decode = imported_settings(model->kind);
     if (gec_is_gector_file(name) && !gec_is_folder(name))
         return gec_gector_read_file(name, may_download, device, &model->tagger, err);
     return gec_gector_read_folder(name, may_download, device, &model->tagger, &folder, err) &&
@@ -221,12 +272,13 @@ static bool load_pretrained(const char *name, bool may_download, GecModel *model
            family->load(folder, seq2seq, &(GecKeptLayers){0}, &(int){0}, err);
 }
 
-static GecModel *load(const char *name, bool may_download, GecDevice *device, GecError *err)
+GecModel *gec_model_file_read(const char *name, bool may_download, GecArithmetic arithmetic,
+                              GecDevice *device, GecError *err)
 {
     GecModel *model = gec_model_new(device, err);
     if (model && (!gec_names_model_file(name) ? load_pretrained(name, may_download, model, err)
                   : gec_is_gector_file(name)  ? load_gector(name, may_download, model, err)
-                                              : load_file(name, model, err)))
+                                              : load_file(name, arithmetic, model, err)))
         return model;
     gec_model_free(model);
     return NULL;
@@ -234,10 +286,10 @@ static GecModel *load(const char *name, bool may_download, GecDevice *device, Ge
 
 GecModel *gec_model_file_load(const char *name, GecDevice *device, GecError *err)
 {
-    return load(name, true, device, err);
+    return gec_model_file_read(name, true, GEC_ARITHMETIC_UNROUNDED, device, err);
 }
 
 GecModel *gec_model_file_open(const char *name, GecDevice *device, GecError *err)
 {
-    return load(name, false, device, err);
+    return gec_model_file_read(name, false, GEC_ARITHMETIC_UNROUNDED, device, err);
 }

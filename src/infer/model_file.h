@@ -6,10 +6,23 @@
 
 extern const GecStoreFormat gec_model_format;
 
+typedef enum {
+    GEC_ARITHMETIC_STORED, // as the model was tuned and scored, where the device can
+    GEC_ARITHMETIC_INT8,
+    GEC_ARITHMETIC_UNROUNDED, // the weights as the file has them
+    GEC_ARITHMETIC_EXACT,     // in fp32, and without pruning
+} GecArithmetic;
+
+bool gec_takes_int8(GecArithmetic arithmetic, const GecModel *model);
+
 // `name` is a model.h5, or the folder or hub name of a model such as BART. Loading downloads what the hub's
 // cache lacks, showing progress. Opening does neither.
 GecModel *gec_model_file_load(const char *name, GecDevice *device, GecError *err);
 GecModel *gec_model_file_open(const char *name, GecDevice *device, GecError *err);
+// As either. If the arithmetic is int8, a model.h5 is rounded as it is read, and never takes its memory in
+// fp32.
+GecModel *gec_model_file_read(const char *name, bool may_download, GecArithmetic arithmetic,
+                              GecDevice *device, GecError *err);
 bool gec_model_file_save(const GecModel *model, const char *path, GecError *err);
 
 bool gec_names_model_file(const char *name); // rather than a folder or a hub name

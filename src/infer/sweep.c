@@ -80,12 +80,8 @@ static bool decode_points(Job *job, const GecSweepOptions *options, GecArena *ar
 static const char **lines_at(const Job *job, GecSweepCell cell, GecArena *arena, GecError *err)
 {
     const GecSweep *sweep = job->sweep;
-    const char **lines = GEC_NEW(arena, const char *, sweep->n_lines, err);
-    for (size_t i = 0; lines && i < sweep->n_lines; i++)
-        if (!(lines[i] = gec_line_edits_apply(&job->proposals[i * sweep->n_points + cell.point],
-                                              floor_at(cell.floor), sweep->sources[i], arena, err)))
-            return NULL;
-    return lines;
+    return gec_lines_with_edits((GecWords){sweep->sources, sweep->n_lines}, job->proposals + cell.point,
+                                sweep->n_points, floor_at(cell.floor), arena, err);
 }
 
 static bool score_cells(const Job *job, GecArena *scratch, GecError *err)

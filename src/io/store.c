@@ -138,19 +138,51 @@ static const GecStoreEntry *require_entry(const GecStore *store, const char *nam
     return NULL;
 }
 
-// In slices, which are summed while they are still in the cache. Without `keep`, `bytes` holds one slice.
-static bool read_entry(const GecStore *store, const GecStoreEntry *entry, void *bytes, bool keep,
-                       GecError *err)
+// In slices, which are summed while they are still in the cache. With a visitor, `bytes` holds one slice.
+static bool read_entry(const GecStore *store, const GecStoreEntry *entry, void *bytes, size_t slice_bytes,
+                       GecSliceVisitor *visit, void *context, GecError *err)
 {
     uint32_t checksum = 0;
-    for (size_t at = 0; at < entry->size_bytes; at += SLICE_BYTES) {
-        size_t size_bytes = GEC_MIN(entry->size_bytes - at, (size_t)SLICE_BYTES);
-        uint8_t *slice = (uint8_t *)bytes + (keep ? at : 0);
+    bool is_taken = true; // damage that a visitor stumbles on is still to be reported as damage
+    for (size_t at = 0; at < entry->size_bytes; at += slice_bytes) {
+        size_t size_bytes = GEC_MIN(entry->size_bytes - at, slice_bytes);
+        uint8_t *slice = (uint8_t *)bytes + (visit ? 0 : at);
         if (!gec_range_read(store->descriptor, entry->offset + at, slice, size_bytes))
             return gec_fail(err, "cannot read %s: %s", store->path, strerror(errno));
         checksum = crc32_z(checksum, slice, size_bytes);
+        is_taken = is_taken && (!visit || visit(context, at, slice, size_bytes, err));
     }
-    return gec_checksums_agree(entry->checksum, checksum) || fail_as_damaged(store, entry->name, err);
+    return gec_checksums_agree(entry->checksum, checksum) ? is_taken
+                                                          : fail_as_damaged(store, entry->name, err);
+}
+
+static bool read_whole(const GecStore *store, const GecStoreEntry *entry, void *bytes, GecError *err)
+{
+    return read_entry(store, entry, bytes, SLICE_BYTES, NULL, NULL, err);
+}
+
+static bool visit_entry(const GecStore *store, const GecStoreEntry *entry, size_t slice_bytes,
+                        GecSliceVisitor *visit, void *context, GecError *err)
+{
+    void *slice = malloc(GEC_MIN(slice_bytes, entry->size_bytes) + 1);
+    bool ok = slice ? read_entry(store, entry, slice, slice_bytes, visit, context, err)
+                    : gec_fail(err, "out of memory");
+    free(slice);
+    return ok;
+}
+
+bool gec_store_visit(const GecStore *store, const char *name, size_t slice_bytes, GecSliceVisitor *visit,
+                     void *context, GecError *err)
+{
+    const GecStoreEntry *entry = find_entry(store, name);
+    return entry ? visit_entry(store, entry, slice_bytes, visit, context, err)
+                 : gec_fail(err, "%s has no entry named '%s'", store->path, name);
+}
+
+size_t gec_store_count_bytes(const GecStore *store, const char *name)
+{
+    const GecStoreEntry *entry = find_entry(store, name);
+    return entry && entry->type == GEC_ENTRY_BYTES ? entry->size_bytes : 0;
 }
 
 bool gec_store_matrix_shape(const GecStore *store, const char *name, size_t *rows, size_t *cols,
@@ -164,14 +196,20 @@ bool gec_store_matrix_shape(const GecStore *store, const char *name, size_t *row
     return entry;
 }
 
-bool gec_store_get_matrix(const GecStore *store, const char *name, float *values, size_t rows, size_t cols,
-                          GecError *err)
+bool gec_store_check_shape(const GecStore *store, const char *name, size_t rows, size_t cols, GecError *err)
 {
     const GecStoreEntry *entry = require_entry(store, name, GEC_ENTRY_MATRIX, err);
     if (entry && (entry->rows != rows || entry->cols != cols))
         return gec_fail(err, "%s: '%s' has the shape [%zu, %zu], but [%zu, %zu] is needed", store->path, name,
                         entry->rows, entry->cols, rows, cols);
-    return entry && read_entry(store, entry, values, true, err);
+    return entry;
+}
+
+bool gec_store_get_matrix(const GecStore *store, const char *name, float *values, size_t rows, size_t cols,
+                          GecError *err)
+{
+    return gec_store_check_shape(store, name, rows, cols, err) &&
+           read_whole(store, find_entry(store, name), values, err);
 }
 
 char *gec_store_get_bytes(const GecStore *store, const char *name, GecArena *arena, size_t *size_bytes,
@@ -179,7 +217,7 @@ char *gec_store_get_bytes(const GecStore *store, const char *name, GecArena *are
 {
     const GecStoreEntry *entry = require_entry(store, name, GEC_ENTRY_BYTES, err);
     char *bytes = entry ? GEC_NEW(arena, char, entry->size_bytes + 1, err) : NULL;
-    if (!bytes || !read_entry(store, entry, bytes, true, err))
+    if (!bytes || !read_whole(store, entry, bytes, err))
         return NULL;
     if (size_bytes)
         *size_bytes = entry->size_bytes;
@@ -205,13 +243,17 @@ json_t *gec_store_get_json(const GecStore *store, const char *name, GecError *er
     return value;
 }
 
+static bool ignore_slice(void *context, size_t offset, void *bytes, size_t size_bytes, GecError *err)
+{
+    (void)context, (void)offset, (void)bytes, (void)size_bytes, (void)err;
+    return true;
+}
+
 bool gec_store_verify(const GecStore *store, GecError *err)
 {
-    void *slice = malloc(SLICE_BYTES);
-    bool ok = slice || gec_fail(err, "out of memory");
+    bool ok = true;
     for (size_t i = 0; ok && i < store->index.entries.count; i++)
-        ok = read_entry(store, &store->index.entries.items[i], slice, false, err);
-    free(slice);
+        ok = visit_entry(store, &store->index.entries.items[i], SLICE_BYTES, ignore_slice, NULL, err);
     return ok;
 }
 

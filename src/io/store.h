@@ -44,6 +44,8 @@ bool gec_store_has(const GecStore *store, const char *name);
 
 bool gec_store_matrix_shape(const GecStore *store, const char *name, size_t *rows, size_t *cols,
                             GecError *err);
+bool gec_store_check_shape(const GecStore *store, const char *name, size_t rows, size_t cols, GecError *err);
+size_t gec_store_count_bytes(const GecStore *store, const char *name); // 0 unless it is an entry of bytes
 
 // Each checks what it reads against the entry's checksum. A matrix must have exactly this shape.
 bool gec_store_get_matrix(const GecStore *store, const char *name, float *values, size_t rows, size_t cols,
@@ -52,6 +54,11 @@ bool gec_store_get_matrix(const GecStore *store, const char *name, float *values
 char *gec_store_get_bytes(const GecStore *store, const char *name, GecArena *arena, size_t *size_bytes,
                           GecError *err);
 json_t *gec_store_get_json(const GecStore *store, const char *name, GecError *err); // a new reference
+
+// Hands over an entry slice by slice. If it then fails, the slices are not to be trusted.
+typedef bool GecSliceVisitor(void *context, size_t offset, void *bytes, size_t size_bytes, GecError *err);
+bool gec_store_visit(const GecStore *store, const char *name, size_t slice_bytes, GecSliceVisitor *visit,
+                     void *context, GecError *err);
 
 // Checks every entry, for callers that read only some.
 bool gec_store_verify(const GecStore *store, GecError *err);

@@ -13,6 +13,7 @@ static const double PIECES_PER_WORD = 1.15, MARKS_PER_SENTENCE = 1.5;
 static const double SHARE_OF_TRIAL_RATE = 0.75;         // that whole steps reach
 static const double BF16_SPEEDUP = 2, INT8_SPEEDUP = 3; // over fp32, on a CPU
 static const double SWEEP_IN_SEARCHES = 5;              // the λ values share most of their prefixes
+static const double PRUNED_WIDTH = 1.25;                // of a beam
 static const double SECONDS_TO_ENCODE_A_WORD = 2.5e-6;
 static const double SORTING_BYTES = 2 * sizeof(GecExampleLengths);  // a pair
 static const double WORD_LIST_BYTES = 2.5e7;                        // of the English scorer
@@ -276,7 +277,7 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
 static double decoding_slowdown(const GecRun *run)
 {
     return (run->env->trains_in_bf16 && !run->env->device->is_gpu ? BF16_SPEEDUP : 1) /
-           (gec_run_decodes_in_int8(run) ? INT8_SPEEDUP : 1);
+           (gec_run_fastest_decoding(run).int8 ? INT8_SPEEDUP : 1);
 }
 
 // Of a model whose weights each see a piece about READINGS times: in as many passes, or rows of a beam.
@@ -313,7 +314,8 @@ static GecCost search_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
         longest = fmax(longest, length);
     }
     double n_models = 1 + (double)run->n_members;
-    double rows_per_piece = decode->beam * fmin(sqrt(n_lambdas), SWEEP_IN_SEARCHES);
+    double width = gec_run_tries_pruning(run) ? PRUNED_WIDTH : decode->beam;
+    double rows_per_piece = width * fmin(sqrt(n_lambdas), SWEEP_IN_SEARCHES);
     double n_step_rows = is_gpu ? 4096 : 512, n_together = fmin(decode->batch, n_step_rows / rows_per_piece);
     // Sentences of like length go together, so the largest batch is between the mean and the longest.
     double batch_pieces =
@@ -344,6 +346,14 @@ GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
         return rough_cost(run, bert_layers_weights(run, bert->shape.n_layers), (double)bert->n_weights, text,
                           n_lambdas);
     return search_cost(run, gold, n_lambdas);
+}
+
+GecCost gec_exact_decoding_cost(const GecRun *run, const GecM2 *gold)
+{
+    GecCost cost = gec_decoding_cost(run, gold, 1);
+    cost.flops *= (gec_run_tries_int8(run) ? INT8_SPEEDUP : 1) *
+                  (gec_run_tries_pruning(run) ? run->config->decode.beam / PRUNED_WIDTH : 1);
+    return cost;
 }
 
 // Seconds for the quickest of a few calls of a product or of Adam.

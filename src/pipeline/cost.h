@@ -34,6 +34,7 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
                            GecAmount amount, bool is_unfused);
 
 GecCost gec_decoding_cost(const GecRun *run, const GecM2 *gold, int n_lambdas);
+GecCost gec_exact_decoding_cost(const GecRun *run, const GecM2 *gold); // at one λ, without shortcuts
 GecCost gec_finished_model_cost(const GecRun *run, GecAmount text,
                                 int n_lambdas); // of a teacher or a combination
 

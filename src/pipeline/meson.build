@@ -8,5 +8,5 @@ core_sources += files(
   'stages/combine.c', 'stages/common/decoding.c', 'stages/common/error_counts.c', 'stages/common/scoring.c',
   'stages/common/starting_model.c', 'stages/common/trained_model.c', 'stages/common/training.c',
   'stages/common/validation.c', 'stages/distill.c', 'stages/ensemble.c', 'stages/eval.c', 'stages/pseudo.c',
-  'stages/sweep.c', 'stages/tags.c', 'stages/train.c', 'stages/vocab.c', 'watch.c',
+  'stages/shortcuts.c', 'stages/sweep.c', 'stages/tags.c', 'stages/train.c', 'stages/vocab.c', 'watch.c',
 )

@@ -25,13 +25,17 @@
 static bool resolve_precision(GecRun *run, GecError *err)
 {
     GecConfigPrecision wanted = run->config->run.precision;
-    bool may_choose = wanted == CONFIG_BF16_IF_POSSIBLE && !run->env->device->is_gpu;
+    // A run that began in fp32 goes on in it.
+    bool may_choose = wanted == CONFIG_BF16_IF_POSSIBLE && !run->env->device->is_gpu &&
+                      (!run->earlier_settings || !json_object_size(run->earlier_settings) ||
+                       strcmp(gec_json_text(run->earlier_settings, "run.precision"), "bf16") == 0);
     bool is_bf16 = (wanted == CONFIG_BF16 || may_choose) && gec_device_use_bf16(run->env->device, err);
     if (wanted == CONFIG_BF16 && !is_bf16)
         return gec_fail_within(err, "run.precision");
     run->env->trains_in_bf16 = is_bf16 || run->env->device->is_gpu;
-    json_t *settled = json_pack("{ss sb}", "run.precision", is_bf16 ? "bf16" : "fp32", "decode.int8",
-                                gec_run_decodes_in_int8(run));
+    json_t *settled = json_pack("{ss so}", "run.precision", is_bf16 ? "bf16" : "fp32", "decode.int8",
+                                gec_run_tries_int8(run) ? json_string("auto")
+                                                        : json_boolean(gec_run_fastest_decoding(run).int8));
     return json_object_update_new(run->settings, settled) == 0 || gec_fail(err, "out of memory");
 }
 

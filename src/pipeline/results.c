@@ -13,7 +13,8 @@
 static bool add_models(const GecRun *run, GecResults *results, GecError *err)
 {
     GecDigest digest;
-    if (!gec_run_model_paths(run, &results->models, err) || !gec_run_finish_model(run, &digest, err))
+    GecDecodeSettings decode;
+    if (!gec_run_model_paths(run, &results->models, err) || !gec_run_finish_model(run, &digest, &decode, err))
         return false;
     for (size_t i = 0; i < results->models.count; i++)
         if (!(results->models.items[i] = gec_run_final_path(run, results->models.items[i], err)))
@@ -25,7 +26,7 @@ static bool add_models(const GecRun *run, GecResults *results, GecError *err)
         results->test->method.system = system;
     for (size_t i = 0; i < results->sets.count; i++)
         results->sets.items[i].method.system = system;
-    results->int8 = gec_run_decodes_in_int8(run);
+    results->int8 = decode.int8;
     return (results->weights_digest = gec_arena_printf(run->env->arena, err, "%s", digest.hex));
 }
 

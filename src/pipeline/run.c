@@ -50,20 +50,37 @@ GecScorerOptions gec_run_dev_scoring(const GecRun *run)
                               .language = gec_language_of_text(&run->data->dev_gold, false)};
 }
 
-bool gec_run_decodes_in_int8(const GecRun *run)
+bool gec_run_tries_int8(const GecRun *run)
 {
-    return run->config->decode.int8 && !run->env->device->is_gpu;
+    return run->config->decode.int8 == GEC_AUTO && run->config->sweep.enabled && !run->env->device->is_gpu;
 }
 
-GecDecodeSettings gec_run_decode_settings(const GecRun *run)
+bool gec_run_tries_pruning(const GecRun *run)
+{
+    const GecConfig *config = run->config;
+    return config->decode.margin > 0 && config->decode.beam > 1 && config->sweep.enabled &&
+           !config->tagger.enabled && !config->combine.enabled;
+}
+
+GecDecodeSettings gec_run_decode_settings(const GecRun *run, GecDecodeSettings chosen)
 {
     const GecDecodeSection *decode = &run->config->decode;
-    return (GecDecodeSettings){.beam = decode->beam,
-                               .apd_max_gram = decode->apd_max_gram,
-                               .length_penalty = decode->length_penalty,
-                               .max_length_a = decode->max_length_a,
-                               .max_length_b = decode->max_length_b,
-                               .int8 = gec_run_decodes_in_int8(run)};
+    return (GecDecodeSettings){
+        .beam = decode->beam,
+        .apd_max_gram = decode->apd_max_gram,
+        .length_penalty = decode->length_penalty,
+        .max_length_a = decode->max_length_a,
+        .max_length_b = decode->max_length_b,
+        .margin = gec_run_tries_pruning(run) ? chosen.margin : 0,
+        .shortlist = gec_run_tries_pruning(run) && !run->env->device->is_gpu ? chosen.shortlist : 0,
+        .int8 = gec_run_tries_int8(run) ? chosen.int8 : decode->int8 == 1 && !run->env->device->is_gpu};
+}
+
+GecDecodeSettings gec_run_fastest_decoding(const GecRun *run)
+{
+    const GecDecodeSection *decode = &run->config->decode;
+    return gec_run_decode_settings(
+        run, (GecDecodeSettings){.margin = decode->margin, .shortlist = decode->shortlist, .int8 = true});
 }
 
 bool gec_run_pretrains(const GecRun *run)

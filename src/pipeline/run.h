@@ -53,9 +53,13 @@ typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT, GEC_DRAW_ER
 uint64_t gec_run_key(const GecRun *run, const char *stage, GecRandomUse draw);
 
 int gec_run_threads(const GecRun *run);
-GecScorerOptions gec_run_dev_scoring(const GecRun *run); // as sweep.metric asks
-bool gec_run_decodes_in_int8(const GecRun *run);
-GecDecodeSettings gec_run_decode_settings(const GecRun *run);
+GecScorerOptions gec_run_dev_scoring(const GecRun *run); // Whether the stage `shortcuts` tries each on dev.
+bool gec_run_tries_int8(const GecRun *run);
+bool gec_run_tries_pruning(const GecRun *run);
+
+// The config's, with those of the `chosen` shortcuts that the run tries.
+GecDecodeSettings gec_run_decode_settings(const GecRun *run, GecDecodeSettings chosen);
+GecDecodeSettings gec_run_fastest_decoding(const GecRun *run); // with each shortcut that it tries
 
 // The rounds of training are [train], which is round 1, and then [train.2] and so on.
 bool gec_run_pretrains(const GecRun *run);

@@ -17,6 +17,7 @@
     X(gec_stage_train_4) \
     X(gec_stage_ensemble) \
     X(gec_stage_combine) \
+    X(gec_stage_shortcuts) \
     X(gec_stage_calibration) \
     X(gec_stage_sweep) \
     X(gec_stage_eval) \

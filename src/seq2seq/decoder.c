@@ -20,6 +20,7 @@ struct GecDecoder {
     GecTape *step_tape;
     const GecSpan *encoded_spans, *bert_spans; // on the host
     int n_sources;
+    GecTensor *last_states; // of the last step, on its tape
     LayerState layers[];
 };
 
@@ -52,14 +53,17 @@ void gec_decoder_free(GecDecoder *decoder)
     free(decoder);
 }
 
+// To as many of the layer's outputs as `out` has room for.
 static void project(GecTape *tape, GecLinear linear, const GecTensor *x, GecMatrix out)
 {
+    GecMatrix weight = linear.weight->value;
     if (x)
         GEC_RUN(tape, matmul,
                 &(GecMatmul){.a = x->value,
-                             .b = linear.weight->value,
+                             .b = gec_is_prepacked(weight) ? weight : gec_matrix_rows(weight, 0, out.n_cols),
                              .transpose_b = true,
-                             .bias = linear.bias ? linear.bias->value : (GecMatrix){0},
+                             .bias = linear.bias ? gec_matrix_cols(linear.bias->value, 0, out.n_cols)
+                                                 : (GecMatrix){0},
                              .out = out});
 }
 
@@ -223,6 +227,20 @@ bool gec_decoder_step(GecDecoder *decoder, const GecDecoderStep *step, GecMatrix
                              .prefixes = &in.prefixes};
         x = gec_decoder_block(tape, &model->decoder[n], x, &pass);
     }
-    project(tape, model->output, gec_transformer_last_state(tape, model, x, 0), logits);
+    decoder->last_states = gec_transformer_last_state(tape, model, x, 0);
+    project(tape, model->output, decoder->last_states, logits);
+    return gec_tape_check(tape, err);
+}
+
+bool gec_decoder_repeat(GecDecoder *decoder, const int32_t *rows, GecMatrix logits, GecError *err)
+{
+    GecTape *tape = decoder->step_tape;
+    GecMatrix all = decoder->last_states->value;
+    const int32_t *moved = gec_tape_upload(tape, rows, logits.n_rows, sizeof *rows);
+    GecTensor *some = moved ? gec_tensor_new(tape, logits.n_rows, all.n_cols, false) : NULL;
+    if (some)
+        GEC_RUN(tape, copy_rows,
+                &(GecCopyRows){.in = all, .in_rows = moved, .out = some->value, .n_rows = logits.n_rows});
+    project(tape, decoder->model->output, some, logits);
     return gec_tape_check(tape, err);
 }

@@ -36,5 +36,8 @@ typedef struct {
     int n_slots;
 } GecDecoderStep;
 
-// `logits` is device memory: f32 [n_rows, vocabulary].
+// `logits` is device memory: f32 [n_rows, vocabulary], or only the first pieces, in units of
+// GEC_PACKED_ROW_UNIT.
 bool gec_decoder_step(GecDecoder *decoder, const GecDecoderStep *step, GecMatrix logits, GecError *err);
+// Gives logits again for some of the last step's `rows`, a host array.
+bool gec_decoder_repeat(GecDecoder *decoder, const int32_t *rows, GecMatrix logits, GecError *err);

@@ -136,13 +136,13 @@ bool gec_tagger_put(GecStoreWriter *writer, const GecTagger *tagger, GecError *e
            gec_bert_put(writer, tagger->bert, tagger->vocab, err);
 }
 
-bool gec_tagger_get(const GecStore *store, json_t *description, GecDevice *device, GecTagger *tagger,
-                    GecError *err)
+bool gec_tagger_get(const GecStore *store, json_t *description, bool as_int8, GecDevice *device,
+                    GecTagger *tagger, GecError *err)
 {
     GecBertShape shape;
     return (tagger->tags = gec_tag_set_get(store, err)) &&
            (tagger->vocab = gec_bert_store_describe(store, &shape, err)) &&
-           (tagger->bert = gec_bert_store_load(store, &shape, device, err)) &&
+           (tagger->bert = gec_bert_store_load(store, &shape, as_int8, device, err)) &&
            (gec_tagger_read_settings(description, tagger, err) ||
             gec_fail_blaming(err, "%s is damaged: %s", gec_store_path(store), err->message));
 }

@@ -54,8 +54,8 @@ GecTaggerInput gec_tagger_input(GecTape *tape, const GecTagger *tagger, const Ge
 // With the model's other parts in a store. The description is NULL when out of memory.
 json_t *gec_tagger_describe(const GecTagger *tagger);
 bool gec_tagger_put(GecStoreWriter *writer, const GecTagger *tagger, GecError *err);
-bool gec_tagger_get(const GecStore *store, json_t *description, GecDevice *device, GecTagger *tagger,
-                    GecError *err);
+bool gec_tagger_get(const GecStore *store, json_t *description, bool as_int8, GecDevice *device,
+                    GecTagger *tagger, GecError *err);
 
 // Takes the frame and the biases from such a description, and checks that all parts suit one another.
 bool gec_tagger_read_settings(json_t *description, GecTagger *tagger, GecError *err);

@@ -192,7 +192,8 @@ static bool move_weights(GecWeights *weights, bool as_int8, bool keeps_values, G
         GecMatrix moved = gec_matrix(place, param->master.n_rows, param->master.n_cols,
                                      as_int8 && can_pack(param) ? GEC_PREPACKED_INT8 : GEC_F32);
         if (keeps_values && gec_is_prepacked(moved))
-            device->optional.pack_int8(device, &(GecPackInt8){.in = param->master, .out = moved});
+            device->optional.pack_int8(
+                device, &(GecPackInt8){.in = param->master, .out = moved, .n_rows = moved.n_rows});
         else if (keeps_values)
             gec_param_read(device, param, moved.data);
         param->master = param->value = moved;

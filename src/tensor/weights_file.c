@@ -94,57 +94,88 @@ bool gec_param_stored_shape(const GecStore *store, const GecParam *param, size_t
     return true;
 }
 
-static bool get_f32(const GecStore *store, GecDevice *device, const GecParam *param, GecError *err)
-{
-    GecMatrix master = param->master;
-    bool is_direct = !device->is_gpu && !gec_is_prepacked(master) && master.data == param->value.data;
-    float *copy = is_direct ? NULL : new_values(param, err);
-    bool ok = (is_direct || copy) &&
-              gec_store_get_matrix(store, entry_name("weights", param).text, is_direct ? master.data : copy,
-                                   master.n_rows, master.n_cols, err);
-    if (ok && copy)
-        gec_param_write_rows(device, param, 0, master.n_rows, copy);
-    free(copy);
-    return ok;
-}
+// A matrix that is read a few rows at a time, so that it needs no second copy.
+typedef struct {
+    const GecStore *store;
+    GecDevice *device;
+    const GecParam *param;
+    const float *scales; // if it is stored as int8
+} Reading;
 
-static bool read_int8(const GecStore *store, const GecParam *param, GecArena *arena, GecInt8Rows *rows,
-                      GecError *err)
+static bool write_as_floats(const Reading *reading, int first_row, int n_rows, const int8_t *rounded,
+                            GecError *err)
 {
-    size_t n_rows = param->master.n_rows, size_bytes;
-    if (!(rows->scales = GEC_NEW(arena, float, n_rows, err)) ||
-        !gec_store_get_matrix(store, entry_name("scales", param).text, rows->scales, n_rows, 1, err) ||
-        !(rows->values = (int8_t *)gec_store_get_bytes(store, entry_name("weights", param).text, arena,
-                                                       &size_bytes, err)))
-        return false;
-    return (size_bytes == gec_param_count(param) && !memchr(rows->values, INT8_MIN, size_bytes)) ||
-           gec_fail(err, "%s: %s is not %zu rows of %d numbers from -127 to 127", gec_store_path(store),
-                    param->name, n_rows, param->master.n_cols);
-}
-
-static bool write_as_floats(GecDevice *device, const GecParam *param, GecInt8Rows rows, GecError *err)
-{
-    float *values = new_values(param, err);
+    size_t n_cols = reading->param->master.n_cols;
+    float *values = malloc(n_rows * n_cols * sizeof *values);
     if (!values)
-        return false;
-    for (size_t i = 0, at = 0; i < (size_t)param->master.n_rows; i++)
-        for (int j = 0; j < param->master.n_cols; j++, at++)
-            values[at] = rows.scales[i] * (float)rows.values[at];
-    gec_param_write_rows(device, param, 0, param->master.n_rows, values);
+        return gec_fail(err, "out of memory");
+    for (size_t i = 0; i < n_rows * n_cols; i++)
+        values[i] = reading->scales[first_row + i / n_cols] * (float)rounded[i];
+    gec_param_write_rows(reading->device, reading->param, first_row, n_rows, values);
     free(values);
     return true;
 }
 
+static bool fail_as_no_int8(const Reading *reading, GecError *err)
+{
+    const GecParam *param = reading->param;
+    return gec_fail(err, "%s: %s is not %d rows of %d numbers from -127 to 127",
+                    gec_store_path(reading->store), param->name, param->master.n_rows, param->master.n_cols);
+}
+
+static bool take_rows(void *context, size_t offset, void *bytes, size_t size_bytes, GecError *err)
+{
+    const Reading *reading = context;
+    GecMatrix master = reading->param->master;
+    size_t row_bytes = master.n_cols * (reading->scales ? 1 : sizeof(float));
+    GecPackInt8 pack = {
+        .out = master, .first_row = (int)(offset / row_bytes), .n_rows = (int)(size_bytes / row_bytes)};
+    if (reading->scales && memchr(bytes, INT8_MIN, size_bytes))
+        return fail_as_no_int8(reading, err);
+    if (reading->scales)
+        pack.quantised = (GecInt8Rows){bytes, (float *)reading->scales + pack.first_row};
+    else
+        pack.in = gec_matrix(bytes, pack.n_rows, master.n_cols, GEC_F32);
+
+    if (master.dtype == GEC_PREPACKED_INT8)
+        reading->device->optional.pack_int8(reading->device, &pack);
+    else if (reading->scales)
+        return write_as_floats(reading, pack.first_row, pack.n_rows, bytes, err);
+    else
+        gec_param_write_rows(reading->device, reading->param, pack.first_row, pack.n_rows, bytes);
+    return true;
+}
+
+static bool get_rows(Reading *reading, GecError *err)
+{
+    enum { SLICE_BYTES = 1 << 19 };
+    size_t unit_bytes =
+        (size_t)GEC_PACKED_ROW_UNIT * reading->param->master.n_cols * (reading->scales ? 1 : sizeof(float));
+    return gec_store_visit(reading->store, entry_name("weights", reading->param).text,
+                           GEC_MAX(SLICE_BYTES / unit_bytes, 1) * unit_bytes, take_rows, reading, err);
+}
+
+static bool get_f32(const GecStore *store, GecDevice *device, const GecParam *param, GecError *err)
+{
+    GecMatrix master = param->master;
+    EntryName name = entry_name("weights", param);
+    if (!device->is_gpu && !gec_is_prepacked(master) && master.data == param->value.data)
+        return gec_store_get_matrix(store, name.text, master.data, master.n_rows, master.n_cols, err);
+    return gec_store_check_shape(store, name.text, master.n_rows, master.n_cols, err) &&
+           get_rows(&(Reading){store, device, param, NULL}, err);
+}
+
 static bool get_int8(const GecStore *store, GecDevice *device, const GecParam *param, GecError *err)
 {
-    GecArena *arena = gec_arena_new(err);
-    GecInt8Rows rows;
-    bool ok = arena && read_int8(store, param, arena, &rows, err);
-    if (ok && param->master.dtype == GEC_PREPACKED_INT8)
-        device->optional.pack_int8(device, &(GecPackInt8){.quantised = rows, .out = param->master});
-    else
-        ok = ok && write_as_floats(device, param, rows, err);
-    gec_arena_free(arena);
+    size_t n_rows = param->master.n_rows;
+    float *scales = malloc(n_rows * sizeof *scales);
+    Reading reading = {store, device, param, scales};
+    bool ok = (scales || gec_fail(err, "out of memory")) &&
+              gec_store_get_matrix(store, entry_name("scales", param).text, scales, n_rows, 1, err) &&
+              (gec_store_count_bytes(store, entry_name("weights", param).text) == gec_param_count(param) ||
+               fail_as_no_int8(&reading, err)) &&
+              get_rows(&reading, err);
+    free(scales);
     return ok;
 }
 
@@ -153,12 +184,13 @@ bool gec_param_get(const GecStore *store, GecDevice *device, const GecParam *par
     return (is_stored_as_int8(store, param) ? get_int8 : get_f32)(store, device, param, err);
 }
 
-bool gec_weights_get(const GecStore *store, GecWeights *weights, const GecParam *end, GecError *err)
+bool gec_weights_get(const GecStore *store, GecWeights *weights, const GecParam *end, bool as_int8,
+                     GecError *err)
 {
-    bool has_int8 = false;
+
     for (const GecParam *param = gec_weights_first(weights); param; param = param->next)
-        has_int8 |= is_stored_as_int8(store, param);
-    if (!end && !gec_weights_expect(weights, has_int8, err))
+        as_int8 |= is_stored_as_int8(store, param);
+    if (!end && !gec_weights_expect(weights, as_int8, err))
         return false;
     for (const GecParam *param = gec_weights_first(weights); param != end; param = param->next)
         if (!gec_param_get(store, gec_weights_device(weights), param, err))

@@ -9,9 +9,10 @@
 // Refuses weights that are not finite, so that they never replace good ones.
 bool gec_weights_put(GecStoreWriter *writer, const GecWeights *weights, GecError *err);
 
-// Loads the parameters before `end`, or all of them if it is NULL. A whole load leaves stored int8 packed
-// where the device can run it; otherwise it becomes f32.
-bool gec_weights_get(const GecStore *store, GecWeights *weights, const GecParam *end, GecError *err);
+// Loads the parameters before `end`, or all of them if it is NULL. Where the device can run int8, a whole
+// load gives that if it is asked for or stored. Otherwise it gives f32.
+bool gec_weights_get(const GecStore *store, GecWeights *weights, const GecParam *end, bool as_int8,
+                     GecError *err);
 
 // Of weights that were stored as f32.
 bool gec_weights_get_mean(const GecStore *const *stores, int n_stores, GecWeights *weights, GecError *err);

@@ -270,6 +270,6 @@ bool gec_trainer_put(GecStoreWriter *writer, const GecTrainer *trainer, GecError
 
 bool gec_trainer_get(const GecStore *store, GecTrainer *trainer, GecError *err)
 {
-    return gec_weights_get(store, trainer->task->weights, NULL, err) &&
+    return gec_weights_get(store, trainer->task->weights, NULL, false, err) &&
            move_moments(trainer, NULL, store, err);
 }

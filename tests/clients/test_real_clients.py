@@ -68,6 +68,7 @@ def page(server):
         page.on("pageerror", complaints.append)
         page.on("request", lambda request: asked.append(request.url))
         page.goto(server.url)
+        page.expect(page.locator("#text")).to_be_focused()  # which follows the load
         yield page
         assert complaints == []
         assert all(url.startswith(server.url) for url in asked)

@@ -58,7 +58,7 @@ static void first_log_probs(GecModel *const *members, int n_members, float *log_
                                 asked,
                                 log_probs,
                                 &top_id,
-                                &top_log_prob};
+                                .top_log_probs = &top_log_prob};
     assert_ok(predictor->predict(predictor, &prediction, &err));
     gec_predictor_free(predictor);
 }
@@ -125,7 +125,12 @@ static void sharing_work_changes_no_bit(void **state)
                  *shared = untrained_model(threaded, (Recipe){4, 320, 70});
         assert_ok(gec_model_prepack(shared, as_int8, &err) &&
                   (!as_int8 || gec_model_prepack(alone, true, &err)));
-        for (GecDecodeSettings decode = alone->decode; decode.beam > 0; decode.beam -= 4) {
+        GecDecodeSettings manners[] = {alone->decode, alone->decode, alone->decode};
+        manners[1].beam = 1;
+        manners[2].margin = 1;
+        manners[2].shortlist = 64;
+        for (size_t m = 0; m < GEC_COUNT(manners); m++) {
+            GecDecodeSettings decode = manners[m];
             GecSearch search = {decode, lambdas, GEC_COUNT(lambdas), .batch = 3};
             const GecHypotheses *all = search_with(&shared, 1, search);
             for (int l = 0; l < search.n_lambdas; l++) {
@@ -213,6 +218,44 @@ static void ids_can_be_searched_without_a_vocabulary(void **state)
     gec_model_free(model);
 }
 
+static void a_shortlist_has_the_odds_of_the_whole_vocabulary(void **state)
+{
+    enum { N_LISTED = 64 };
+    GecError err;
+    for (int packing = 0; packing < 3; packing++) {
+        GecModel *model = untrained_model(*state, (Recipe){5, 320, 0});
+        assert_ok(!packing || gec_model_prepack(model, packing == 2, &err));
+        GecPredictor *predictor = predictor_of(&model, 1, &err);
+        GecDecoderBatch batch = {encode_sentences(&model, 1), .n_sources = N_SENTENCES};
+        assert_ok(predictor && predictor->set_batch(predictor, &batch, &err));
+        int32_t sentences[] = {0, N_SENTENCES - 1}, pieces[] = {GEC_ID_END, GEC_ID_END}, slots[] = {0, 1};
+        int32_t asked[] = {5, 60, 5, 60}, top_ids[2];
+        float whole[4], listed[4], again[2], top[2];
+        GecPrediction prediction = {{2, sentences, pieces, (GecSpan[]){{0, 1}, {1, 1}}, slots, 2},
+                                    1,
+                                    2,
+                                    asked,
+                                    whole,
+                                    top_ids,
+                                    .top_log_probs = top};
+        assert_ok(predictor->predict(predictor, &prediction, &err));
+
+        prediction.n_listed = N_LISTED;
+        prediction.asked_log_probs = listed;
+        assert_ok(predictor->predict(predictor, &prediction, &err));
+        assert_in_range(top_ids[1], 0, N_LISTED - 1);
+        assert_true(listed[2] > whole[2]);
+        assert_near(listed[2] - listed[3], whole[2] - whole[3], 1e-4);
+
+        prediction = (GecPrediction){{.n_rows = 1}, 1, 2, asked, again, top_ids, top, .again = &(int32_t){1}};
+        assert_ok(predictor->predict(predictor, &prediction, &err));
+        assert_near(again[0], whole[2], 1e-5);
+        assert_near(again[1], whole[3], 1e-5);
+        gec_predictor_free(predictor);
+        gec_model_free(model);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +265,7 @@ int main(void)
         cmocka_unit_test(an_ensemble_of_one_model_twice_is_that_model),
         cmocka_unit_test(right_to_left_members_add_their_score),
         cmocka_unit_test(ids_can_be_searched_without_a_vocabulary),
+        cmocka_unit_test(a_shortlist_has_the_odds_of_the_whole_vocabulary),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -430,6 +430,130 @@ static void a_right_to_left_model_reranks(void **state)
     }
 }
 
+// At "b" the likelier piece leads to a dear one, and the other to a cheap one.
+static void garden_path_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
+{
+    int32_t last = prefix.count ? prefix.items[prefix.count - 1] : GEC_ID_END;
+    weights[source.items[GEC_MIN(prefix.count, source.count - 1)]] = 1;
+    if (prefix.count == 1)
+        weights[stub_id(stub, "x")] = 0.5;
+    for (int i = 0; last == stub_id(stub, "b") && i < 4; i++)
+        weights[stub_id(stub, format("dear%d", i))] = 0.9;
+}
+
+static const char *best_with_margin(double margin, int n_best)
+{
+    GecError err;
+    Stub *stub = stub_new(garden_path_rule);
+    GecExample source = stub_example(stub, "a b c");
+    GecSearch search = {short_decode(5, 1), &(double){1}, 1, n_best, .batch = 1};
+    search.decode.margin = margin;
+    const GecHypotheses *found = gec_search(&stub->base, &search, &source, 1, NULL, test_arena(), &err);
+    assert_ok(found);
+    return stub_decode(&stub->codec, found->items->pieces, test_arena(), &err);
+}
+
+static void a_hypothesis_lives_only_within_the_margin(void **state)
+{
+    (void)state;
+    assert_string_equal(best_with_margin(0, 1), "a x c");
+    assert_string_equal(best_with_margin(0.8, 1), "a x c"); // "x" is log 2 behind
+    assert_string_equal(best_with_margin(0.6, 1), "a b c");
+    assert_string_equal(best_with_margin(0.6, 2), "a x c"); // a list of the best is not pruned
+}
+
+static void near_tie_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
+{
+    weights[source.items[GEC_MIN(prefix.count, source.count - 1)]] = 1;
+    weights[stub_id(stub, "x")] = prefix.count ? 1e-3 : exp(-0.3);
+}
+
+static void the_margin_narrows_while_hypotheses_copy(void **state)
+{
+    (void)state;
+    GecError err;
+    Stub *stub = stub_new(near_tie_rule);
+    GecExample source = stub_example(stub, "a b c d e f g h i j k l");
+    GecSearch search = {short_decode(5, 1), &(double){1}, 1, .skips_drafts = true};
+    search.decode.margin = 1;
+    assert_ok(gec_search(&stub->base, &search, &source, 1, NULL, test_arena(), &err));
+    // The copy's 13 rows, and "x" with the three pieces that it copies before 1/4 is less than its 0.3.
+    assert_int_equal(stub->n_rows_run, 13 + 4);
+}
+
+// A rare piece takes `rare_share` of the second place, and a frequent one `rival_share`.
+typedef struct {
+    GecPredictor base;
+    double rival_share, rare_share;
+    int places[8]; // of the last step's rows
+    int n_whole_rows;
+} Listing;
+
+enum { LISTED = GEC_PACKED_ROW_UNIT, RIVAL = 9, RARE = 2 * LISTED };
+static int32_t listing_source[] = {5, 6, RARE + 1, 7, GEC_ID_END};
+
+static bool ignore_batch(GecPredictor *predictor, const GecDecoderBatch *batch, GecError *err)
+{
+    (void)predictor, (void)batch, (void)err;
+    return true;
+}
+
+static bool predict_from_list(GecPredictor *predictor, const GecPrediction *asked, GecError *err)
+{
+    (void)err;
+    Listing *listing = (Listing *)predictor;
+    for (int row = 0; row < asked->step.n_rows; row++) {
+        if (!asked->again)
+            listing->places[row] = asked->step.paths[row].length - 1;
+        int place = listing->places[asked->again ? asked->again[row] : row];
+        listing->n_whole_rows += !asked->n_listed;
+        double shares[3 * LISTED] = {[4] = 1e-9}, total = 0;
+        shares[RIVAL] = place == 1 ? listing->rival_share : 0;
+        shares[RARE] = place == 1 ? listing->rare_share : 0;
+        shares[listing_source[place]] = 1 - shares[RIVAL] - shares[RARE];
+        int count = asked->n_listed ? asked->n_listed : 3 * LISTED, best = 0;
+        for (int id = 0; id < count; total += shares[id++])
+            best = shares[id] > shares[best] ? id : best;
+        for (int i = row * asked->n_asked; i < (row + 1) * asked->n_asked; i++) {
+            assert_in_range(asked->asked_ids[i], 0, count - 1);
+            asked->asked_log_probs[i] = (float)log(shares[asked->asked_ids[i]] / total);
+        }
+        for (int rank = 0; rank < asked->n_top; rank++) {
+            asked->top_ids[row * asked->n_top + rank] = rank ? GEC_ID_PAD : best;
+            asked->top_log_probs[row * asked->n_top + rank] =
+                rank ? -INFINITY : (float)log(shares[best] / total);
+        }
+    }
+    return true;
+}
+
+static void a_shortlist_confirms_only_sure_copies_of_its_own_pieces(void **state)
+{
+    (void)state;
+    GecError err;
+    const struct {
+        double rival_share, rare_share;
+        int32_t second_piece;
+        int n_whole_rows;
+    } cases[] = {{0.01, 0.01, 6, 1}, {0.6, 0.01, RIVAL, 2}, {0.1, 0.6, RARE, 2}};
+    for (size_t i = 0; i < GEC_COUNT(cases); i++) {
+        Listing listing = {
+            {1, 3 * LISTED, 8, 64, .gains_by_shortlist = true, ignore_batch, predict_from_list},
+            .rival_share = cases[i].rival_share,
+            cases[i].rare_share};
+        GecSearch search = {short_decode(5, 1), &(double){0.9}, 1, .skips_drafts = true};
+        search.decode.margin = 0.1;
+        search.decode.shortlist = LISTED;
+        GecExample source = {.source = {listing_source, GEC_COUNT(listing_source)}};
+        const GecHypotheses *found = gec_search(&listing.base, &search, &source, 1, NULL, test_arena(), &err);
+        assert_ok(found);
+        assert_int_equal(found->items->pieces.count, 4);
+        assert_int_equal(found->items->pieces.items[1], cases[i].second_piece);
+        assert_int_equal(found->items->pieces.items[2], RARE + 1);
+        assert_int_equal(listing.n_whole_rows, cases[i].n_whole_rows);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -448,6 +572,9 @@ int main(void)
         cmocka_unit_test(a_start_mark_is_forced_at_no_cost),
         cmocka_unit_test(a_right_to_left_model_decodes_alone),
         cmocka_unit_test(a_right_to_left_model_reranks),
+        cmocka_unit_test(a_hypothesis_lives_only_within_the_margin),
+        cmocka_unit_test(the_margin_narrows_while_hypotheses_copy),
+        cmocka_unit_test(a_shortlist_confirms_only_sure_copies_of_its_own_pieces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

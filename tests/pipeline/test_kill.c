@@ -99,7 +99,7 @@ static void a_run_survives_a_kill_at_any_point(void **state)
     size_t n_points = run_until(command, SIZE_MAX), n_kills = wanted ? strtoul(wanted, NULL, 10) : 5;
     const char *unbroken = scratch_file("unbroken", outcome_of(folder));
     assert_int_equal(
-        json_array_size(json_at(parse_json(read_file(format("%s/results.json", folder))), "stages")), 12);
+        json_array_size(json_at(parse_json(read_file(format("%s/results.json", folder))), "stages")), 13);
 
     GecRandom random = {.key = 1};
     for (size_t i = 0; i < n_kills; i++) {

@@ -161,7 +161,7 @@ static void test_auto_precision_is_bf16_wherever_that_is_allowed(void **state)
 static void test_int8_scores_are_those_of_the_flag_and_leave_the_weights_whole(void **state)
 {
     (void)state;
-    json_t *exact = toy_results("exact", "decode.beam=3");
+    json_t *exact = toy_results("exact", "decode.int8=false decode.beam=3");
     toy_results("rounded", ""); // so that the beam has to be stored anew
     json_t *rounded = toy_results("rounded", "decode.int8=true decode.beam=3");
     const char *model = scratch_path("rounded/model.h5");

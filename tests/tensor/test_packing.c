@@ -101,7 +101,7 @@ static double save(Layer layer, const char *path)
 static bool load(Layer layer, const char *path, GecError *err)
 {
     GecStore *store = gec_store_open(path, FORMAT, err);
-    bool ok = store && gec_weights_get(store, layer.weights, NULL, err);
+    bool ok = store && gec_weights_get(store, layer.weights, NULL, false, err);
     gec_store_close(store);
     return ok;
 }

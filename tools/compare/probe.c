@@ -79,7 +79,7 @@ static bool probe_head(Probe *probe, const char *model_path, const char *path, G
     GecStore *store = gec_store_open(model_path, gec_bert_format, err);
     store = store ? store : gec_store_open(model_path, gec_model_format, err);
     const GecVocab *vocab = store ? gec_bert_store_describe(store, &shape, err) : NULL;
-    const GecBert *bert = vocab ? gec_bert_store_load(store, &shape, probe->device, err) : NULL;
+    const GecBert *bert = vocab ? gec_bert_store_load(store, &shape, false, probe->device, err) : NULL;
     if (!bert || !gec_lines_read(path, probe->arena, &lines, err) ||
         !gec_vocab_encode_cut(vocab, lines.items[0], gec_bert_max_pieces(&shape), probe->arena, &ids, err))
         return false;

@@ -1,4 +1,4 @@
-"""Times gectrain against PyTorch, CTranslate2 and itself, and prints the table in Markdown.
+"""Times gectrain against its peers and itself, and prints the table in Markdown.
 
 Leave the machine alone while it runs. Each finished round of a row is kept in the work folder, so the same
 command resumes; another build, model or size is measured anew. A row that fails, or Ctrl-C, still leaves
@@ -23,6 +23,7 @@ from speed_rows import Figures, Rig
 
 ROOT = Path(__file__).resolve().parents[2]
 TRAINING_SETS = ["wi+locness/m2/ABC.train.gold.bea19.m2", "fce/m2/fce.train.gold.bea19.m2"]
+MODELS = ("bart", "t5", "tagger")
 
 
 @dataclass
@@ -39,37 +40,36 @@ def declare_rows(args: argparse.Namespace) -> dict[str, Row]:
         settings = (f"{flags} {args.bench_flags}", trial_shape)
         return Row(measure.against_pytorch, settings, "train", title, target)
 
-    def ctranslate2(beam: int, batch: int, precision: str, title: str, target: float) -> Row:
-        count = args.sentences if batch > 1 else args.single_sentences
-        return Row(measure.against_ctranslate2, (count, beam, batch, precision), "model", title, target)
+    def runtime(model: str, title: str, target: float, is_single: bool = False) -> Row:
+        settings = (args.single_sentences if is_single else args.sentences, is_single)
+        return Row(measure.against_runtime, settings, model, title, target)
+
+    def exact(model: str, title: str) -> Row:
+        return Row(measure.against_exact, (args.sentences,), model, title, 1)
+
+    def tuning(model: str, title: str, lr: float, is_tagger: bool = False) -> Row:
+        """As the configs for a CPU have it."""
+        settings = {"model": model, "lr": lr, "updates": args.updates, "tags": is_tagger}
+        settings |= {"max_tokens": 1500, "frozen_layers": 1, "smoothing": 0.1}
+        settings |= {"max_tokens": 1000, "frozen_layers": 2, "smoothing": 0} if is_tagger else {}
+        return Row(measure.against_transformers, (json.dumps(settings),), "train", title, 2)
 
     return {
-        "small": pytorch("train --arch small", "small", "train small", 1.6),
-        "base": pytorch("train --arch base", "base", "train base", 1.35),
-        "fuse": pytorch("train --arch base --fuse", "base", "train base with BERT-fuse", 1.35),
-        "ged": pytorch("ged", "bert", "fine-tune BERT-base for GED", 2.7),
-        "decode": pytorch("decode --arch base --batch 32", "decode", "decode base, beam 5, batch 32", 3.2),
-        "fp32": ctranslate2(5, 32, "float32", "correct, beam 5, batch 32, fp32", 1.2),
-        "int8": ctranslate2(5, 32, "int8", "correct, beam 5, batch 32, int8", 1.2),
-        "single": ctranslate2(5, 1, "float32", "one sentence at a time, beam 5", 1.3),
-        "greedy": ctranslate2(1, 1, "float32", "one sentence at a time, greedy with drafts", 3),
-        "sweep": Row(
-            measure.against_49_runs, (args.sweep_sentences,), "model", "sweep, scoring included", 10
-        ),
-        "load": Row(
-            measure.loading,
-            (),
-            "model",
-            "Loading the model's {file_mb:.0f} MB takes {load_s:.3f} s, or {int8_s:.3f} s with `--int8`; "
-            "reading its file takes {read_s:.3f} s.",
-        ),
-        "scale": Row(
-            measure.scaling,
-            (args.sentences,),
-            "model",
-            "With `--int8`, {count:.0f} sentences take {once_s:.1f} s and {once_mb:.0f} MB; "
-            "ten times as many take {tenfold_s:.1f} s and {tenfold_mb:.0f} MB.",
-        ),
+        "bart": runtime("bart", "Correct with BART-base", 5),
+        "single": runtime("bart", "The same, one sentence at a time", 5, is_single=True),
+        "t5": runtime("t5", "Correct with Flan-T5-base", 4),
+        "tagger": runtime("tagger", "Correct with the RoBERTa-base tagger", 1.5),
+        "exact-bart": exact("bart", "Correct with BART-base"),
+        "exact-t5": exact("t5", "Correct with Flan-T5-base"),
+        "exact-tagger": exact("tagger", "Correct with the tagger"),
+        "tune-bart": tuning("facebook/bart-base", "Fine-tune BART-base", 4e-5),
+        "tune-t5": tuning("google/flan-t5-base", "Fine-tune Flan-T5-base", 1.5e-4),
+        "tune-tagger": tuning("FacebookAI/roberta-base", "Fine-tune the tagger", 3e-5, is_tagger=True),
+        "base": pytorch("train --arch base", "base", "Train base", 1.5),
+        "fuse": pytorch("train --arch base --fuse", "base", "Train base with BERT-fuse", 1.5),
+        "ged": pytorch("ged", "bert", "Fine-tune BERT-base for GED", 2),
+        "cold": Row(measure.against_reading, (), "bart", "A cold process with int8 BART", 0.5),
+        "sweep": Row(measure.against_49_runs, (args.sweep_sentences,), "bart", "Sweep and score", 10),
         "apd": Row(
             measure.apd,
             (),
@@ -84,18 +84,20 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="speed", description=__doc__)
     add = parser.add_argument
     add("--train", action="append", type=Path, help="a corpus for sentence lengths (default: W&I and FCE)")
-    add("--model", type=Path, help="a trained model.h5 without BERT-fuse, which CTranslate2 lacks")
+    for model in MODELS:
+        add(f"--{model}", type=Path, metavar="MODEL", help=f"the model.h5 of {model}_cpu.ini")
     add(
         "--gold",
         type=Path,
         default=Path("data/wi+locness/m2/ABCN.dev.gold.bea19.m2"),
         help="default: BEA-dev",
     )
-    add("--rows", help="some of small,base,fuse,ged,decode,fp32,int8,single,greedy,sweep,load,scale,apd")
+    add("--rows", help="some of them, with commas between; a wrong name lists all")
     add("--rounds", type=int, default=1, help="of each row, whose medians are printed (default: 1)")
     add("--sentences", type=int, default=0, help="of the gold, to correct in batches (default: 0, all)")
-    add("--single-sentences", type=int, default=500, help="to correct one at a time (default: 500)")
-    add("--sweep-sentences", type=int, default=1000, help="to sweep, and to correct 49 times (default: 1000)")
+    add("--single-sentences", type=int, default=100, help="to correct one at a time (default: 100)")
+    add("--sweep-sentences", type=int, default=100, help="to sweep, and to correct 49 times (default: 100)")
+    add("--updates", type=int, default=16, help="of fine-tuning (default: 16)")
     add("--bench-flags", default="", help="more flags for both sides of the PyTorch rows")
     add("--peers-as-installed", action="store_true", help="without the trial of their kernels and threads")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for each side (default: all)")
@@ -118,34 +120,20 @@ def medians(rounds: list[Figures]) -> Figures:
 
 
 def print_table(rows: dict[str, Row], results: dict[str, Figures]) -> None:
-    print("| work | against | gectrain | peer | unit | ratio | target | peak MB | F0.5 | equal |")
-    print("|---" * 10 + "|")
+    print("| work | against | rates | ratio | target | peak MB | quality |")
+    print("|---" * 7 + "|")
     notes = []
     for name, r in results.items():
         row = rows[name]
         if not row.target:
             notes.append(row.title.format(**r))
             continue
-        quality = "|"
-        if "f" in r:
-            quality = f"{100 * r['f']:.2f} / {100 * r['peer_f']:.2f} | "
-            quality += f"{r['n_equal']} of {r['count']} {r['compared']}"
         print(
             f"| {row.title}, {r['size']} | {r['peer']} "
-            f"| {r['rate']:,.1f} | {r['peer_rate']:,.1f} | {r['unit']} "
+            f"| {r['rate']:,.1f} / {r['peer_rate']:,.1f} {r['unit']} "
             f"| {r['ratio']:.2f}× | {row.target}×{'' if r['ratio'] >= row.target else ', missed'} "
-            f"| {r['mb']:,.0f} / {r['peer_mb']:,.0f} | {quality} |"
+            f"| {r['mb']:,.0f} / {r['peer_mb']:,.0f} | {r.get('quality', '')} |"
         )
-        if "share_in_products" in r:
-            notes.append(
-                f"{row.title}: {r['share_in_products']:.0%} of the time is in matrix products; "
-                f"at sgemm's peak of {r['sgemm_peak_gflops']:.0f} GFLOP/s "
-                f"they would take {r['share_at_sgemm_peak']:.0%} of it. "
-                f"Ours run at {r['gflops']:.0f} GFLOP/s; in the trial, PyTorch's ran at "
-                f"{r['peer_gflops']:.0f} ({r['installed_gflops']:.0f} as installed)."
-            )
-    if "fp32" in results and "int8" in results:
-        notes.append(f"int8 changes F0.5 by {100 * (results['int8']['f'] - results['fp32']['f']):+.2f}.")
     print("\nPairs are gectrain's figure, then the peer's.\n")
     print("".join(f"- {note}\n" for note in notes), end="")
 
@@ -159,11 +147,17 @@ def use_best_threads_and_kernels(args: argparse.Namespace) -> None:
         os.environ["OPENBLAS_CORETYPE"] = kernels
 
 
-def measure_rounds(name: str, row: Row, rig: Rig, args: argparse.Namespace) -> list[Figures]:
+def measure_rounds(name: str, row: Row, args: argparse.Namespace) -> list[Figures]:
     """Those that the work folder does not hold yet."""
     store = args.work / "rounds.json"
     kept: dict[str, list[Figures]] = json.loads(store.read_text()) if store.exists() else {}
-    inputs = {"model": [args.model, args.gold], "train": args.train}.get(row.needs, [])
+    model = vars(args)[row.needs] if row.needs in MODELS else args.gectrain
+    work = args.work / fingerprint(model)
+    work.mkdir(parents=True, exist_ok=True)
+    rig = Rig(
+        args.gectrain.resolve(), args.threads, work, args.train, model, args.gold, args.peers_as_installed
+    )
+    inputs = args.train if row.needs == "train" else [model, args.gold] if row.needs in MODELS else []
     settings = (*row.settings, args.threads, args.peers_as_installed)
     rounds = kept.setdefault(f"{name} {settings} {fingerprint(args.gectrain, *inputs)}", [])
     while len(rounds) < args.rounds:
@@ -186,22 +180,18 @@ def main() -> None:
         if name not in rows:
             sys.exit(f"there is no row '{name}'; choose among {','.join(rows)}")
         if not vars(args)[rows[name].needs]:
-            sys.exit(f"the row '{name}' needs a {rows[name].needs}; see --help")
-    files = [args.gectrain, *([args.model, args.gold] if args.model else [])]
+            sys.exit(f"the row '{name}' needs --{rows[name].needs}; see --help")
+    files = [args.gectrain, args.gold, *filter(None, map(vars(args).get, MODELS))]
     files += args.train if any(rows[name].needs == "train" for name in names) else []
     for file in files:
         if not file.is_file():
             sys.exit(f"{file} is not a file")
-    work = args.work / fingerprint(args.model)
-    work.mkdir(parents=True, exist_ok=True)
-    gectrain = args.gectrain.resolve()
-    rig = Rig(gectrain, args.threads, work, args.train, args.model, args.gold, args.peers_as_installed)
     use_best_threads_and_kernels(args)
 
     results = {}
     for name in names:
         try:
-            results[name] = medians(measure_rounds(name, rows[name], rig, args))
+            results[name] = medians(measure_rounds(name, rows[name], args))
         except KeyboardInterrupt:
             break
         except RunError as error:

@@ -18,12 +18,10 @@ Environment = dict[str, str]
 AS_INSTALLED = "as installed"
 TORCH_SIDE = Path(__file__).with_name("speed_torch.py")
 
-# A layer's width, sentences, their length, and whether it trains.
+# A layer's width, sentences, and their length.
 TRIAL_SHAPES = {
-    "small": (256, 128, 24, True),
-    "base": (512, 64, 24, True),
-    "bert": (768, 16, 64, True),
-    "decode": (512, 160, 1, False),
+    "base": (512, 64, 24),
+    "bert": (768, 16, 64),
 }
 
 # Older MKLs call the test by name; newer ones ask for its address.
@@ -87,13 +85,8 @@ def try_pytorch(work: Path, as_installed: bool) -> dict[str, list[TorchKernels]]
     return trials
 
 
-def ctranslate2_kernels(work: Path, precision: str) -> dict[str, Environment]:
+def ctranslate2_kernels(work: Path) -> dict[str, Environment]:
     """Its own choice, by the processor's maker and short of AVX-512, is not always its fastest."""
     mkl = {"CT2_USE_MKL": "1", "CT2_PACKED_GEMM": "1"}
     kernels = {"oneDNN": {"CT2_USE_MKL": "0"}, "MKL": mkl}
-    for name, env in preloads(work).items():
-        if name != "OpenBLAS":
-            kernels[name] = mkl | env
-        elif precision == "float32":  # it has neither int8 nor packed products
-            kernels[name] = mkl | env | {"CT2_PACKED_GEMM": "0"}
-    return kernels
+    return kernels | {name: mkl | env for name, env in preloads(work).items() if name != "OpenBLAS"}

@@ -17,10 +17,10 @@ Decode = Callable[[list[str]], str]
 
 def open_vocabulary(folder: Path) -> tuple[Encode, Decode]:
     """By the tokenisers' own libraries, since Transformers would count towards the peer's memory."""
-    if (folder / "source.spm").exists():
+    if models := [*folder.glob("source.spm"), *folder.glob("spiece.model")]:
         import sentencepiece
 
-        pieces = sentencepiece.SentencePieceProcessor(model_file=str(folder / "source.spm"))
+        pieces = sentencepiece.SentencePieceProcessor(model_file=str(models[0]))
         return lambda lines: [[*row, "</s>"] for row in pieces.encode(lines, out_type=str)], pieces.decode
     import tokenizers
 

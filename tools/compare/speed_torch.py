@@ -23,22 +23,20 @@ def use(route: str) -> None:
         torch.backends.mkldnn.matmul.fp32_precision = "ieee"
 
 
-def try_routes(routes: list[str], width: int, sentences: int, length: int, trains: bool) -> dict[str, dict]:
+def try_routes(routes: list[str], width: int, sentences: int, length: int) -> dict[str, dict]:
     """Times whole layers, since attention's small products count too. Leaves out a route that rounds."""
     layer = torch.nn.TransformerEncoderLayer(width, width // 64, 4 * width, dropout=0, batch_first=True)
-    layers = torch.nn.TransformerEncoder(layer, 1 if trains else 6, enable_nested_tensor=False)
+    layers = torch.nn.TransformerEncoder(layer, 1, enable_nested_tensor=False)
     x, weight = torch.randn(sentences, length, width), layer.linear1.weight.detach()
     rows, gradient = x.flatten(0, 1), torch.randn(sentences * length, 4 * width)
 
     def step(n_sentences: int) -> torch.Tensor:
-        with torch.set_grad_enabled(trains):
-            y = layers(x[:n_sentences])
-        if trains:
-            y.sum().backward()
+        y: torch.Tensor = layers(x[:n_sentences])
+        y.sum().backward()
         return y.detach()
 
     def products() -> list[torch.Tensor]:
-        return [rows @ weight.T, *([gradient @ weight, gradient.T @ rows] if trains else [])]
+        return [rows @ weight.T, gradient @ weight, gradient.T @ rows]
 
     figures: dict[str, dict] = {}
     exact: list[torch.Tensor] = []
@@ -51,7 +49,7 @@ def try_routes(routes: list[str], width: int, sentences: int, length: int, train
             continue
         start = time.perf_counter()
         # oneDNN compiles a kernel for each new shape, which training meets at every step.
-        for n_sentences in [sentences - 1, sentences - 2] if trains else [sentences] * 6:
+        for n_sentences in sentences - 1, sentences - 2:
             step(n_sentences)
         seconds = time.perf_counter() - start
         flops = 2 * len(rows) * weight.numel() * (len(results) - 1)

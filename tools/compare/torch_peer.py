@@ -4,8 +4,9 @@
 It runs the papers' models on random weights and tokens, in batches cut from real sentence
 lengths (as lengths.py writes them), and prints one
 JSON line per measurement. It uses what a careful PyTorch user would: SDPA attention, fused
-Adam, and bf16 autocast on a GPU. `--mode graph` adds torch.compile and CUDA graphs on one
-fixed, unpadded shape, which is PyTorch's best case.
+Adam, and bf16 autocast on a GPU or with `--precision bf16`.
+`--mode graph` adds torch.compile and CUDA graphs on one fixed, unpadded shape, which is
+PyTorch's best case.
 
     torch_peer.py train --arch big --fuse --lengths FILE [--mode eager|graph]
     torch_peer.py ged --lengths FILE
@@ -66,7 +67,7 @@ class Layer(nn.Module):
 
 
 class Corrector(nn.Module):
-    def __init__(self, arch: str, vocab: int, fuse: bool) -> None:
+    def __init__(self, arch: str, vocab: int, fuse: bool, in_bf16: bool) -> None:
         super().__init__()
         width, heads, ffn, depth = ARCHS[arch]
         self.embed = nn.Embedding(vocab, width)
@@ -77,7 +78,7 @@ class Corrector(nn.Module):
         config = transformers.BertConfig(vocab_size=BERT_VOCAB)
         self.bert = transformers.BertModel(config, add_pooling_layer=False) if fuse else None
         if self.bert:
-            self.bert.eval().requires_grad_(False).to(torch.bfloat16 if GPU else torch.float32)
+            self.bert.eval().requires_grad_(False).to(torch.bfloat16 if in_bf16 else torch.float32)
 
     def embedded(self, ids: Tensor) -> Tensor:
         scale = self.embed.embedding_dim**0.5
@@ -131,13 +132,13 @@ def seconds(step: Callable, batches: list, warm_up: list) -> float:
     return run(batches) - start
 
 
-def trainer(model: nn.Module, loss: Callable, clip: float) -> Callable:
+def trainer(model: nn.Module, loss: Callable, clip: float, in_bf16: bool) -> Callable:
     weights = [p for p in model.parameters() if p.requires_grad]
     adam = torch.optim.Adam(weights, 3e-5, (0.9, 0.98), fused=True, capturable=GPU)
 
     def step(batch: tuple) -> None:
         adam.zero_grad()
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=GPU, cache_enabled=False):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=in_bf16, cache_enabled=False):
             value = loss(*batch)
         value.backward()
         nn.utils.clip_grad_norm_(weights, clip)
@@ -159,15 +160,15 @@ def as_graph(step: Callable, batch: tuple) -> Callable:
 
 
 def train(args: argparse.Namespace) -> dict:
-    model = Corrector(args.arch, args.vocab, args.fuse).to(DEVICE)
+    model = Corrector(args.arch, args.vocab, args.fuse, args.in_bf16).to(DEVICE)
     shapes = token_batches(read_lengths(args.lengths), args.max_tokens)[: args.steps]
     if args.mode == "graph":
         shapes = [[(24, 24)] * (args.max_tokens // 24)] * args.steps
     batches = [tuple(padded(list(side), args.vocab) for side in zip(*shape, strict=True)) for shape in shapes]
     if args.mode == "graph":
-        step = as_graph(trainer(model, torch.compile(model), 0.1), batches[0])
+        step = as_graph(trainer(model, torch.compile(model), 0.1, args.in_bf16), batches[0])
     else:
-        step = trainer(model, model, 0.1)
+        step = trainer(model, model, 0.1, args.in_bf16)
     took = seconds(step, batches, batches if GPU else batches[:1])
     tokens = sum(target for shape in shapes for _, target in shape)
     return {"target_tokens_per_s": round(tokens / took), "ms_per_step": round(1e3 * took / len(shapes), 2)}
@@ -184,7 +185,7 @@ def ged(args: argparse.Namespace) -> dict:
     pool = [min(source + 1, 128) for source, _ in read_lengths(args.lengths)]
     shapes = [random.sample(pool, 32) for _ in range(args.steps)]
     batches = [(padded(shape, BERT_VOCAB),) for shape in shapes]
-    took = seconds(trainer(model, loss, 1.0), batches, batches if GPU else batches[:1])
+    took = seconds(trainer(model, loss, 1.0, args.in_bf16), batches, batches if GPU else batches[:1])
     return {
         "tokens_per_s": round(sum(map(sum, shapes)) / took),
         "ms_per_step": round(1e3 * took / len(shapes), 2),
@@ -221,12 +222,14 @@ def main() -> None:
     parser.add_argument("--arch", choices=ARCHS, default="big")
     parser.add_argument("--fuse", action="store_true")
     parser.add_argument("--mode", choices=("eager", "graph"), default="eager")
+    parser.add_argument("--precision", choices=("fp32", "bf16"), default="bf16" if GPU else "fp32")
     parser.add_argument("--vocab", type=int, default=8000)
     parser.add_argument("--max-tokens", type=int, default=4096)
     parser.add_argument("--steps", type=int, default=60 if GPU else 3)
     parser.add_argument("--batch", type=int, default=64)
     parser.add_argument("--sentences", type=int, default=1000 if GPU else 128)
     args = parser.parse_args()
+    args.in_bf16 = args.precision == "bf16"
     random.seed(1)
     torch.manual_seed(1)
     transformers.logging.set_verbosity_error()

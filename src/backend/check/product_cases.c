@@ -92,7 +92,8 @@ static GecMatrix pack(GecTrial *trial, GecMatrix dense, GecDtype dtype)
         trial->failed = !gec_fail(trial->err, "out of memory while checking %s", device->description);
     } else if (dtype == GEC_PREPACKED_INT8) {
         packed.dtype = dtype;
-        device->optional.pack_int8(device, &(GecPackInt8){.in = dense, .out = packed});
+        device->optional.pack_int8(device,
+                                   &(GecPackInt8){.in = dense, .out = packed, .n_rows = packed.n_rows});
     } else {
         device->ops.upload(device, packed.data, dense.data, f32_bytes);
         packed = device->optional.pack_f32(device, packed);

@@ -12,8 +12,12 @@ static const GecOption DECODE[] = {
     {KEY(GecDecodeSection, max_length_a), OPTION_REAL, "2",
      "An output has at most a * source pieces + b pieces", .max = 100},
     {KEY(GecDecodeSection, max_length_b), OPTION_INT, "10", "The b of that bound", .min = 1, .max = 1024},
-    {KEY(GecDecodeSection, int8), OPTION_BOOL, "false",
-     "On a CPU, the run and then correct decode in int8, which is faster; model.h5 is not rounded"},
+    {KEY(GecDecodeSection, margin), OPTION_REAL, "1",
+     "The run prunes the beam by this log-probability, or by more if dev shows a loss; 0 never prunes", .max = 10},
+    {KEY(GecDecodeSection, shortlist), OPTION_INT, "8192",
+     "With pruning, a CPU confirms a copied piece among so many frequent ones, unless dev shows a loss; 0 never does"},
+    {KEY(GecDecodeSection, int8), OPTION_SWITCH, "auto",
+     "Whether a CPU decodes in int8, which is faster; auto unless dev shows a loss. model.h5 is not rounded"},
 };
 
 // clang-format on

@@ -4,7 +4,7 @@
 #include "base/option.h"
 
 typedef struct {
-    bool enabled, int8;
-    int beam, batch, apd_max_gram, max_length_b;
-    double length_penalty, max_length_a;
+    bool enabled;
+    int int8, shortlist, beam, batch, apd_max_gram, max_length_b;
+    double length_penalty, max_length_a, margin;
 } GecDecodeSection;

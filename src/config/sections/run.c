@@ -8,7 +8,7 @@ static const GecOption RUN[] = {
     {KEY(GecRunSection, seed), OPTION_INT, "1", "Seed of all randomness"},
     {KEY(GecRunSection, device), OPTION_DEVICE, "auto", "Where to compute; auto takes a GPU if there is one"},
     {KEY(GecRunSection, threads), OPTION_INT, "0", "CPU threads; 0 uses every core", .max = 1024},
-    {KEY(GecRunSection, precision), OPTION_CHOICE, "fp32",
+    {KEY(GecRunSection, precision), OPTION_CHOICE, "auto",
      "Of the CPU's matrix products in training; bf16 needs AVX-512 BF16, and auto takes it if it is there. "
      "A GPU always uses bf16", .value = "fp32|bf16|auto"},
     {KEY(GecRunSection, share), OPTION_BOOL, "true",

@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
     int32_t byte_ids[256];
-    Merge *merges; // sorted by their pair
+    char symbol_bytes[N_SYMBOLS]; // 0 for a symbol that spells no byte
+    Merge *merges;                // sorted by their pair
     size_t n_merges;
 } Rules;
 
@@ -121,7 +122,9 @@ static bool read_bytes(GecVocab *vocab, const json_t *ids, GecError *err)
     for (int byte = 0, next_symbol = 256; byte < 256; byte++) {
         bool is_printable = (byte > 32 && byte < 127) || (byte > 160 && byte != 173);
         char symbol[4];
-        size_t length = gec_utf8_put(is_printable ? byte : next_symbol++, symbol);
+        int code_point = is_printable ? byte : next_symbol++;
+        rules->symbol_bytes[code_point] = (char)byte;
+        size_t length = gec_utf8_put(code_point, symbol);
         int32_t id = rules->byte_ids[byte] = gec_piece_map_find(ids, symbol, length);
         if (id < GEC_N_SPECIAL_IDS)
             return gec_fail(err, "it has no piece for the byte 0x%02X, so it is not a byte-level BPE", byte);
@@ -147,16 +150,14 @@ static bool read_merge(const json_t *ids, const char *pair, Merge *merge, GecAre
 }
 
 // Only a piece that merging makes has a text, so that the likes of <mask> never reach an output.
-static bool spell(GecVocab *vocab, const json_t *ids, int32_t id, GecError *err)
+static bool spell(GecVocab *vocab, const char *piece, int32_t id, GecError *err)
 {
-    const char *piece = json_string_value(json_array_get(json_object_get(vocab->definition, "pieces"), id));
+    const Rules *rules = vocab->rules;
     char *text = GEC_NEW(vocab->arena, char, strlen(piece) + 1, err), *end = text;
-    for (const char *cursor = piece; text && *cursor;) {
-        const char *symbol = cursor;
-        int32_t byte_id =
-            gec_utf8_next(&cursor) < N_SYMBOLS ? gec_piece_map_find(ids, symbol, cursor - symbol) : -1;
-        if (byte_id >= 0 && vocab->texts[byte_id])
-            end = stpcpy(end, vocab->texts[byte_id]);
+    while (text && *piece) {
+        int32_t symbol = gec_utf8_next(&piece);
+        if (symbol < N_SYMBOLS && rules->symbol_bytes[symbol])
+            *end++ = rules->symbol_bytes[symbol];
     }
     vocab->texts[id] = text;
     return text;
@@ -187,7 +188,7 @@ static bool read_rules(GecVocab *vocab, json_t *ids, GecError *err)
         Merge *merge = &rules->merges[rank];
         merge->rank = (int32_t)rank;
         if (!read_merge(ids, json_string_value(json_array_get(merges, rank)), merge, vocab->arena, err) ||
-            !spell(vocab, ids, merge->merged, err))
+            !spell(vocab, json_string_value(json_array_get(pieces, merge->merged)), merge->merged, err))
             return gec_fail_within(err, "merge %zu", rank + 1);
     }
     qsort(rules->merges, rules->n_merges, sizeof *rules->merges, compare_pairs);

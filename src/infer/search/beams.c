@@ -79,12 +79,36 @@ static bool is_hopeless(const GecBeam *beam, const GecSearch *search, double sco
                beam->finished[search->n_best - 1].score;
 }
 
+static void drop_distant(Ranking *ranking, double margin)
+{
+    while (ranking->count && ranking->items[ranking->count - 1].score < ranking->items[0].score - margin)
+        ranking->count--;
+}
+
+// Once a hypothesis and the best are both back to copying, they have much the same future. So the margin
+// narrows with each piece that they copy.
+static void drop_settled(GecBeam *beam, GecPrefixTree *tree, double margin)
+{
+    const GecPrefix *nodes = tree->nodes.items;
+    int n_kept = GEC_MIN(beam->n_live, 1);
+    for (const GecLive *best = beam->live, *live = best + 1; live < best + beam->n_live; live++) {
+        int n_copied = GEC_MIN(nodes[live->node].n_copied, nodes[best->node].n_copied);
+        if (live->score < best->score - margin / GEC_MAX(n_copied, 1))
+            gec_prefix_release(tree, live->node);
+        else
+            beam->live[n_kept++] = *live;
+    }
+    beam->n_live = n_kept;
+}
+
 bool gec_beam_advance(GecBeam *beam, GecFrontier *frontier, const GecSearch *search, GecError *err)
 {
     GecPrefixTree *tree = &frontier->tree;
     int width = search->decode.beam, depth = tree->nodes.items[beam->live[0].node].depth;
     Ranking ranking;
     rank_candidates(beam, frontier, search, depth, &ranking);
+    if (search->decode.margin > 0)
+        drop_distant(&ranking, search->decode.margin);
     GecLive parents[GEC_MAX_BEAM];
     int n_parents = beam->n_live;
     memcpy(parents, beam->live, n_parents * sizeof *parents);
@@ -116,6 +140,8 @@ bool gec_beam_advance(GecBeam *beam, GecFrontier *frontier, const GecSearch *sea
     }
     for (int h = 0; h < n_parents; h++)
         gec_prefix_release(tree, parents[h].node);
+    if (search->decode.margin > 0)
+        drop_settled(beam, tree, search->decode.margin);
     return true;
 }
 

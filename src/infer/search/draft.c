@@ -16,6 +16,7 @@ int32_t gec_draft_follow(GecPrefixTree *tree, int32_t parent, int32_t piece, Gec
         bool is_after = after < last && source.items[after] == piece;
         if (is_after || (before >= 0 && source.items[before] == piece)) {
             to->position = (is_after ? after : before) + 1;
+            to->n_copied = distance ? 1 : from->n_copied + 1;
             return child;
         }
     }

@@ -39,12 +39,22 @@ bool gec_prediction_prepare(GecPrediction *prediction, const GecPrefixTree *tree
            (prediction->top_log_probs = GEC_NEW(arena, float, n_top, err));
 }
 
-GecFrontier gec_frontier(const GecSearch *search, GecArena *arena)
+// A list pays only if it is a small part of the vocabulary.
+static int count_listed(const GecSearch *search, const GecPredictor *predictor)
+{
+    int count = search->decode.shortlist / GEC_PACKED_ROW_UNIT * GEC_PACKED_ROW_UNIT;
+    return search->decode.margin > 0 && predictor->gains_by_shortlist && count <= predictor->vocab_size / 3
+               ? count
+               : 0;
+}
+
+GecFrontier gec_frontier(const GecSearch *search, const GecPredictor *predictor, GecArena *arena)
 {
     bool is_plain = !search->own_lambdas && search->n_lambdas == 1 && search->lambdas[0] == 1;
     return (GecFrontier){.tree.arena = arena,
                          .n_others = search->noise > 0 ? NOISY_OTHERS : search->decode.beam,
-                         .max_gram = is_plain ? 0 : search->decode.apd_max_gram};
+                         .max_gram = is_plain ? 0 : search->decode.apd_max_gram,
+                         .n_listed = count_listed(search, predictor)};
 }
 
 bool gec_frontier_enqueue(GecFrontier *frontier, GecPassRow row, GecError *err)
@@ -63,16 +73,22 @@ GecChoice *gec_frontier_choices(const GecFrontier *frontier, int32_t node)
     return frontier->choices.items + (size_t)node * (frontier->n_others + N_ASKED);
 }
 
-static void align(GecFrontier *frontier, const GecPassRow *row, int32_t *asked_ids)
+static void align(GecFrontier *frontier, const GecPassRow *row)
 {
     GecPrefix *nodes = frontier->tree.nodes.items;
     int32_t pieces[GEC_MAX_PIECES];
     GecIds suffix = {pieces, GEC_MIN(nodes[row->node].depth + 1, frontier->max_gram)};
     for (int32_t at = suffix.count - 1, node = row->node; at >= 0; at--, node = nodes[node].parent)
         pieces[at] = nodes[node].piece;
-    int32_t aligned = nodes[row->node].aligned = gec_align(row->source, suffix, frontier->max_gram);
-    asked_ids[ASK_END] = GEC_ID_END;
-    asked_ids[ASK_ALIGNED] = aligned == GEC_UNALIGNED ? GEC_ID_END : aligned;
+    nodes[row->node].aligned = gec_align(row->source, suffix, frontier->max_gram);
+}
+
+static void ask(const GecFrontier *frontier, int32_t node, const GecPrediction *prediction, size_t i)
+{
+    int32_t aligned = frontier->tree.nodes.items[node].aligned;
+    bool is_known = aligned != GEC_UNALIGNED && (!prediction->n_listed || aligned < prediction->n_listed);
+    prediction->asked_ids[i * N_ASKED + ASK_END] = GEC_ID_END;
+    prediction->asked_ids[i * N_ASKED + ASK_ALIGNED] = is_known ? aligned : GEC_ID_END;
 }
 
 static void take_answer(GecFrontier *frontier, int32_t node, const GecPrediction *prediction, size_t i)
@@ -81,7 +97,7 @@ static void take_answer(GecFrontier *frontier, int32_t node, const GecPrediction
     GecChoice *choices = gec_frontier_choices(frontier, node);
     int count = 0;
     choices[count++] = (GecChoice){GEC_ID_END, prediction->asked_log_probs[i * N_ASKED + ASK_END]};
-    if (prefix->aligned >= GEC_N_SPECIAL_IDS)
+    if (prediction->asked_ids[i * N_ASKED + ASK_ALIGNED] >= GEC_N_SPECIAL_IDS)
         choices[count++] =
             (GecChoice){prefix->aligned, prediction->asked_log_probs[i * N_ASKED + ASK_ALIGNED]};
     prefix->n_unsorted = count;
@@ -94,6 +110,51 @@ static void take_answer(GecFrontier *frontier, int32_t node, const GecPrediction
     prefix->n_choices = count;
 }
 
+// Rarer pieces seldom compete with a frequent one that the source has next, and that the others leave alone.
+static bool confirms_copy(const GecFrontier *frontier, const GecPassRow *row, const GecPrediction *prediction,
+                          size_t i)
+{
+    const float sure_log_prob = -0.1f;
+    int32_t copied = row->source.items[frontier->tree.nodes.items[row->node].position];
+    return prediction->top_ids[i * prediction->n_top] == copied &&
+           prediction->top_log_probs[i * prediction->n_top] > sure_log_prob;
+}
+
+// With a shortlist, the rows that confirm no copy are answered again, from the whole vocabulary.
+static bool run_pass(GecFrontier *frontier, GecPredictor *predictor, const GecPassRow *rows, int n_rows,
+                     GecArena *scratch, GecError *err)
+{
+    int n_pieces = frontier->n_listed ? frontier->n_listed : predictor->vocab_size, n_unsure = 0;
+    GecPrediction prediction = {.n_top = GEC_MIN(frontier->n_others + 1 + GEC_N_SPECIAL_IDS, n_pieces),
+                                .n_asked = N_ASKED,
+                                .n_listed = frontier->n_listed};
+    int32_t *unsure = GEC_NEW(scratch, int32_t, n_rows, err);
+    if (!unsure || !gec_prediction_prepare(&prediction, &frontier->tree, rows, n_rows, scratch, err))
+        return false;
+    for (int i = 0; i < n_rows; i++) {
+        align(frontier, &rows[i]);
+        ask(frontier, rows[i].node, &prediction, i);
+    }
+    if (!predictor->predict(predictor, &prediction, err))
+        return false;
+    for (int i = 0; i < n_rows; i++)
+        if (!prediction.n_listed || confirms_copy(frontier, &rows[i], &prediction, i))
+            take_answer(frontier, rows[i].node, &prediction, i);
+        else
+            unsure[n_unsure++] = i;
+
+    prediction.n_listed = 0;
+    prediction.again = unsure;
+    prediction.step.n_rows = n_unsure;
+    for (int i = 0; i < n_unsure; i++)
+        ask(frontier, rows[unsure[i]].node, &prediction, i);
+    if (n_unsure && !predictor->predict(predictor, &prediction, err))
+        return false;
+    for (int i = 0; i < n_unsure; i++)
+        take_answer(frontier, rows[unsure[i]].node, &prediction, i);
+    return true;
+}
+
 bool gec_frontier_predict(GecFrontier *frontier, GecPredictor *predictor, GecArena *scratch, GecError *err)
 {
     size_t n_choices = frontier->tree.nodes.count * (frontier->n_others + N_ASKED);
@@ -101,21 +162,11 @@ bool gec_frontier_predict(GecFrontier *frontier, GecPredictor *predictor, GecAre
                            n_choices, sizeof(GecChoice), err))
         return false;
     size_t per_pass = gec_rows_per_pass(predictor, frontier->rows.count);
-    GecPrediction prediction = {
-        .n_top = GEC_MIN(frontier->n_others + 1 + GEC_N_SPECIAL_IDS, predictor->vocab_size),
-        .n_asked = N_ASKED};
     for (size_t first = 0; first < frontier->rows.count; first += per_pass) {
-        const GecPassRow *rows = frontier->rows.items + first;
-        size_t n_rows = GEC_MIN(per_pass, frontier->rows.count - first);
         gec_arena_reset(scratch);
-        if (!gec_prediction_prepare(&prediction, &frontier->tree, rows, (int)n_rows, scratch, err))
+        if (!run_pass(frontier, predictor, frontier->rows.items + first,
+                      (int)GEC_MIN(per_pass, frontier->rows.count - first), scratch, err))
             return false;
-        for (size_t i = 0; i < n_rows; i++)
-            align(frontier, &rows[i], prediction.asked_ids + i * N_ASKED);
-        if (!predictor->predict(predictor, &prediction, err))
-            return false;
-        for (size_t i = 0; i < n_rows; i++)
-            take_answer(frontier, rows[i].node, &prediction, i);
     }
     frontier->rows.count = 0;
     return true;

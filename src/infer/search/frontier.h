@@ -34,9 +34,10 @@ typedef struct {
     GEC_LIST(GecChoice) choices; // [nodes, n_others + 2]
     int n_others;
     int max_gram; // 0 if nothing need be aligned
+    int n_listed; // of the shortlist; 0 without one
 } GecFrontier;
 
-GecFrontier gec_frontier(const GecSearch *search, GecArena *arena);
+GecFrontier gec_frontier(const GecSearch *search, const GecPredictor *predictor, GecArena *arena);
 
 // Does nothing if the row's node was asked for before.
 bool gec_frontier_enqueue(GecFrontier *frontier, GecPassRow row, GecError *err);

@@ -65,7 +65,9 @@ static bool predict(GecPredictor *predictor, const GecPrediction *prediction, Ge
     int n_rows = prediction->step.n_rows, n_members = ensemble->n_decoders;
     size_t top_bytes = sizeof(float) * n_rows * prediction->n_top; // of ids too
     size_t asked_bytes = sizeof(float) * n_rows * prediction->n_asked;
-    GecMatrix logits = gec_matrix_for(device, n_members * n_rows, predictor->vocab_size, GEC_F32);
+    GecMatrix logits =
+        gec_matrix_for(device, n_members * n_rows,
+                       prediction->n_listed ? prediction->n_listed : predictor->vocab_size, GEC_F32);
     if (!reserve(device, &ensemble->logits, gec_matrix_bytes(logits), err) ||
         !reserve(device, &ensemble->answers, 2 * (top_bytes + asked_bytes), err))
         return false;
@@ -86,8 +88,11 @@ static bool predict(GecPredictor *predictor, const GecPrediction *prediction, Ge
     device->ops.upload(device, asked_ids, prediction->asked_ids, asked_bytes);
     for (int m = 0, n_run = 0; m < predictor->n_members; m++) {
         GecDecoder *decoder = ensemble->members[m].decoder;
-        if (decoder && !gec_decoder_step(decoder, &prediction->step,
-                                         gec_matrix_rows(top.logits, n_run++ * n_rows, n_rows), err))
+        if (!decoder)
+            continue;
+        GecMatrix own = gec_matrix_rows(top.logits, n_run++ * n_rows, n_rows);
+        if (!(prediction->again ? gec_decoder_repeat(decoder, prediction->again, own, err)
+                                : gec_decoder_step(decoder, &prediction->step, own, err)))
             return false;
     }
     device->ops.top_pieces(device, &top);
@@ -166,6 +171,7 @@ static GecPredictor *new_ensemble(const GecSeq2Seq *const *members, int n_member
         .n_members = n_members,
         .vocab_size = gec_seq2seq_vocab_size(members[0]),
         .max_rows = ensemble->device->is_gpu ? GPU_MAX_ROWS : CPU_MAX_ROWS,
+        .gains_by_shortlist = !ensemble->device->is_gpu,
         .set_batch = set_batch,
         .predict = predict,
         .free = free_ensemble,

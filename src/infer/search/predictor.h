@@ -11,6 +11,8 @@ typedef struct {
     float *asked_log_probs; // [rows, n_asked], filled
     int32_t *top_ids;       // [rows, n_top], filled: best first, the lower id first among equals
     float *top_log_probs;   // [rows, n_top], filled
+    int n_listed;           // if above 0, the vocabulary is taken to end after so many pieces
+    const int32_t *again;   // [step.n_rows], rows of the last step to answer for, without a new step; or NULL
 } GecPrediction;
 
 // An implementation's own state follows this in a larger struct.
@@ -23,6 +25,7 @@ struct GecPredictor {
     int max_rows;         // of one prediction
     int max_slots;        // what memory allows; only one sentence at one λ may need more
     bool is_memory_bound; // reading the weights takes most of a pass, so a few more rows cost little
+    bool gains_by_shortlist;
     bool (*set_batch)(GecPredictor *, const GecDecoderBatch *, GecError *);
     bool (*predict)(GecPredictor *, const GecPrediction *, GecError *);
     void (*free)(GecPredictor *);

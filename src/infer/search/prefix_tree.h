@@ -19,6 +19,7 @@ typedef struct {
     bool is_queued;     // it has had, or now has, a row in a pass of the model
     bool is_off_source; // `piece` is not in the source, or not near, so `position` is a guess
     int position;       // in the source, of the piece that a copy would take next
+    int n_copied;       // of its last pieces, in a row
     int32_t aligned;
     int n_choices;
     int n_unsorted; // choices before the sorted ones: the end, and the aligned piece

@@ -8,6 +8,7 @@
 enum { MAX_BATCH_PIECES = 4096 }; // bounds the encoders' memory
 enum { PIECES_PER_ROW = 5 };      // a usual sentence has 25, and a usual beam 5
 enum { SWEEP_BREADTH = 2 };       // all of a sentence's λ values need about this many times the rows of one
+enum { PRUNED_WIDTH = 2 };        // the usual rows of a pruned beam, with its draft
 enum { DRAFT_ROWS = 18 };         // drafts fill a pass up to this
 
 // A sentence in the batch.
@@ -29,7 +30,7 @@ typedef struct {
     Active *batch; // [max_batch]; the first `batch_size` are the predictor's batch
     int batch_size, max_batch;
     int n_active, n_pieces, max_pieces; // of the sentences that are still searched
-
+    int n_live_rows;                    // about as many as their hypotheses need, without drafts
 } Scheduler;
 
 static bool admit(Scheduler *scheduler, Active *active, const GecSearchSentence *sentence, GecError *err)
@@ -108,17 +109,21 @@ static bool refill(Scheduler *scheduler, GecError *err)
     return scheduler->predictor->set_batch(scheduler->predictor, &next, err);
 }
 
-// Pieces to draft for each live hypothesis. A greedy search nearly always accepts the next one. A wider beam
-// saves a pass only if all its hypotheses accept, so it drafts only if extra rows are cheap.
+static int count_live_rows(const Active *active)
+{
+    return active->n_beams ? active->beams->n_live * GEC_MIN(active->n_beams, SWEEP_BREADTH) : 0;
+}
+
+// Pieces to draft for each live hypothesis. One that is alone nearly always accepts the next. Several save a
+// pass only if all accept, so they draft only if extra rows are cheap.
 static int draft_length(const Scheduler *scheduler, const Active *active)
 {
     const GecSearch *search = scheduler->search;
-    int width = search->decode.beam;
-    if (search->skips_drafts || search->noise > 0 || (width > 1 && !scheduler->predictor->is_memory_bound) ||
+    bool is_alone = active->beams->n_live == 1 && (search->decode.beam == 1 || search->decode.margin > 0);
+    if (search->skips_drafts || search->noise > 0 || (!is_alone && !scheduler->predictor->is_memory_bound) ||
         gec_prefix_count(&scheduler->frontier.tree) > scheduler->predictor->max_slots / 2)
         return 0;
-    int n_rows = scheduler->n_active * width * GEC_MIN(active->n_beams, SWEEP_BREADTH);
-    int length = GEC_MAX(DRAFT_ROWS / n_rows - 1, width == 1);
+    int length = GEC_MAX(DRAFT_ROWS / scheduler->n_live_rows - 1, is_alone);
     return GEC_MIN(length, active->sentence->max_length - active->depth);
 }
 
@@ -227,6 +232,9 @@ static void evict(Scheduler *scheduler)
 static bool step(Scheduler *scheduler, GecError *err)
 {
     bool ok = refill(scheduler, err);
+    scheduler->n_live_rows = 0;
+    for (int s = 0; s < scheduler->batch_size; s++)
+        scheduler->n_live_rows += count_live_rows(&scheduler->batch[s]);
     for (int s = 0; ok && s < scheduler->batch_size; s++)
         ok = !scheduler->batch[s].n_beams || queue_rows(scheduler, s, err);
     ok = ok && gec_frontier_predict(&scheduler->frontier, scheduler->predictor, scheduler->scratch, err);
@@ -252,14 +260,15 @@ static bool open_scheduler(Scheduler *scheduler, const GecSearchSentence *senten
     const GecSearch *search = scheduler->search;
     const GecPredictor *predictor = scheduler->predictor;
     // Unless a batch is asked for, more sentences than fill one pass would only take memory.
-    int n_rows = search->decode.beam * GEC_MIN(search->n_lambdas, SWEEP_BREADTH);
+    int width = search->decode.margin > 0 ? GEC_MIN(search->decode.beam, PRUNED_WIDTH) : search->decode.beam;
+    int n_rows = width * GEC_MIN(search->n_lambdas, SWEEP_BREADTH);
     int max_batch = search->batch ? search->batch : GEC_MAX(predictor->max_rows / n_rows, 1);
     scheduler->max_batch = (int)GEC_MIN((size_t)GEC_MIN(max_batch, MAX_BATCH_PIECES), n_sentences);
     // Hypotheses share most of their past, so a tree seldom has more branches than this.
     int n_branches = search->decode.beam + search->n_lambdas - 1;
     int max_pieces = search->batch ? MAX_BATCH_PIECES : PIECES_PER_ROW * predictor->max_rows;
     scheduler->max_pieces = GEC_MIN(predictor->max_slots / n_branches, GEC_MIN(max_pieces, MAX_BATCH_PIECES));
-    scheduler->frontier = gec_frontier(search, scheduler->memory);
+    scheduler->frontier = gec_frontier(search, predictor, scheduler->memory);
     if (!(scheduler->batch = GEC_NEW(scheduler->memory, Active, scheduler->max_batch, err)) ||
         !(scheduler->waiting = GEC_NEW(scheduler->memory, const GecSearchSentence *, n_sentences, err)))
         return false;

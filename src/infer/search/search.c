@@ -56,6 +56,8 @@ GecHypotheses *gec_search(GecPredictor *predictor, const GecSearch *search, cons
     }
     GecSearch first = *search;
     first.n_best = predictor->reranker ? search->decode.beam : GEC_MAX(search->n_best, 1);
+    if (first.n_best > 1 || search->noise > 0) // which are after the hypotheses that pruning drops
+        first.decode.margin = 0;
     ok = ok && gec_schedule_search(predictor, &first, sentences, n_sources, arena, err) &&
          (!predictor->reranker || gec_rerank(predictor->reranker, search, sources, n_sources, results, err));
     gec_arena_free(scratch);

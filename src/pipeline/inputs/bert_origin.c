@@ -163,7 +163,7 @@ static bool load_stored(const GecStore *store, bool has_other_labels, GecBert *b
     bool has_head = gec_bert_stored_head(store) == gec_bert_head(bert) &&
                     !(has_other_labels && gec_bert_head(bert) == GEC_BERT_GED_HEAD);
     return gec_weights_get(store, gec_bert_weights(bert), has_head ? NULL : gec_bert_first_of_head(bert),
-                           err);
+                           false, err);
 }
 
 static bool load_tuned(const GecRun *run, const char *tuning, GecBert *bert, GecError *err)

@@ -147,7 +147,7 @@ static GecCost estimate_calibration(const GecStageContext *context)
 
 const GecStage gec_stage_calibration = {
     .name = "calibration",
-    .reads = GEC_NAMES(GEC_ROUNDS, "ensemble"),
+    .reads = GEC_NAMES(GEC_ROUNDS, "ensemble", "shortcuts"),
     .keys = GEC_NAMES(GEC_DECODE_KEYS, "calibration."),
     .is_enabled = has_calibration,
     .estimate = estimate_calibration,

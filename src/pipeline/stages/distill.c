@@ -86,8 +86,9 @@ static bool correct_text(GecStageContext *context, GecCorrector *teacher, Result
     if (!path || !read_sentences(context->run, teacher->style, arena, &pairs.sources, err))
         return false;
     size_t count = pairs.sources.count;
-    const GecLineEdits *edits = gec_stage_find_edits(
-        &(GecStageDecoding){context, teacher}, (GecLambdas){&point.lambda, 1}, pairs.sources, arena, err);
+    const GecLineEdits *edits =
+        gec_stage_find_edits(&(GecStageDecoding){context, .corrector = teacher},
+                             (GecLambdas){&point.lambda, 1}, pairs.sources, arena, err);
     pairs.targets = (GecWords){edits ? GEC_NEW(arena, const char *, count, err) : NULL, count};
     *result = (Result){(int64_t)count, 0};
     for (size_t i = 0; pairs.targets.items && i < count; i++) {

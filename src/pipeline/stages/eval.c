@@ -237,7 +237,7 @@ static GecCost estimate_eval(const GecStageContext *context)
 
 const GecStage gec_stage_eval = {
     .name = "eval",
-    .reads = GEC_NAMES(GEC_ROUNDS, "ensemble", "calibration", "sweep"),
+    .reads = GEC_NAMES(GEC_ROUNDS, "ensemble", "shortcuts", "calibration", "sweep"),
     .keys = GEC_NAMES(GEC_DECODE_KEYS, "eval."),
     .is_enabled = has_eval,
     .estimate = estimate_eval,

@@ -131,7 +131,7 @@ static bool sweep_models(GecStageContext *context, const GecEnsemble *models, Ge
                          GecError *err)
 {
     const GecRun *run = context->run;
-    GecStageDecoding decoding = {context, models->corrector};
+    GecStageDecoding decoding = {context, .corrector = models->corrector};
     GecSweepOptions options = {run->config->sweep.grid, gec_run_dev_scoring(run), gec_stage_find_edits,
                                &decoding};
     const GecSweep *sweep = gec_sweep(&run->data->dev_gold, &options, context->arena, err);
@@ -167,7 +167,7 @@ static GecCost estimate_sweep(const GecStageContext *context)
 
 const GecStage gec_stage_sweep = {
     .name = "sweep",
-    .reads = GEC_NAMES(GEC_ROUNDS, "ensemble", "calibration"),
+    .reads = GEC_NAMES(GEC_ROUNDS, "ensemble", "shortcuts", "calibration"),
     .keys = GEC_NAMES(GEC_DECODE_KEYS, "sweep."),
     .is_enabled = has_sweep,
     .estimate = estimate_sweep,

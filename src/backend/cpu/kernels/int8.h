@@ -12,6 +12,8 @@
 
 enum { BLOCK_WORDS = GEC_INT8_BLOCK / GEC_WORD_BYTES, STEP_BYTES = TILE_COLS * GEC_WORD_BYTES };
 
+_Static_assert(GEC_PACKED_ROW_UNIT % TILE_COLS == 0, "a unit of rows is whole panels");
+
 typedef struct {
     float scale;
     int32_t start; // of its sums: cancels the weights' offset
@@ -72,11 +74,11 @@ static void pack_int8_part(const void *job, GecWorkPart part)
     const GecPackInt8 *op = job;
     int n_cols = op->out.n_cols;
     GecMatrix words = word_rows(part.scratch, TILE_COLS, n_cols);
-    float *scales = gec_cpu_int8_scales(op->out, TILE_COLS);
+    float *scales = gec_cpu_int8_scales(op->out, TILE_COLS) + op->first_row;
     for (int first = part.first * TILE_COLS; first < part.end * TILE_COLS; first += TILE_COLS) {
         memset(words.data, 0, sizeof(float) * TILE_COLS * words.row_stride);
         memset(scales + first, 0, sizeof(float) * TILE_COLS);
-        for (int i = first; i < GEC_MIN(first + TILE_COLS, op->out.n_rows); i++) {
+        for (int i = first; i < GEC_MIN(first + TILE_COLS, op->n_rows); i++) {
             int8_t *values = (int8_t *)row_of(words, i - first);
             if (op->in.data) {
                 const float *row = row_of(op->in, i);
@@ -89,13 +91,13 @@ static void pack_int8_part(const void *job, GecWorkPart part)
         for (int j = 0; INT8_OFFSET && j < TILE_COLS * words.row_stride; j += LANES)
             store(part.scratch + j, (Vec)((Bits)load(part.scratch + j, LANES) ^ 0x01010101u * INT8_OFFSET),
                   LANES);
-        transpose_panel(words, (float *)op->out.data + (size_t)first * words.n_cols);
+        transpose_panel(words, (float *)op->out.data + (size_t)(op->first_row + first) * words.n_cols);
     }
 }
 
 static void pack_int8(GecDevice *device, const GecPackInt8 *op)
 {
-    gec_cpu_run(device, pack_int8_part, op, divide_up(op->out.n_rows, TILE_COLS),
+    gec_cpu_run(device, pack_int8_part, op, divide_up(op->n_rows, TILE_COLS),
                 (size_t)TILE_COLS * op->out.n_cols);
 }
 

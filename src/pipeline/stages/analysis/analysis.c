@@ -110,7 +110,7 @@ static GecBert *open_tuned_bert(const GecRun *run, GecError *err)
     const char *path = gec_run_path(run, "ged", ".h5", err);
     GecStore *store = path ? gec_store_open(path, gec_bert_format, err) : NULL;
     GecBert *bert =
-        store ? gec_bert_store_load(store, &run->origins->bert.shape, run->env->device, err) : NULL;
+        store ? gec_bert_store_load(store, &run->origins->bert.shape, false, run->env->device, err) : NULL;
     gec_store_close(store);
     return bert;
 }

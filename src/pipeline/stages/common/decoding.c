@@ -38,7 +38,7 @@ static int longer_first(const void *left, const void *right)
                                   : (a->index > b->index) - (a->index < b->index);
 }
 
-static bool plan(Job *job, GecArena *arena, GecError *err)
+static bool plan(Job *job, const char *manner, GecArena *arena, GecError *err)
 {
     GecHasher *hasher;
     if (!(job->path = gec_run_path(job->run, job->stage, ".checkpoint.h5", err)) ||
@@ -49,6 +49,8 @@ static bool plan(Job *job, GecArena *arena, GecError *err)
         gec_hasher_add_text(hasher, job->texts[i]);
     }
     gec_hasher_add(hasher, job->lambdas.items, job->lambdas.count * sizeof *job->lambdas.items);
+    if (manner)
+        gec_hasher_add_text(hasher, manner);
     job->digest = gec_hasher_finish(hasher);
     qsort(job->lines, job->n_lines, sizeof *job->lines, longer_first);
     return true;
@@ -224,7 +226,7 @@ GecLineEdits *gec_stage_find_edits(void *context, GecLambdas lambdas, GecWords l
                .texts = lines.items,
                .n_lines = lines.count,
                .started_at = gec_clock_seconds()};
-    bool ok = plan(&job, arena, err) && resume(&job, err) && correct_rest(&job, err);
+    bool ok = plan(&job, stage->manner, arena, err) && resume(&job, err) && correct_rest(&job, err);
     GecLineEdits *all = ok ? unpack(&job, lambdas.count, arena, err) : NULL;
     stage->context->resumed_seconds += job.earlier_seconds;
     json_decref(job.done);

@@ -7,6 +7,7 @@
 typedef struct {
     GecStageContext *context; // its stage names the checkpoint, which keeps each of its lists of sentences
     GecCorrector *corrector;
+    const char *manner; // names how it decodes, if the stage does so in several ways; or NULL
 } GecStageDecoding;
 
 GecLineEditFinder gec_stage_find_edits; // its context is a GecStageDecoding

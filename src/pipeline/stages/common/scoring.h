@@ -5,7 +5,7 @@
 
 #define GEC_DECODE_KEYS                                                                                      \
     "decode.beam", "decode.apd_max_gram", "decode.length_penalty", "decode.max_length_a",                    \
-        "decode.max_length_b", "decode.int8"
+        "decode.max_length_b", "decode.margin", "decode.shortlist", "decode.int8"
 
 // Fills the gold, its digest and the number of sentences, for the run's dev set.
 bool gec_run_dev_method(const GecRun *run, size_t n_sentences, GecMethod *method, GecError *err);

@@ -135,7 +135,7 @@ GecModel *gec_run_empty_model(const GecStageContext *context, GecModelKind kind,
     if (!model)
         return NULL;
     model->kind = kind;
-    model->decode = gec_run_decode_settings(run);
+    model->decode = gec_run_decode_settings(run, (GecDecodeSettings){0});
     if (gec_run_text_style(run, run->data->train, &model->text_style, err) &&
         (model->training = describe_training(run, err)) &&
         (model->training =

@@ -13,6 +13,10 @@ typedef struct {
     GecScorer *scorer;
 } GecDevSample;
 
+// At most `n_wanted` of dev's sentences, evenly spaced: their gold and their text.
+bool gec_sample_dev(const GecRun *run, size_t n_wanted, GecArena *arena, GecM2 *gold, const char ***sources,
+                    GecError *err);
+
 // The sample is small beside the `n_pairs` that an epoch trains on.
 size_t gec_dev_sample_size(const GecRun *run, const GecTrainSection *section, size_t n_pairs);
 
