@@ -20,7 +20,7 @@ typedef struct {
 typedef struct GectrainModel GectrainModel;
 
 typedef struct {
-    const char *device;   // "auto" (the default), "cpu", "cuda" or "cuda:N"
+    const char *device;   // "auto" (the default), "cpu", "cuda", or any other value of --device
     const char *language; // how edits are cut and typed: "english" or "neutral"; the default suits the model
     int threads;          // on the CPU; the default is every core
     // By default, a model runs in the arithmetic that it was tuned and scored in. Each of these takes the

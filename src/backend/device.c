@@ -8,6 +8,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/reference/reference.h"
+#include "base/choice.h"
 #include "base/installed.h"
 
 // The module is never unloaded: the CUDA runtime leaves threads and exit handlers behind.
@@ -38,7 +39,7 @@ static GecDevice *open_best(int n_threads, GecError *err)
     GecError why_no_gpu = {0};
     // Without a driver, loading the module's cuBLAS would cost 200 MB for nothing.
     GecDevice *device = dlopen("libcuda.so.1", RTLD_LAZY) ? open_cuda(0, &why_no_gpu) : NULL;
-    if (!device && (device = gec_cpu_open(gec_cpu_best_level(), n_threads, err)))
+    if (!device && (device = gec_cpu_open(gec_cpu_best_level(), GEC_OWN_PRODUCTS, n_threads, err)))
         snprintf(device->why_no_gpu, sizeof device->why_no_gpu, "%.*s", (int)sizeof device->why_no_gpu - 1,
                  why_no_gpu.message);
     return device;
@@ -53,13 +54,16 @@ GecDevice *gec_device_open(const char *name, int n_threads, GecError *err)
 {
     if (strcmp(name, "reference") == 0)
         return gec_reference_open(err);
-    if (strcmp(name, "cpu") == 0)
-        return gec_cpu_open(gec_cpu_best_level(), n_threads, err);
+    int products = gec_choice_index("cpu|cpu:openblas|cpu:onednn", name);
+    if (products >= 0)
+        return gec_cpu_open(gec_cpu_best_level(), products, n_threads, err);
     if (strcmp(name, "auto") == 0)
         return open_best(n_threads, err);
     int index = cuda_index(name);
     if (index < 0) {
-        (void)gec_fail_usage(err, "unknown device '%s'; choose auto, cpu, cuda, cuda:N or reference", name);
+        (void)gec_fail_usage(
+            err, "unknown device '%s'; choose auto, cpu, cpu:openblas, cpu:onednn, cuda, cuda:N or reference",
+            name);
         return NULL;
     }
     GecDevice *gpu = open_cuda(index, err);

@@ -94,6 +94,7 @@ typedef struct {
 typedef struct {
     GecActivation activation;
     GecMatrix x, gradient;
+    GecMatrix sums; // f32 [1, x.n_cols], optional: the result's column sums are added to it
 } GecActivateBackward;
 
 // out = GELU(gate) * linear, with GELU in its tanh form. Each row of x is the gate and then the linear part.
@@ -129,7 +130,8 @@ typedef struct {
     GecBranch d_branches[2];  // overwritten
     GecMatrix d_gain, d_bias; // f32, added to
     bool accumulate;
-} GecAddNormBackward; // of RMSNorm, if d_bias is absent
+    GecMatrix branch_sums[2]; // f32, optional: the column sums of each of `d_branches` are added to it
+} GecAddNormBackward;         // of RMSNorm, if d_bias is absent
 
 // T5's scores of attention. Zeroed, it changes nothing.
 typedef struct {
@@ -282,8 +284,11 @@ typedef struct {
 
 // Each is NULL where a device lacks it.
 typedef struct {
-    // While it is on, ops reach the GPU as one graph at each `adam` or wait. No result changes.
-    void (*use_graphs)(GecDevice *, bool is_on);
+    // Calls `issue`, or else replays as a graph the ops that it issued before under that key. So equal keys
+    // must mean equal arguments, until memory is next allocated or released. `issue` may not transfer or
+    // wait.
+    bool (*replay)(GecDevice *, uint64_t key, bool (*issue)(void *context, GecError *), void *context,
+                   GecError *);
     // Makes the GPU the thread's current one, and gives the cudaStream_t that now holds all ops so far.
     void *(*stream)(GecDevice *);
 
@@ -313,9 +318,11 @@ struct GecDevice {
     GecOptionalOps optional;
     GecDtype compute_type;
     bool is_gpu;
+    bool gains_by_int8;    // it has int8 products, and they are faster than its others
     char description[160]; // "cpu x2 (AVX2)", "NVIDIA H100 (sm_90)"
     char why_no_gpu[240];  // if "auto" found an NVIDIA driver, yet took the CPU
     double product_flops;  // of a GPU's products so far
+    long n_slow_products;  // of those, how many its library refused
 };
 
 // The one symbol that the CUDA module exports, as "gec_cuda_open". It refuses another `ops_version`.

@@ -43,7 +43,7 @@ GecOptionValues gec_option_values(const GecOption *option)
     case OPTION_LIST:
         return (GecOptionValues){"text"};
     case OPTION_DEVICE:
-        return (GecOptionValues){"auto, cpu, cuda or cuda:N"};
+        return (GecOptionValues){"auto, cpu, cpu:openblas, cpu:onednn, cuda or cuda:N"};
     case OPTION_FILE:
         return (GecOptionValues){"one file"};
     case OPTION_CORPORA:
@@ -101,7 +101,8 @@ static bool parse_device(char *text)
     for (char *letter = text; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     size_t n_digits = strncmp(text, "cuda:", 5) == 0 ? strspn(text + 5, "0123456789") : 0;
-    return n_digits ? n_digits < 4 && !text[5 + n_digits] : gec_choice_index("auto|cpu|cuda", text) >= 0;
+    return n_digits ? n_digits < 4 && !text[5 + n_digits]
+                    : gec_choice_index("auto|cpu|cpu:openblas|cpu:onednn|cuda", text) >= 0;
 }
 
 static bool parse_corpus(char *entry, GecCorpusName *corpus, GecError *err)

@@ -12,7 +12,7 @@
 // clang-format off
 #define GEC_MODEL_FLAGS(Options)                                                                             \
     {"--device", offsetof(Options, device), OPTION_TEXT, "auto", \
-     "Where to compute; auto takes a GPU if there is one", .value = "auto|cpu|cuda[:N]"},                                          \
+     "Where to compute; auto takes a GPU if there is one", .value = "auto|cpu[:openblas|:onednn]|cuda[:N]"},                                          \
     {"--threads", offsetof(Options, threads), OPTION_INT, "0", \
      "CPU threads; 0 takes every core", .value = "N", .max = 1024}
 

@@ -32,7 +32,8 @@ static const GecOption FLAGS[] = {
      .help = "Only check the configs and print their plans"},
     {"--redo", FIELD(pipeline.redo), OPTION_BOOL,
      .help = "Replace stages that were made from other settings or data, rather than refuse"},
-    {"--device", FIELD(device), OPTION_TEXT, NULL, "Sets run.device", .value = "auto|cpu|cuda[:N]"},
+    {"--device", FIELD(device), OPTION_TEXT, NULL, "Sets run.device",
+     .value = "auto|cpu[:openblas|:onednn]|cuda[:N]"},
     {"--threads", FIELD(threads), OPTION_TEXT, NULL, "Sets run.threads", .value = "N"},
     {0},
 };

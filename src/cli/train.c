@@ -45,7 +45,7 @@ static const GecOption FLAGS[] = {
     {"--redo", offsetof(Options, pipeline.redo), OPTION_BOOL,
      .help = "Replace stages that were made from other settings or data, rather than refuse"},
     {"--device", offsetof(Options, device), OPTION_TEXT, NULL, "Sets run.device",
-     .value = "auto|cpu|cuda[:N]"},
+     .value = "auto|cpu[:openblas|:onednn]|cuda[:N]"},
     {"--threads", offsetof(Options, threads), OPTION_TEXT, NULL, "Sets run.threads", .value = "N"},
     {0},
 };

@@ -38,7 +38,7 @@ static bool load_members(GecEnsemble *ensemble, const GecEnsembleSpec *spec, Gec
             stop_pruning(member);
         ensemble->is_int8 = gec_takes_int8(spec->arithmetic, ensemble->members[0]);
         if ((spec->n_paths > 1 && !gec_model_digest(member, &digests[m], err)) ||
-            (is_exact && !gec_model_unpack(member, err)) ||
+            ((is_exact || !(ensemble->is_int8 || device->gains_by_int8)) && !gec_model_unpack(member, err)) ||
             !gec_model_prepack(member, ensemble->is_int8, err))
             return false;
     }

@@ -97,7 +97,7 @@ GecVocab *gec_stored_vocab(const GecStore *store, GecError *err)
 bool gec_takes_int8(GecArithmetic arithmetic, const GecModel *model)
 {
     return arithmetic == GEC_ARITHMETIC_INT8 || (arithmetic == GEC_ARITHMETIC_STORED && model->decode.int8 &&
-                                                 model->seq2seq.device->optional.pack_int8);
+                                                 model->seq2seq.device->gains_by_int8);
 }
 
 typedef struct {

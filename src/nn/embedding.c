@@ -61,8 +61,7 @@ static void copy_backward(GecTape *tape, GecTensor *out, const void *context)
     if (!op.out.data)
         return;
     if (op.out_rows && !op.accumulate)
-        GEC_RUN(tape, clear, op.out.data,
-                (size_t)op.out.n_rows * op.out.n_cols * gec_dtype_bytes(op.out.dtype));
+        GEC_RUN(tape, clear, op.out.data, gec_matrix_bytes(op.out));
     GEC_RUN(tape, copy_rows, &op);
 }
 

@@ -29,16 +29,22 @@ GecLinear gec_linear_declare(GecWeights *weights, GecName scope, int n_in, int n
     return linear;
 }
 
+static GecMatrix bias_gradient(GecLinear linear)
+{
+    return linear.bias ? linear.bias->gradient : (GecMatrix){0};
+}
+
 static void linear_backward(GecTape *tape, GecTensor *out, const void *context)
 {
     const LinearStep *step = context;
-    const GecParam *weight = step->linear.weight, *bias = step->linear.bias;
+    const GecParam *weight = step->linear.weight;
     GecMatrix d_out = out->gradient;
     if (step->activation_input)
         GEC_RUN(tape, activate_backward,
-                &(GecActivateBackward){step->activation, step->activation_input->value, d_out});
-    if (bias && bias->gradient.data)
-        GEC_RUN(tape, add_column_sums, &(GecColumnSums){d_out, bias->gradient});
+                &(GecActivateBackward){step->activation, step->activation_input->value, d_out,
+                                       bias_gradient(step->linear)});
+    else if (out->bias_gradient.data)
+        GEC_RUN(tape, add_column_sums, &(GecColumnSums){d_out, out->bias_gradient});
     if (weight->gradient.data)
         GEC_RUN(tape, matmul,
                 &(GecMatmul){.a = d_out,
@@ -59,10 +65,9 @@ static GecTensor *multiply(GecTape *tape, GecLinear linear, GecTensor *x, bool r
     if (!x)
         return NULL;
     gec_tape_will_add_to(tape, linear.weight->gradient);
-    if (linear.bias)
-        gec_tape_will_add_to(tape, linear.bias->gradient);
+    gec_tape_will_add_to(tape, bias_gradient(linear));
     bool trains = linear.weight->gradient.data;
-    bool needs_gradient = x->needs_gradient || trains || (linear.bias && linear.bias->gradient.data);
+    bool needs_gradient = x->needs_gradient || trains || bias_gradient(linear).data;
     GecTensor *out = gec_tensor_new(tape, x->value.n_rows, linear.weight->value.n_rows, needs_gradient);
     if (!out)
         return NULL;
@@ -80,9 +85,10 @@ static GecTensor *multiply(GecTape *tape, GecLinear linear, GecTensor *x, bool r
 GecTensor *gec_linear(GecTape *tape, GecLinear linear, GecTensor *x)
 {
     GecTensor *out = multiply(tape, linear, x, false);
-    if (out)
-        gec_tape_record(tape, out, linear_backward, &(LinearStep){.linear = linear, .x = x},
-                        sizeof(LinearStep));
+    if (!out)
+        return NULL;
+    out->bias_gradient = bias_gradient(linear);
+    gec_tape_record(tape, out, linear_backward, &(LinearStep){.linear = linear, .x = x}, sizeof(LinearStep));
     return out;
 }
 

@@ -43,6 +43,8 @@ static void add_norm_backward(GecTape *tape, GecTensor *out, const void *context
         bool accumulate;
         op.d_branches[i] = step->forward.branches[i];
         op.d_branches[i].x = gec_tensor_gradient(tape, step->branches[i], &accumulate);
+        op.branch_sums[i] = step->branches[i]->bias_gradient;
+        step->branches[i]->bias_gradient = (GecMatrix){0};
     }
     step->x->needs_gradient = true; // the op always writes one, even above frozen layers
     op.d_residual = gec_tensor_gradient(tape, step->x, &op.accumulate);

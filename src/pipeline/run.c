@@ -52,7 +52,8 @@ GecScorerOptions gec_run_dev_scoring(const GecRun *run)
 
 bool gec_run_tries_int8(const GecRun *run)
 {
-    return run->config->decode.int8 == GEC_AUTO && run->config->sweep.enabled && !run->env->device->is_gpu;
+    return run->config->decode.int8 == GEC_AUTO && run->config->sweep.enabled &&
+           run->env->device->gains_by_int8;
 }
 
 bool gec_run_tries_pruning(const GecRun *run)

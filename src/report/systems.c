@@ -1,9 +1,13 @@
 #include "report/systems.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "base/json.h"
+#include "base/name.h"
+#include "base/tally.h"
 
 static const json_int_t ALL = LLONG_MAX;
 
@@ -23,36 +27,46 @@ static bool matters(const char *section, const char *key)
     return strcmp(section, "analysis") != 0;
 }
 
-static bool has_settings_of(const json_t *config, json_t *other)
+// All that can change a run's scores, but its seed. A switch that an earlier release lacked was off.
+static char *describe_settings(const GecResults *results, GecError *err)
 {
     const char *section, *key;
-    json_t *keys, *value;
-    json_object_foreach (other, section, keys)
-        json_object_foreach (keys, key, value) {
-            const json_t *own = json_object_get(json_object_get(config, section), key);
-            // A switch that an earlier release lacked was off.
-            if (matters(section, key) && !json_equal(value, own ? own : json_false()))
-                return false;
-        }
-    return true;
+    json_t *all = json_object(), *keys, *value;
+    bool ok = all;
+    json_object_foreach (results->config, section, keys)
+        json_object_foreach (keys, key, value)
+            if (matters(section, key) && !json_is_false(value))
+                ok = ok && json_object_set(all, gec_name("%s.%s", section, key).text, value) == 0;
+    for (size_t i = 0; ok && i < results->corpora.count; i++)
+        ok = json_object_set_new(all, gec_name("%zu", i).text,
+                                 json_string(results->corpora.items[i].digest)) == 0;
+    char *text = ok || gec_fail(err, "out of memory")
+                     ? gec_json_encode(all, JSON_SORT_KEYS | JSON_COMPACT, err)
+                     : NULL;
+    json_decref(all);
+    return text;
 }
 
-static bool differs_only_in_seed(const GecResults *a, const GecResults *b)
+// Runs with equal settings are one system, but a seed that comes again goes to the next. `seeds` counts the
+// runs of each seed, and `groups` has an entry for each system.
+static bool find_place(GecTally *seeds, GecTally *groups, const GecResults *results, GecArena *arena,
+                       size_t *place, GecError *err)
 {
-    bool is_alike = has_settings_of(a->config, b->config) && has_settings_of(b->config, a->config) &&
-                    a->corpora.count == b->corpora.count;
-    for (size_t i = 0; is_alike && i < a->corpora.count; i++)
-        is_alike = strcmp(a->corpora.items[i].digest, b->corpora.items[i].digest) == 0;
-    return is_alike && gec_json_number(json_object_get(a->config, "run"), "seed") !=
-                           gec_json_number(json_object_get(b->config, "run"), "seed");
-}
-
-static bool belongs(const GecSystem *system, const GecResults *results)
-{
-    for (size_t i = 0; i < system->runs.count; i++)
-        if (!differs_only_in_seed(&system->runs.items[i].run->results, results))
-            return false;
-    return true;
+    char *text = describe_settings(results, err);
+    GecHasher *hasher = text ? gec_hasher_new(err) : NULL;
+    if (hasher)
+        gec_hasher_add_text(hasher, text);
+    free(text);
+    if (!hasher)
+        return false;
+    GecDigest settings = gec_hasher_finish(hasher);
+    double seed = gec_json_number(json_object_get(results->config, "run"), "seed");
+    GecTallied *alike = gec_tally_enter(seeds, gec_name("%s %.0f", settings.hex, seed).text, arena, err);
+    const GecTallied *group =
+        alike ? gec_tally_enter(groups, gec_name("%s %zu", settings.hex, alike->count++).text, arena, err)
+              : NULL;
+    *place = group ? group - groups->entries.items : 0;
+    return group;
 }
 
 // Adds `opening` and the names of the corpora with that role that were, or were not, used, and
@@ -101,10 +115,11 @@ bool gec_systems_group(const GecFinishedRun *runs, size_t n_runs, GecArena *aren
                        GecError *err)
 {
     *systems = (GecSystems){0};
+    GecTally seeds = {0}, groups = {0}, names = {0};
     for (const GecFinishedRun *run = runs; run < runs + n_runs; run++) {
-        size_t place = 0;
-        while (place < systems->count && !belongs(&systems->items[place], &run->results))
-            place++;
+        size_t place;
+        if (!find_place(&seeds, &groups, &run->results, arena, &place, err))
+            return false;
         GecSystem *system = place < systems->count ? &systems->items[place] : GEC_PUSH(arena, systems, err);
         if (!system || (!system->runs.count && !describe(system, &run->results, arena, err)))
             return false;
@@ -114,8 +129,10 @@ bool gec_systems_group(const GecFinishedRun *runs, size_t n_runs, GecArena *aren
         seeded->run = run;
     }
     for (size_t i = 0; i < systems->count; i++)
-        for (size_t j = 0; j < systems->count; j++)
-            if (i != j && strcmp(systems->items[i].config, systems->items[j].config) == 0)
-                systems->items[i].label = systems->items[i].runs.items[0].run->folder;
+        if (!gec_tally_count(&names, systems->items[i].config, arena, err))
+            return false;
+    for (size_t i = 0; i < systems->count; i++)
+        if (gec_tally_find(&names, systems->items[i].config)->count > 1)
+            systems->items[i].label = systems->items[i].runs.items[0].run->folder;
     return true;
 }

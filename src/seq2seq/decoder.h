@@ -36,8 +36,16 @@ typedef struct {
     int n_slots;
 } GecDecoderStep;
 
-// `logits` is device memory: f32 [n_rows, vocabulary], or only the first pieces, in units of
-// GEC_PACKED_ROW_UNIT.
-bool gec_decoder_step(GecDecoder *decoder, const GecDecoderStep *step, GecMatrix logits, GecError *err);
+// A device that replays graphs rounds sizes up to a few, so that steps have equal arguments. Others do not.
+int gec_padded_count(const GecDevice *device, int count);
+
+// Moves the step to the device in one transfer, with the caller's `rider`, whose place there it returns. It
+// mixes into *key all that the ops of gec_decoder_run depend on.
+const int32_t *gec_decoder_prepare(GecDecoder *decoder, const GecDecoderStep *step, GecIds rider,
+                                   uint64_t *key, GecError *err);
+
+// It only issues ops. `logits` is device memory: f32 [padded rows, vocabulary], or only the first pieces, in
+// units of GEC_PACKED_ROW_UNIT.
+bool gec_decoder_run(GecDecoder *decoder, GecMatrix logits, GecError *err);
 // Gives logits again for some of the last step's `rows`, a host array.
 bool gec_decoder_repeat(GecDecoder *decoder, const int32_t *rows, GecMatrix logits, GecError *err);

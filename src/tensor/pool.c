@@ -38,6 +38,17 @@ void *gec_device_zeros(GecDevice *device, size_t size_bytes, GecError *err)
     return memory;
 }
 
+bool gec_buffer_reserve(GecDevice *device, GecBuffer *buffer, size_t size_bytes, GecError *err)
+{
+    if (size_bytes <= buffer->size_bytes)
+        return true;
+    device->ops.release(device, buffer->memory);
+    size_bytes += device->is_gpu ? size_bytes / 2 : 0; // there, growing waits for the card
+    buffer->memory = allocate(device, size_bytes, err);
+    buffer->size_bytes = buffer->memory ? size_bytes : 0;
+    return buffer->memory;
+}
+
 GecPool *gec_pool_new(GecDevice *device, GecError *err)
 {
     GecPool *pool = calloc(1, sizeof *pool);

@@ -15,3 +15,12 @@ void gec_pool_reset(GecPool *pool); // gives everything back
 
 // Memory straight from the device, cleared. Release it through the device.
 void *gec_device_zeros(GecDevice *device, size_t size_bytes, GecError *err);
+
+// Device memory that moves only when it must grow, and then loses its contents. The struct starts zeroed,
+// and the memory is released through the device.
+typedef struct {
+    void *memory;
+    size_t size_bytes;
+} GecBuffer;
+
+bool gec_buffer_reserve(GecDevice *device, GecBuffer *buffer, size_t size_bytes, GecError *err);

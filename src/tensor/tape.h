@@ -11,7 +11,8 @@ typedef struct GecTape GecTape;
 
 typedef struct {
     GecMatrix value;
-    GecMatrix gradient; // absent until something flows into it
+    GecMatrix gradient;      // absent until something flows into it
+    GecMatrix bias_gradient; // still owed the gradient's column sums, which the op that makes it may add
     bool needs_gradient;
     bool is_saved; // a backward step will read the value
 } GecTensor;

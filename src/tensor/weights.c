@@ -6,8 +6,6 @@
 #include "base/arena.h"
 #include "tensor/pool.h"
 
-enum { ALIGNMENT = 128 }; // elements: 256 bytes in the narrowest type
-
 struct GecWeights {
     GecDevice *device;
     GecArena *arena;
@@ -59,7 +57,8 @@ GecParam *gec_weights_declare(GecWeights *weights, const char *scope, const char
     param->offset = weights->block_count;
     param->master = param->gradient = gec_matrix(NULL, n_rows, n_cols, GEC_F32);
     param->value = gec_matrix(NULL, n_rows, n_cols, weights->device->compute_type);
-    weights->block_count += (gec_param_count(param) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    weights->block_count +=
+        (gec_param_count(param) + GEC_WEIGHTS_ALIGNMENT - 1) / GEC_WEIGHTS_ALIGNMENT * GEC_WEIGHTS_ALIGNMENT;
     *(weights->last ? &weights->last->next : &weights->first) = param;
     return weights->last = param;
 }
@@ -173,7 +172,7 @@ static size_t stored_bytes(const GecParam *param, bool as_int8)
     size_t size_bytes = as_int8 && can_pack(param)
                             ? gec_packed_int8_bytes(param->master.n_rows, param->master.n_cols)
                             : gec_param_count(param) * sizeof(float);
-    size_t unit = ALIGNMENT * sizeof(float);
+    size_t unit = GEC_WEIGHTS_ALIGNMENT * sizeof(float);
     return (size_bytes + unit - 1) / unit * unit;
 }
 

@@ -3,6 +3,8 @@
 
 #include "backend/ops.h"
 
+enum { GEC_WEIGHTS_ALIGNMENT = 128 }; // elements, of each parameter: 256 bytes in the narrowest type
+
 typedef struct {
     enum { GEC_INIT_CONSTANT, GEC_INIT_UNIFORM, GEC_INIT_NORMAL } kind;
     float scale; // the constant, the bound or the deviation

@@ -248,6 +248,8 @@ static bool update_once(Loop *loop, GecError *err)
 // Any rank may have been interrupted, but only rank 0's clock counts.
 static bool checkpoint_if_due(Loop *loop, bool ends_epoch, GecError *err)
 {
+    // On a GPU, writing a checkpoint can take longer than an epoch.
+    ends_epoch &= !gec_weights_device(loop->task->weights)->is_gpu;
     bool is_late = gec_clock_seconds() - loop->checkpointed_at >= loop->settings->checkpoint_seconds;
     double votes[] = {gec_is_interrupted(), loop->is_leader && is_late};
     gec_ranks_sum(loop->ranks, votes, GEC_COUNT(votes));

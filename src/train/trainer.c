@@ -193,22 +193,28 @@ bool gec_trainer_dev_loss(GecTrainer *trainer, double *loss, GecError *err)
     return ok;
 }
 
+// The device sums them, since a sum is finite only if all its terms are. v overflows before m, so m needs no
+// check.
 bool gec_trainer_is_finite(const GecTrainer *trainer, bool *is_finite, GecError *err)
 {
-    GecDevice *device = trainer->device;
+    GecTape *tape = trainer->tape;
     const GecAdam *adam = &trainer->adam;
-    const float *const arrays[] = {adam->weights, adam->v}; // v overflows before m, so m needs no check
-    float values[CHUNK];
-    size_t n_bad = 0;
-    for (size_t n = 0; n < GEC_COUNT(arrays); n++)
-        for (size_t first = 0; first < adam->count; first += CHUNK) {
-            size_t count = GEC_MIN(adam->count - first, CHUNK);
-            device->ops.download(device, values, arrays[n] + first, count * sizeof *values);
-            for (size_t i = 0; i < count; i++)
-                n_bad += !isfinite(values[i]);
-        }
-    *is_finite = n_bad == 0;
-    return device->ops.wait(device, err);
+    int n_rows = (int)(adam->count / GEC_WEIGHTS_ALIGNMENT);
+    gec_tape_begin(tape, (GecPass){0});
+    GecTensor *sums = gec_tensor_new_f32(tape, 1, GEC_WEIGHTS_ALIGNMENT);
+    if (sums) {
+        GEC_RUN(tape, clear, sums->value.data, gec_matrix_bytes(sums->value));
+        for (int n = 0; n < 2; n++)
+            GEC_RUN(tape, add_column_sums,
+                    &(GecColumnSums){
+                        gec_matrix(n ? adam->v : adam->weights, n_rows, GEC_WEIGHTS_ALIGNMENT, GEC_F32),
+                        sums->value});
+    }
+    const float *values = gec_tensor_download(tape, sums);
+    *is_finite = true;
+    for (int i = 0; values && i < GEC_WEIGHTS_ALIGNMENT; i++)
+        *is_finite &= (bool)isfinite(values[i]);
+    return gec_tape_check(tape, err) && trainer->device->ops.wait(trainer->device, err);
 }
 
 bool gec_trainer_check_ranks(const GecTrainer *trainer, GecError *err)

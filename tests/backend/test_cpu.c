@@ -7,12 +7,13 @@
 #include "backend/device.h"
 #include "backend/reference/element.h"
 #include "backend/reference/reference.h"
+#include "infer/ensemble.h"
 #include "support/support.h"
 
 static GecDevice *open_cpu(GecCpuLevel level, int n_threads)
 {
     GecError err = {0};
-    GecDevice *device = gec_cpu_open(level, n_threads, &err);
+    GecDevice *device = gec_cpu_open(level, GEC_OWN_PRODUCTS, n_threads, &err);
     assert_ok(device);
     return device;
 }
@@ -279,6 +280,52 @@ static void denormals_are_flushed_in_every_thread_but_only_within_ops(void **sta
     gec_device_close(device);
 }
 
+static void check_library(const char *name, const char *description)
+{
+    GecError err = {0};
+    GecDevice *device = gec_device_open(name, 2, &err);
+    if (!device && strstr(err.message, "cannot load oneDNN")) {
+        print_message("oneDNN is not installed\n");
+        skip();
+    }
+    assert_ok(device);
+    assert_contains(device->description, description);
+    assert_ok(gec_check_ops(device, &(GecCheck){.seed = 7, .report = expect_pass, .context = device}, &err));
+    gec_device_close(device);
+}
+
+static void openblas_matches_the_reference(void **state)
+{
+    (void)state;
+    check_library("cpu:openblas", "OpenBLAS");
+}
+
+static void onednn_matches_the_reference(void **state)
+{
+    (void)state;
+    check_library("cpu:onednn", "oneDNN");
+}
+
+static void int8_is_no_default_where_it_is_slower(void **state)
+{
+    (void)state;
+    for (GecCpuLevel level = GEC_CPU_PORTABLE; level <= gec_cpu_best_level(); level++) {
+        GecError err;
+        GecDevice *device = open_cpu(level, 1);
+        GecEnsemble models;
+        const char *path = scratch_path("int8.h5");
+        assert_int_equal(
+            run("$GECTRAIN convert tests/seq2seq/format-1.h5 --to h5 --int8 --output %s", path).status, 0);
+        assert_ok(gec_ensemble_open(&models, &(GecEnsembleSpec){&path, .n_paths = 1}, device, &err));
+        const GecParam *table =
+            gec_weights_first(gec_transformer_weights(models.members[0]->seq2seq.transformer));
+        assert_int_equal(table->master.dtype == GEC_PREPACKED_INT8, level != GEC_CPU_PORTABLE);
+        gec_ensemble_close(&models);
+        gec_device_close(device);
+        assert_int_equal(remove(path), 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +339,9 @@ int main(void)
         cmocka_unit_test(a_sentence_of_attention_ignores_the_others),
         cmocka_unit_test(a_nan_reaches_the_loss_and_leaves_real_ids),
         cmocka_unit_test(denormals_are_flushed_in_every_thread_but_only_within_ops),
+        cmocka_unit_test(openblas_matches_the_reference),
+        cmocka_unit_test(onednn_matches_the_reference),
+        cmocka_unit_test(int8_is_no_default_where_it_is_slower),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,7 +149,8 @@ static void test_decoding_by_slots_equals_the_whole_pass(void **state)
             pieces[s] = t ? EXAMPLES[s].target.items[t - 1] : GEC_ID_END;
         float logits[2][N_PIECES];
         GecDecoderStep step = {2, (int32_t[]){0, 1}, pieces, (GecSpan[]){{0, t + 1}, {5, t + 1}}, slots, 10};
-        assert_ok(gec_decoder_step(decoder, &step, gec_matrix(logits, 2, N_PIECES, GEC_F32), &err));
+        assert_ok(gec_decoder_prepare(decoder, &step, (GecIds){0}, &(uint64_t){0}, &err) &&
+                  gec_decoder_run(decoder, gec_matrix(logits, 2, N_PIECES, GEC_F32), &err));
         for (int s = 0; s < 2; s++)
             for (int v = 0; v < N_PIECES; v++)
                 assert_near(logits[s][v], whole[(5 * s + t) * N_PIECES + v], 1e-4);

@@ -40,7 +40,7 @@ static Layer new_layer(GecDevice *device, int seed)
 static Layer cpu_layer(GecCpuLevel level, int n_threads, int seed)
 {
     GecError err = {0};
-    return new_layer(gec_cpu_open(level, n_threads, &err), seed);
+    return new_layer(gec_cpu_open(level, GEC_OWN_PRODUCTS, n_threads, &err), seed);
 }
 
 static void free_layer(Layer layer)

@@ -68,6 +68,8 @@ def declare_rows(args: argparse.Namespace) -> dict[str, Row]:
         "base": pytorch("train --arch base", "base", "Train base", 1.5),
         "fuse": pytorch("train --arch base --fuse", "base", "Train base with BERT-fuse", 1.5),
         "ged": pytorch("ged", "bert", "Fine-tune BERT-base for GED", 2),
+        "openblas": Row(measure.against_library, ("cpu:openblas", "fp32"), "train", "Train base", 1),
+        "onednn": Row(measure.against_library, ("cpu:onednn", measure.PRECISION), "train", "Train base", 1),
         "cold": Row(measure.against_reading, (), "bart", "A cold process with int8 BART", 0.5),
         "sweep": Row(measure.against_49_runs, (args.sweep_sentences,), "bart", "Sweep and score", 10),
         "apd": Row(

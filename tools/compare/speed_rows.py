@@ -185,7 +185,7 @@ def against_transformers(rig: Rig, settings_json: str) -> Figures:
 
     idle_seconds = ours("train.max_updates=1")[2]
     done, results, seconds = ours()
-    settings["tags"] = settings["tags"] and results["tags"]["tags"]
+    settings["tags"] = settings["tags"] and results["tags"]["size"]
     best = pytorch_kernels(rig, "bert")
     peer = run_pytorch(best, "speed_tuning.py", "train", json.dumps(settings), train, dev)
     their, n_updates, n_pairs = json.loads(peer.out), results["train"]["updates"], sample.count("\n")
@@ -323,6 +323,32 @@ def against_reading(rig: Rig) -> Figures:
         "peer_rate": 1 / min(float(reading.out) for _, reading in tries),
         "mb": max(ours.peak_mb for ours, _ in tries),
         "peer_mb": small.stat().st_size / 2**20,
+    }
+
+
+def against_library(rig: Rig, device: str, precision: str) -> Figures:
+    words = [
+        "train",
+        "--arch",
+        "base",
+        "--precision",
+        precision,
+        "--lengths",
+        rig.lengths,
+        "--threads",
+        rig.threads,
+    ]
+    ours, other = (
+        json.loads(run(rig.gectrain, "bench", *words, "--device", name).out) for name in ("cpu", device)
+    )
+    return {
+        "size": precision,
+        "unit": "pieces/s",
+        "peer": f"`--device {device}`",
+        "rate": ours["target_tokens_per_s"],
+        "peer_rate": other["target_tokens_per_s"],
+        "mb": ours["peak_host_mb"],
+        "peer_mb": other["peak_host_mb"],
     }
 
 

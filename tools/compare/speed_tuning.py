@@ -48,12 +48,19 @@ def open_model(settings: dict[str, Any]) -> Any:
         )
         lowest = [model.base_model.embeddings, *model.base_model.encoder.layer[: settings["frozen_layers"]]]
     else:
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name, dtype=torch.float32)
+        config = transformers.AutoConfig.from_pretrained(name)
+        config.attention_dropout = config.activation_dropout = 0  # BART's, which gectrain does without
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name, config=config, dtype=torch.float32)
         encoder = model.get_encoder()
         layers = encoder.block if hasattr(encoder, "block") else encoder.layers
         lowest = [*layers[: settings["frozen_layers"]], model.get_output_embeddings()]
         lowest += [part for part in model.modules() if isinstance(part, torch.nn.Embedding)]
         lowest += [part for name, part in model.named_modules() if name.endswith("layernorm_embedding")]
+    for name, part in model.named_modules():
+        if name.endswith("DenseReluDense.dropout"):  # and T5's
+            part.p = 0
+        elif name.endswith(("SelfAttention", "EncDecAttention")):
+            part.dropout = 0
     for part in lowest:
         part.requires_grad_(False)
     return model

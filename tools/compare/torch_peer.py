@@ -211,11 +211,22 @@ def decode(args: argparse.Namespace) -> dict:
             ids, attention_mask=ids != PAD, num_beams=5, min_new_tokens=steps, max_new_tokens=steps
         )
 
-    return {"sentences_per_s": round(len(lengths) / seconds(step, batches, batches[:1]), 2)}
+    return {
+        "sentences_per_s": round(len(lengths) / seconds(step, batches, batches if GPU else batches[:1]), 2)
+    }
+
+
+def ceilings(_: argparse.Namespace) -> dict:
+    """The card's rates of products and of copies. Zeros would multiply faster than real data."""
+    a, b = torch.randn(2, 8192, 8192, device=DEVICE, dtype=torch.bfloat16)
+    x, y = torch.randn(2, 1 << 28, device=DEVICE)
+    rounds = [None] * 20
+    product, copy = (seconds(work, rounds, rounds) / 20 for work in (lambda _: a @ b, lambda _: y.copy_(x)))
+    return {"flops": 2 * 8192**3 / product, "bytes": 2 * x.nbytes / copy}
 
 
 def main() -> None:
-    jobs = {"train": train, "ged": ged, "decode": decode}
+    jobs = {"train": train, "ged": ged, "decode": decode, "ceilings": ceilings}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--lengths", type=Path, required=True)

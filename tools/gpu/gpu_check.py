@@ -7,6 +7,7 @@ else 0."""
 import argparse
 import dataclasses
 import json
+import math
 import os
 import sys
 import time
@@ -21,22 +22,24 @@ from gpu_rig import ROOT, Failed, Finding, OutOfTime, Rig, Skipped, pack, read_j
 # With each, a guess at its seconds: it waits for the next call unless that many are left.
 STEPS: dict[str, tuple[int, Callable[[Rig], Finding]]] = {
     "doctor": (30, results.doctor),
-    "memcheck": (120, lambda rig: results.sanitize(rig, "memcheck")),
-    "curve": (60, lambda rig: results.curve(rig, results.WIDE_HEADS)),
+    "train": (45, lambda rig: speed.training(rig, speed.FUSED, "eager", 2.5)),
+    "curve": (45, lambda rig: results.curve(rig, results.WIDE_HEADS)),
     "models": (20, results.models),
+    "decode-64": (30, lambda rig: speed.decoding(rig, 64, 1000)),
+    "decode-1": (40, lambda rig: speed.decoding(rig, 1, 100)),
+    "ged": (30, lambda rig: speed.training(rig, ("ged",), "eager", 3)),
     "resume": (30, results.resume),
-    "graphs": (10, results.graphs),
-    "train": (90, lambda rig: speed.training(rig, speed.FUSED, "eager", 2.5)),
-    "ged": (60, lambda rig: speed.training(rig, ("ged",), "eager", 3)),
-    "decode-64": (60, lambda rig: speed.decoding(rig, 64, 1000)),
-    "decode-1": (60, lambda rig: speed.decoding(rig, 1, 100)),
-    "profile": (90, speed.profile),
-    "train-compiled": (300, lambda rig: speed.training(rig, speed.FUSED, "graph", 1.25)),
-    "quickstart": (60, lambda rig: results.curve(rig, ())),
-    "synccheck": (60, lambda rig: results.sanitize(rig, "synccheck")),
-    "racecheck": (180, lambda rig: results.sanitize(rig, "racecheck")),
-    "main-job": (60, results.main_job),
+    "memcheck": (60, lambda rig: results.sanitize(rig, "memcheck")),
+    "profile": (45, speed.profile),
+    "quickstart": (45, lambda rig: results.curve(rig, ())),
+    "synccheck": (45, lambda rig: results.sanitize(rig, "synccheck")),
+    "racecheck": (90, lambda rig: results.sanitize(rig, "racecheck")),
+    "train-compiled": (150, lambda rig: speed.training(rig, speed.FUSED, "graph", 1.25)),
+    "main-job": (60, lambda rig: results.main_job(rig, "main-job")),
+    "no-drop-net": (60, lambda rig: results.main_job(rig, "no-drop-net", "model.drop_net=0")),
 }
+RESUMABLE = ("main-job", "no-drop-net")  # so they may take the rest of every call
+MAX_CUTS = 2
 
 
 def parse() -> argparse.Namespace:
@@ -47,8 +50,15 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="gpu-check", description=__doc__)
     add = parser.add_argument
     add("steps", nargs="*", metavar="STEP", help=f"run only these, even if done before: {', '.join(STEPS)}")
-    add("--lengths", type=path, help="from tools/compare/lengths.py, to time at; $PYTHON must have PyTorch")
+    add("--lengths", type=path, help="from tools/compare/lengths.py, to time at; --pack takes it along")
     add("--data", type=path, help="the corpora, for main-job")
+    add("--bert", type=path, help="the folder of main-job's BERT, on a host without the hub")
+    add(
+        "--resume", type=path, metavar="RESULTS.json", help="of an earlier call on another host, if it exists"
+    )
+    add(
+        "--patience", type=float, default=3, help="a step is cut at this times its usual seconds (default: 3)"
+    )
     add("--minutes", type=float, default=9, help="of this call (default: 9)")
     add("--out", type=path, default=os.environ.get("OUT") or work, help="default: $OUT, or build/gpu-check")
     add("--work", type=path, default=work, help="keeps what the next call needs (default: build/gpu-check)")
@@ -56,11 +66,18 @@ def parse() -> argparse.Namespace:
     add("--pack", type=path, metavar="FILE.tar.gz", help="only pack the program and its libraries")
     add("--device", default="cuda", help="cuda or cuda:N, for gectrain; PyTorch takes the first visible")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="for the quickstart's runs")
+    add("--width", default="1024", help="for doctor (default: 1024)")
+    add(
+        "--peer",
+        type=path,
+        default=ROOT / "tools/compare/torch_peer.py",
+        help="$PYTHON runs it, with PyTorch",
+    )
     add("--sentences", type=int, default=100, help="that the step models corrects (default: all 100)")
     args = parser.parse_intermixed_args()
     for name in set(args.steps) - set(STEPS):
         parser.error(f"there is no step {name}")
-    for file in (args.program, args.lengths, args.data):
+    for file in (args.program, args.lengths, args.data, args.bert):
         if file and not file.exists():
             parser.error(f"{file} does not exist")
     if not args.device.startswith("cuda") or args.sentences < 1:
@@ -69,14 +86,15 @@ def parse() -> argparse.Namespace:
 
 
 def attempt(rig: Rig, name: str) -> Finding:
+    rig.allow(math.inf if name in RESUMABLE else rig.args.patience * STEPS[name][0])
     try:
         return STEPS[name][1](rig)
     except Skipped as reason:
         return Finding(str(reason), "skipped")
     except OutOfTime:
-        return Finding("it ran out of time", "unfinished")
+        return Finding(rig.with_peers("it ran out of time"), "unfinished")
     except Failed as reason:
-        return Finding(str(reason), "failed")
+        return Finding(rig.with_peers(str(reason)), "failed")
     except (OSError, LookupError, ValueError, ZeroDivisionError) as surprise:  # the other steps still count
         return Finding(repr(surprise), "failed")
 
@@ -88,7 +106,7 @@ def save(rig: Rig, done: dict[str, Any]) -> str:
         rows.append(
             f"| {name} | {step['status']} | {step['seconds']} | {step['summary'].replace('|', '/')} |"
         )
-    report, figures = "\n".join(rows) + "\n", json.dumps(done, indent=1)
+    report, figures = "\n".join(rows) + "\n", json.dumps(done | {"build": rig.work.name}, indent=1)
     out = rig.args.out
     for path, text in {
         rig.work / "done.json": figures,
@@ -100,8 +118,18 @@ def save(rig: Rig, done: dict[str, Any]) -> str:
     return report
 
 
+def read_done(rig: Rig) -> dict[str, Any]:
+    """Nothing passes on the results of another build."""
+    records = [
+        read_json(file) for file in (rig.args.resume, rig.work / "done.json") if file and file.exists()
+    ]
+    return {
+        name: step for one in records if one.pop("build", "") == rig.work.name for name, step in one.items()
+    }
+
+
 def run_steps(rig: Rig) -> int:
-    done = read_json(rig.work / "done.json") if (rig.work / "done.json").exists() else {}
+    done = read_done(rig)
 
     def status(name: str) -> str:
         return done.get(name, {}).get("status", "waiting")
@@ -109,20 +137,22 @@ def run_steps(rig: Rig) -> int:
     def n_cuts(name: str) -> int:
         return done.get(name, {}).get("cuts", 0)
 
-    wanted = rig.args.steps or [
-        name for name in STEPS if status(name) in ("waiting", "skipped", "unfinished")
-    ]
-    if not rig.args.steps:  # one that keeps running out of time must not use up every call
-        wanted.sort(key=lambda name: max(n_cuts(name), 1))
+    # What has hung or failed comes last, and is tried again only if there is time.
+    is_open = {name: status(name) not in ("passed", "missed") and n_cuts(name) < MAX_CUTS for name in STEPS}
+    wanted = rig.args.steps or sorted(
+        filter(is_open.get, STEPS), key=lambda n: (n_cuts(n), status(n) == "failed")
+    )
     is_first, n_left = True, 0
     for name in wanted:
         if not is_first and rig.seconds_left() < STEPS[name][0]:
-            n_left += status(name) != "skipped"
+            n_left += status(name) in ("waiting", "unfinished")
             continue
         start = time.monotonic()
         finding = attempt(rig, name)
-        seconds, cuts = round(time.monotonic() - start), n_cuts(name) + (finding.status == "unfinished")
-        done[name] = dataclasses.asdict(finding) | {"seconds": seconds, "cuts": cuts}
+        cuts = n_cuts(name) + (finding.status == "unfinished" and name not in RESUMABLE)
+        if finding.status == "unfinished" and cuts >= MAX_CUTS:
+            finding.status = "failed"
+        done[name] = dataclasses.asdict(finding) | {"seconds": round(time.monotonic() - start), "cuts": cuts}
         is_first &= finding.status == "skipped"
         n_left += finding.status == "unfinished"
         print(f"{name}: {finding.status}: {finding.summary}", file=sys.stderr, flush=True)
@@ -138,7 +168,7 @@ def main() -> int:
     args = parse()
     try:
         if args.pack:
-            pack(args.program, args.pack)
+            pack(args.program, args.lengths, args.pack)
             return 0
         return int(run_steps(Rig(args)))
     except OSError as problem:

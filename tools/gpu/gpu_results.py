@@ -15,7 +15,9 @@ LEAST_AGREEMENT = 0.95
 
 
 def doctor(rig: Rig) -> Finding:
-    status, printed, said = rig.run(*rig.program, "doctor", "--device", rig.args.device)
+    status, printed, said = rig.run(
+        *rig.program, "doctor", "--device", rig.args.device, "--width", rig.args.width
+    )
     wrong = [line.strip() for line in printed.splitlines() if "FAILED" in line]
     require(status == 0, "; ".join(wrong) or f"status {status}: {last_line(said)}")
     card = re.findall(r"^GPU +(.*)", printed, re.MULTILINE)[0]
@@ -24,10 +26,12 @@ def doctor(rig: Rig) -> Finding:
 
 def sanitize(rig: Rig, tool: str) -> Finding:
     # The back end checks each call's status itself, and races are looked for only in our own kernels.
-    flags = ["--report-api-errors", "no"] if tool == "memcheck" else ["--kernel-name", "kns=Gec"]
+    flags = ["--report-api-errors", "no"] if tool == "memcheck" else ["--kernel-name", "kns=_kernel"]
     sanitizer = [cuda_tool("compute-sanitizer"), "--tool", tool, "--error-exitcode", 9, *flags]
     *environment, program = rig.program
-    status, printed, said = rig.run(*environment, *sanitizer, program, "doctor", "--device", rig.args.device)
+    status, printed, said = rig.run(
+        *environment, *sanitizer, program, "doctor", "--device", rig.args.device, "--width", 8
+    )
     if "Device not supported" in printed + said:
         raise Skipped("compute-sanitizer does not support this device")
     summary = re.search(r"\w+ SUMMARY.*", printed + said)
@@ -39,6 +43,7 @@ def sanitize(rig: Rig, tool: str) -> Finding:
 
 def quickstart(rig: Rig, folder: Path, device: str, settings: tuple[str, ...]) -> list[object]:
     fixed = [f"run.dir={folder}", f"run.device={device}", "run.share=false", "run.threads=2"]
+    fixed += ["decode.int8=false"]  # so that the two devices choose among the same shortcuts
     return ["configs/quickstart.ini", *fixed, *settings, *rig.args.set]
 
 
@@ -95,7 +100,7 @@ def resume(rig: Rig) -> Finding:
     unbroken, killed = train_on_both(rig, WIDE_HEADS)[1], rig.work / "killed"
     shutil.rmtree(killed, ignore_errors=True)
     command = [*rig.program, *quickstart(rig, killed, rig.args.device, WIDE_HEADS)]
-    rig.run(*command, kill_when=(killed / "train.checkpoint.h5").exists)
+    rig.run(*command, "run.checkpoint_minutes=0", kill_when=(killed / "train.checkpoint.h5").exists)
     status, _, said = rig.run(*command)
     require(status == 0, f"status {status}: {last_line(said)}")
     updates = re.findall(r"train: resuming after update (\d+)", said)
@@ -105,25 +110,15 @@ def resume(rig: Rig) -> Finding:
     return Finding(f"killed after update {updates[0]}, it ends with the unbroken run's weights")
 
 
-def graphs(rig: Rig) -> Finding:
-    command = ["bench", "train", "--arch", "small", "--max-tokens", 100, "--vocab", 2049, "--steps", 2]
-    eager, graph = (
-        json.loads(rig.gectrain(*command, "--device", rig.args.device, "--mode", mode))["loss"]
-        for mode in ("eager", "graph")
-    )
-    require(eager == graph, f"the loss is {graph} with graphs, and {eager} without")
-    return Finding(f"the loss is {eager} with graphs and without")
-
-
-def main_job(rig: Rig) -> Finding:
+def main_job(rig: Rig, name: str, *settings: str) -> Finding:
+    """Its two variants share the tuned BERT."""
     if not rig.args.data:
         raise Skipped("it needs --data")
-    folder = rig.work / "bert_fuse_ged"
-    settings = [f"run.dir={folder}", f"run.device={rig.args.device}", f"data.root={rig.args.data}"]
-    rig.gectrain("configs/bert_fuse_ged.ini", *settings, "run.share=false")
+    folder = rig.work / "runs" / name
+    places = [f"run.dir={folder}", f"run.device={rig.args.device}", f"data.root={rig.args.data}"]
+    places += [f"bert.model={rig.args.bert}"] if rig.args.bert else []
+    rig.gectrain("configs/bert_fuse_ged.ini", *places, *settings)
     results = read_json(folder / "results.json")
-    shutil.copy(folder / "report.html", rig.args.out)
-    best = max(point["f"] for point in results["sweep"]["points"])
-    return Finding(
-        f"{results['seconds'] / 60:.0f} minutes; best F0.5 on dev {100 * best:.2f}", figures=results
-    )
+    shutil.copy(folder / "report.html", rig.args.out / f"{name}.html")
+    f = results["sweep"]["settings"]["balance"]["f"]
+    return Finding(f"{results['seconds'] / 60:.0f} minutes; F0.5 on dev {100 * f:.2f}", figures=results)

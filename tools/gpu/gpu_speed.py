@@ -1,6 +1,7 @@
 """The steps of gpu-check that measure. Each runs both sides, so a ratio is of one card at one time."""
 
 import csv
+import hashlib
 import json
 import re
 import sys
@@ -8,51 +9,30 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from gpu_rig import ROOT, Finding, Rig, Skipped, cuda_tool, last_line, read_json, require
+from gpu_rig import Finding, Rig, Skipped, cuda_tool, last_line, read_json, require
 
 FUSED = ("train", "--arch", "big", "--fuse", "--max-tokens", "4096")
 ADAM_BYTES_PER_WEIGHT = 34  # with clipping, and the bf16 copy
-
-# By PyTorch, so that the floor owes nothing to our code. Zeros would multiply faster than real data.
-CEILINGS = """
-import json, torch
-def seconds(work):
-    marks = [torch.cuda.Event(enable_timing=True) for _ in range(2)]
-    for mark in marks:
-        for _ in range(20):
-            work()
-        mark.record()
-    torch.cuda.synchronize()
-    return marks[0].elapsed_time(marks[1]) / 20e3
-a, b = torch.randn(2, 8192, 8192, device="cuda", dtype=torch.bfloat16)
-x, y = torch.randn(2, 1 << 28, device="cuda")
-product, copy = seconds(lambda: a @ b), seconds(lambda: y.copy_(x))
-print(json.dumps({"flops": 2 * 8192**3 / product, "bytes": 2 * x.nbytes / copy}))
-"""
-
-
-def ceilings(rig: Rig) -> dict[str, float]:
-    path = rig.work / "ceilings.json"
-    if not path.exists():
-        path.write_text(last_line(rig.output(sys.executable, "-c", CEILINGS)))
-    return read_json(path)
-
-
-def peer_lengths(rig: Rig) -> Path:
-    if not rig.args.lengths:
-        raise Skipped("it needs --lengths")
-    return rig.args.lengths
-
-
-def ours(rig: Rig, lengths: Path, *flags: str) -> dict[str, Any]:
-    return json.loads(rig.gectrain("bench", *flags, "--lengths", lengths, "--device", rig.args.device))
+MOST_FLOORS = 1.3
 
 
 def peers(rig: Rig, *flags: str) -> dict[str, Any]:
-    command = [ROOT / "tools/compare/torch_peer.py", *flags, "--lengths", peer_lengths(rig)]
-    figures = json.loads(last_line(rig.output(sys.executable, *command)))
-    require(not figures["host"].startswith("cpu"), "PyTorch sees no GPU")
+    """It runs before ours, and once on a host for all builds."""
+    if not rig.lengths:
+        raise Skipped("it needs --lengths")
+    name = hashlib.sha256(repr(flags).encode() + rig.lengths.read_bytes()).hexdigest()[:12]
+    path = rig.args.work / f"peer-{name}.json"
+    if not path.exists():
+        line = last_line(rig.output(sys.executable, rig.args.peer, *flags, "--lengths", rig.lengths))
+        require(not json.loads(line)["host"].startswith("cpu"), "PyTorch sees no GPU")
+        path.write_text(line)
+    figures: dict[str, Any] = read_json(path)
+    rig.peers_note += "".join(f"; PyTorch: {v} {k}" for k, v in figures.items() if k.endswith("_per_s"))
     return figures
+
+
+def ours(rig: Rig, lengths: Path | None, *flags: str) -> dict[str, Any]:
+    return json.loads(rig.gectrain("bench", *flags, "--lengths", lengths, "--device", rig.args.device))
 
 
 def judge(key: str, own: dict[str, Any], peer: dict[str, Any], target: float) -> Finding:
@@ -63,37 +43,28 @@ def judge(key: str, own: dict[str, Any], peer: dict[str, Any], target: float) ->
 
 
 def training(rig: Rig, job: tuple[str, ...], peer_mode: str, target: float) -> Finding:
-    """It is judged by our eager mode, which real runs use."""
-    lengths = peer_lengths(rig)
+    peer, peak, lengths = peers(rig, *job, "--mode", peer_mode), peers(rig, "ceilings"), rig.lengths
     if peer_mode == "graph":  # the peer's one shape
         lengths = rig.work / "one-shape.tsv"
         lengths.write_text("24\t24\n" * (4096 // 24 * 60))
-    key = "tokens_per_s" if job[0] == "ged" else "target_tokens_per_s"
-    eager, peak = ours(rig, lengths, *job), ceilings(rig)
-    finding = judge(key, eager, peers(rig, *job, "--mode", peer_mode), target)
-    floor_ms = 1e12 * eager["product_gflop_per_step"] / peak["flops"]
-    floor_ms += 1e3 * ADAM_BYTES_PER_WEIGHT * eager["trained_weights"] / peak["bytes"]
-    finding.summary += f"; {eager['ms_per_step']} ms a step, {eager['ms_per_step'] / floor_ms:.2f}x its floor"
-    finding.figures |= {"floor_ms": floor_ms, "ceilings_per_s": peak}
-
-    # A failure here must not cost the figures above.
-    command = ["bench", *job, "--lengths", lengths, "--device", rig.args.device, "--mode", "graph"]
-    status, printed, said = rig.run(*rig.program, *command)
-    graph = finding.figures["gectrain_graph"] = json.loads(printed) if status == 0 else {}
-    if graph.get("loss") == eager["loss"]:
-        ratio = graph[key] / finding.figures["peer"][key]
-        finding.summary += (
-            f"; as graphs {ratio:.2f}x PyTorch, {graph['ms_per_step'] / floor_ms:.2f}x the floor"
-        )
-    else:
-        finding.summary += f"; as graphs {'the loss differs' if graph else last_line(said)}"
-        finding.status = "failed"
+    own = ours(rig, lengths, *job)
+    finding = judge("tokens_per_s" if job[0] == "ged" else "target_tokens_per_s", own, peer, target)
+    floor_ms = 1e12 * own["product_gflop_per_step"] / peak["flops"]
+    floor_ms += 1e3 * ADAM_BYTES_PER_WEIGHT * own["trained_weights"] / peak["bytes"]
+    finding.summary += f"; {own['ms_per_step']} ms a step, {own['ms_per_step'] / floor_ms:.2f}x its floor"
+    finding.summary += (
+        f"; {own['slow_products']} products took the slow kernel" if own["slow_products"] else ""
+    )
+    finding.figures |= {"floor_ms": floor_ms, "ceilings": peak}
+    if job == FUSED and own["ms_per_step"] > MOST_FLOORS * floor_ms:
+        finding.status = "missed"
     return finding
 
 
 def decoding(rig: Rig, batch: int, n_sentences: int) -> Finding:
     job = ("decode", "--arch", "big", "--batch", str(batch), "--sentences", str(n_sentences))
-    return judge("sentences_per_s", ours(rig, peer_lengths(rig), *job), peers(rig, *job), 8)
+    peer = peers(rig, *job)
+    return judge("sentences_per_s", ours(rig, rig.lengths, *job), peer, 8)
 
 
 def profile(rig: Rig) -> Finding:

@@ -19,5 +19,8 @@ typedef struct {
 // The device may compute in f32 or bf16; its memory is reached through its table alone.
 bool gec_check_ops(GecDevice *device, const GecCheck *check, GecError *err);
 
+// The products of a Transformer of that width, over about 4,000 tokens. None may take a slow kernel.
+bool gec_check_full_products(GecDevice *device, int width, const GecCheck *check, GecError *err);
+
 // `against` is the device whose gradients are checked; it must compute in f32 in the host's memory.
 bool gec_check_gradients(const GecCheck *check, GecError *err);

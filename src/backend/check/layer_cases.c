@@ -94,6 +94,8 @@ void gec_case_activate_backward(GecTrial *trial)
                             : GEC_MATRIX(trial, "x", gec_case_rows(trial), gec_case_width(trial),
                                          .spread = gec_trial_option(trial, 1) ? 30 : 2);
     op.gradient = GEC_MATRIX(trial, "gradient", op.x.n_rows, op.x.n_cols);
+    if (trial->index % 3)
+        op.sums = GEC_MATRIX(trial, "sums", 1, op.x.n_cols, .is_f32 = true);
     GEC_TRY_OP(trial, activate_backward, &op);
 }
 
@@ -170,5 +172,8 @@ void gec_case_add_norm_backward(GecTrial *trial)
     op.d_gain = GEC_MATRIX(trial, "d_gain", 1, width, .is_f32 = true);
     if (!is_rms_norm(trial))
         op.d_bias = GEC_MATRIX(trial, "d_bias", 1, width, .is_f32 = true);
+    for (int b = 0; b < 2; b++)
+        if (op.d_branches[b].x.data && trial->index % 3 != b)
+            op.branch_sums[b] = GEC_MATRIX(trial, "branch_sums", 1, width, .is_f32 = true);
     GEC_TRY_OP(trial, add_norm_backward, &op);
 }

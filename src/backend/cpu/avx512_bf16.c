@@ -142,6 +142,18 @@ void gec_cpu_bf16_matmul(GecDevice *device, const GecMatmul *op)
     gec_cpu_split_product(device, multiply_share, op, op->transpose_a ? LANES : TILE_ROWS, TILE_COLS);
 }
 
+GecMatrix gec_cpu_round_to_bf16(GecMatrix x, void *memory)
+{
+    uint16_t *to = memory;
+    for (int i = 0; i < x.n_rows; i++, to += x.n_cols)
+        for (int j = 0; j < x.n_cols; j += LANES) {
+            int count = GEC_MIN(x.n_cols - j, LANES);
+            __m512i halves = (__m512i)_mm512_cvtne2ps_pbh((Vec){0}, load(row_of(x, i) + j, count));
+            _mm512_mask_storeu_epi16(to + j, (1u << count) - 1, halves);
+        }
+    return gec_matrix(memory, x.n_rows, x.n_cols, GEC_BF16);
+}
+
 #ifdef __clang__
 #pragma clang attribute pop
 #endif

@@ -1,5 +1,4 @@
-// Products by OpenBLAS. Its own threads would cut a product differently for each thread count, and round
-// differently, so ours give it blocks of a fixed size.
+// OpenBLAS, which is loaded when it is needed.
 #include <cblas.h>
 #include <dlfcn.h>
 #include <math.h>
@@ -10,12 +9,10 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/levels.h"
-#include "backend/reference/reference.h"
+#include "backend/cpu/library.h"
 #include "base/arena.h"
 #include "base/cores.h"
 #include "base/progress.h"
-
-enum { BLOCK_ROWS = 512, BLOCK_COLS = 256 };
 
 #define LIBRARY "libopenblas.so.0"
 #define FIND(library, function) ((__typeof__(function) *)dlsym(library, #function))
@@ -41,95 +38,31 @@ static void *load_library(int n_threads, GecError *err)
     return library;
 }
 
-// Its number of threads is set around our products, and then put back for the host. A build with OpenMP
-// takes that number from each calling thread, and one with its own threads has one for the process.
-typedef struct GecBlas {
-    __typeof__(cblas_sgemm) *sgemm;
-    int (*get_threads)(void);
-    void (*set_threads)(int);
-    bool is_per_thread;
-} GecBlas;
-
-static GecBlas find_functions(void *library)
+static void multiply(const GecLibrary *library, const GecMatmul *op)
 {
-    GecBlas blas = {FIND(library, cblas_sgemm), FIND(library, openblas_get_num_threads),
-                    FIND(library, openblas_set_num_threads),
-                    FIND(library, openblas_get_parallel)() == OPENBLAS_OPENMP};
-    if (blas.is_per_thread) {
-        blas.get_threads = (int (*)(void))dlsym(library, "omp_get_max_threads");
-        blas.set_threads = (void (*)(int))dlsym(library, "omp_set_num_threads");
-    }
-    return blas;
+    ((__typeof__(cblas_sgemm) *)library->gemm)(CblasRowMajor, op->transpose_a ? CblasTrans : CblasNoTrans,
+                                               op->transpose_b ? CblasTrans : CblasNoTrans, op->out.n_rows,
+                                               op->out.n_cols, op->transpose_a ? op->a.n_rows : op->a.n_cols,
+                                               1, op->a.data, op->a.row_stride, op->b.data, op->b.row_stride,
+                                               op->accumulate, op->out.data, op->out.row_stride);
 }
 
-// Returns the number that it had.
-static int use_threads(const GecBlas *blas, int n_threads)
+static GecLibrary find_functions(void *handle)
 {
-    int before = blas->get_threads();
-    blas->set_threads(n_threads);
-    return before;
+    GecLibrary library = {multiply, .gemm = dlsym(handle, "cblas_sgemm"),
+                          .get_threads = FIND(handle, openblas_get_num_threads),
+                          .set_threads = FIND(handle, openblas_set_num_threads)};
+    if (FIND(handle, openblas_get_parallel)() == OPENBLAS_OPENMP)
+        gec_library_use_openmp(&library, handle);
+    return library;
 }
 
-static void finish_block(GecMatrix out, const float *bias, bool relu)
+bool gec_openblas_load(GecLibrary *library, int n_threads, GecError *err)
 {
-    for (int i = 0; i < out.n_rows; i++) {
-        float *row = (float *)out.data + (size_t)i * out.row_stride;
-#pragma omp simd
-        for (int j = 0; j < out.n_cols; j++) {
-            float sum = row[j] + (bias ? bias[j] : 0);
-            row[j] = relu && sum < 0 ? 0 : sum;
-        }
-    }
-}
-
-static void multiply_blocks(const void *job, GecWorkPart part)
-{
-    const GecMatmul *op = job;
-    int depth = op->transpose_a ? op->a.n_rows : op->a.n_cols;
-    int n_across = divide_up(op->out.n_cols, BLOCK_COLS);
-    const GecBlas *blas = part.cpu->blas;
-    int callers_threads = blas->is_per_thread ? use_threads(blas, 1) : 0;
-    for (int block = part.first; block < part.end; block++) {
-        int row = block / n_across * BLOCK_ROWS, n_rows = GEC_MIN(BLOCK_ROWS, op->out.n_rows - row);
-        int col = block % n_across * BLOCK_COLS, n_cols = GEC_MIN(BLOCK_COLS, op->out.n_cols - col);
-        GecMatrix a = (op->transpose_a ? gec_matrix_cols : gec_matrix_rows)(op->a, row, n_rows);
-        GecMatrix b = (op->transpose_b ? gec_matrix_rows : gec_matrix_cols)(op->b, col, n_cols);
-        GecMatrix out = gec_matrix_cols(gec_matrix_rows(op->out, row, n_rows), col, n_cols);
-        blas->sgemm(CblasRowMajor, op->transpose_a ? CblasTrans : CblasNoTrans,
-                    op->transpose_b ? CblasTrans : CblasNoTrans, n_rows, n_cols, depth, 1, a.data,
-                    a.row_stride, b.data, b.row_stride, op->accumulate, out.data, out.row_stride);
-        if (op->bias.data || op->relu)
-            finish_block(out, gec_matrix_cols(op->bias, col, n_cols).data, op->relu);
-    }
-    if (callers_threads)
-        use_threads(blas, callers_threads);
-}
-
-static void matmul(GecDevice *device, const GecMatmul *op)
-{
-    if (!op->a.n_rows || !op->a.n_cols) { // BLAS refuses a stride of 0
-        gec_reference_ops.matmul(device, op);
-        return;
-    }
-    int n_blocks = divide_up(op->out.n_rows, BLOCK_ROWS) * divide_up(op->out.n_cols, BLOCK_COLS);
-    const GecBlas *blas = ((GecCpu *)device)->blas;
-    int hosts_threads = blas->is_per_thread ? 0 : use_threads(blas, 1);
-    gec_cpu_run_parts(device, multiply_blocks, op, n_blocks, n_blocks);
-    if (hosts_threads)
-        use_threads(blas, hosts_threads);
-}
-
-bool gec_cpu_use_blas(GecCpu *cpu, GecError *err)
-{
-    void *library = load_library(cpu->n_threads, err);
-    if (!library)
-        return false;
-    if (!(cpu->blas = malloc(sizeof *cpu->blas)))
-        return gec_fail(err, "out of memory");
-    *cpu->blas = find_functions(library);
-    cpu->products[GEC_F32] = matmul;
-    cpu->device.optional.pack_f32 = NULL;
-    return true;
+    void *handle = load_library(n_threads, err);
+    if (handle)
+        *library = find_functions(handle);
+    return handle;
 }
 
 double gec_cpu_sgemm_peak(GecDevice *device)
@@ -143,7 +76,7 @@ double gec_cpu_sgemm_peak(GecDevice *device)
         return 0;
     for (int i = 0; i < 3 * AREA; i++)
         a[i] = gec_random_uniform(1, i) - 0.5f;
-    GecBlas blas = find_functions(library);
+    GecLibrary blas = find_functions(library);
     int callers_threads = blas.get_threads();
     FIND(library, openblas_set_num_threads)(n_threads);
     double least_seconds = INFINITY;
@@ -189,6 +122,6 @@ GecCpuDescription gec_cpu_describe(void)
     sscanf(config, "%*s %*s%n", &version_length);
     snprintf(description.blas, sizeof description.blas, "%.*s, %s kernels, %s%s", version_length, config,
              kernels, threading[FIND(library, openblas_get_parallel)()],
-             level == GEC_CPU_PORTABLE ? "" : " (not needed: gectrain's own kernels multiply here)");
+             level == GEC_CPU_PORTABLE ? "" : " (used only by --device cpu:openblas)");
     return description;
 }

@@ -8,12 +8,15 @@
 #include <unistd.h>
 
 #include "backend/cpu/levels.h"
+#include "backend/cpu/library.h"
 #include "backend/cpu/packed.h"
 #include "backend/reference/reference.h"
 #include "base/arena.h"
 #include "base/cores.h"
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+static const char *const LIBRARY_NAMES[] = {"", ", OpenBLAS", ", oneDNN"};
 
 static const struct {
     const char *name;
@@ -91,7 +94,7 @@ static void close_device(GecDevice *device)
 {
     GecCpu *cpu = (GecCpu *)device;
     gec_threads_free(cpu->threads);
-    free(cpu->blas);
+    free(cpu->library);
     free(cpu->scratch);
     free(cpu->sums);
     free(cpu);
@@ -106,7 +109,16 @@ static int half_of_l2_floats(void)
     return GEC_MIN(GEC_MAX(size_bytes, 256 << 10), 1 << 20) / 2 / sizeof(float);
 }
 
-GecDevice *gec_cpu_open(GecCpuLevel level, int n_threads, GecError *err)
+static bool use_products(GecCpu *cpu, GecCpuProducts products, GecError *err)
+{
+    GecLibrary library;
+    return products == GEC_OWN_PRODUCTS ||
+           ((products == GEC_ONEDNN_PRODUCTS ? gec_onednn_load(&library, err)
+                                             : gec_openblas_load(&library, cpu->n_threads, err)) &&
+            gec_cpu_use_library(cpu, library, err));
+}
+
+GecDevice *gec_cpu_open(GecCpuLevel level, GecCpuProducts products, int n_threads, GecError *err)
 {
     if (level > gec_cpu_best_level()) {
         gec_error_set(err, "this processor lacks the instructions for those kernels");
@@ -143,11 +155,14 @@ GecDevice *gec_cpu_open(GecCpuLevel level, int n_threads, GecError *err)
                                         .read_packed_row = gec_cpu_read_packed_row,
                                         .write_packed_row = gec_cpu_write_packed_row};
     levels[level].use(cpu);
-    if (level == GEC_CPU_PORTABLE && !gec_cpu_use_blas(cpu, err)) {
+    device->gains_by_int8 = level != GEC_CPU_PORTABLE;
+    if (level == GEC_CPU_PORTABLE && products == GEC_OWN_PRODUCTS)
+        products = GEC_OPENBLAS_PRODUCTS;
+    if (!use_products(cpu, products, err)) {
         close_device(device);
         return NULL;
     }
-    snprintf(device->description, sizeof device->description, "cpu x%d (%s)", cpu->n_threads,
-             levels[level].name);
+    snprintf(device->description, sizeof device->description, "cpu x%d (%s%s)", cpu->n_threads,
+             levels[level].name, LIBRARY_NAMES[products]);
     return device;
 }

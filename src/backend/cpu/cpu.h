@@ -1,4 +1,4 @@
-// The CPU back end: kernels chosen for the processor at run time, or else OpenBLAS.
+// The CPU back end: kernels chosen for the processor at run time, and libraries for products.
 #pragma once
 
 #include "backend/ops.h"
@@ -8,8 +8,11 @@ typedef enum { GEC_CPU_PORTABLE, GEC_CPU_AVX2, GEC_CPU_AVX512 } GecCpuLevel;
 // The highest level that this processor runs; it runs the lower ones too.
 GecCpuLevel gec_cpu_best_level(void);
 
+// Who multiplies in floating point. The portable level has no products of its own, and takes OpenBLAS.
+typedef enum { GEC_OWN_PRODUCTS, GEC_OPENBLAS_PRODUCTS, GEC_ONEDNN_PRODUCTS } GecCpuProducts;
+
 // `n_threads` 0 takes every core.
-GecDevice *gec_cpu_open(GecCpuLevel level, int n_threads, GecError *err);
+GecDevice *gec_cpu_open(GecCpuLevel level, GecCpuProducts products, int n_threads, GecError *err);
 
 typedef struct {
     char processor[160];             // "2 cores; AVX2 FMA AVX-512"

@@ -13,6 +13,4 @@ bool gec_cpu_has_bf16(void);
 void gec_cpu_use_avx2_int8(GecCpu *cpu);
 void gec_cpu_use_vnni_int8(GecCpu *cpu);
 GecProduct gec_cpu_bf16_matmul;
-
-// For f32 products, in place of a level's own.
-bool gec_cpu_use_blas(GecCpu *cpu, GecError *err);
+GecMatrix gec_cpu_round_to_bf16(GecMatrix x, void *memory); // the copy has no gaps

@@ -34,10 +34,11 @@ typedef struct {
     uint8_t int8_offset;                          // added to each packed weight
     int n_threads;
     GecThreads *threads;
-    int cache_floats;     // how much of a core's L2 cache a product may fill with one operand
-    float *scratch;       // [n_threads, GEC_CPU_SCRATCH_FLOATS]
-    float *sums;          // [GEC_CPU_SUMS_FLOATS]: each part's column sums, to be added in order
-    struct GecBlas *blas; // OpenBLAS, if it is used
+    int cache_floats;           // how much of a core's L2 cache a product may fill with one operand
+    float *scratch;             // [n_threads, GEC_CPU_SCRATCH_FLOATS]
+    float *sums;                // [GEC_CPU_SUMS_FLOATS]: each part's column sums, to be added in order
+    struct GecLibrary *library; // if one multiplies
+    bool library_takes_bf16;
     struct GecMeter *meter;
     GecOps unmetered; // while there is a meter
 } GecCpu;

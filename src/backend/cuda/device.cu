@@ -28,21 +28,31 @@ Gpu &enter(GecDevice *device)
 {
     Gpu &gpu = *static_cast<Gpu *>(device);
     check(gpu, "choosing the device", cudaSetDevice(gpu.index));
-    start_recording(gpu);
+    gpu.is_idle = false;
     return gpu;
 }
 
 // A kernel's fault is reported late, by whichever call comes next.
 static bool finish_work(Gpu &gpu)
 {
-    submit(gpu);
+    gpu.is_idle = true;
     return check(gpu, "running kernels", cudaStreamSynchronize(gpu.stream));
+}
+
+static bool may_change_memory(Gpu &gpu)
+{
+    if (gpu.is_capturing)
+        return fail(gpu, "capturing a graph", "its ops needed other memory than the first time");
+    forget_graphs(gpu);
+    return true;
 }
 
 static void *allocate(GecDevice *device, size_t size_bytes)
 {
     Gpu &gpu = enter(device);
     void *memory = nullptr;
+    if (!may_change_memory(gpu))
+        return nullptr;
     cudaError_t status = cudaMalloc(&memory, std::max<size_t>(size_bytes, 1));
     if (status == cudaErrorMemoryAllocation)
         cudaGetLastError(); // the caller's to handle; left set, cuBLASLt could take it for its own
@@ -56,6 +66,8 @@ static void release(GecDevice *device, void *memory)
     if (!memory)
         return;
     Gpu &gpu = enter(device);
+    if (!may_change_memory(gpu))
+        return;
     finish_work(gpu);
     check(gpu, "releasing memory", cudaFree(memory));
 }
@@ -91,19 +103,10 @@ static void clear(GecDevice *device, void *memory, size_t size_bytes)
 static void turn_to_next_segment(Gpu &gpu)
 {
     Staging &ring = gpu.staging;
-    submit(gpu);
     check(gpu, "uploading", cudaEventRecord(ring.emptied[ring.segment], gpu.stream));
     ring.segment = (ring.segment + 1) % Staging::N_SEGMENTS;
     ring.used_bytes = 0;
     check(gpu, "uploading", cudaEventSynchronize(ring.emptied[ring.segment]));
-}
-
-// A turn in the middle of the next step would cut it into two graphs that no other step matches.
-void end_step(Gpu &gpu)
-{
-    submit(gpu);
-    if (gpu.graphs && gpu.staging.used_bytes > Staging::SEGMENT_BYTES / 2)
-        turn_to_next_segment(gpu);
 }
 
 static void upload(GecDevice *device, void *memory, const void *host, size_t size_bytes)
@@ -123,15 +126,19 @@ static void upload(GecDevice *device, void *memory, const void *host, size_t siz
     }
 }
 
+// Callers may use what they get as indices before they ask `wait`, so after a failure it is zeros.
 static void download(GecDevice *device, void *host, const void *memory, size_t size_bytes)
 {
-    if (size_bytes == 0)
-        return;
     Gpu &gpu = enter(device);
-    submit(gpu); // a copy to pageable memory waits
-    check(gpu, "downloading", cudaMemcpyAsync(host, memory, size_bytes, cudaMemcpyDeviceToHost, gpu.stream));
-    // Callers may use what they get as indices before they ask `wait`.
-    if (!finish_work(gpu))
+    char *staged = gpu.staging.memory + Staging::N_SEGMENTS * Staging::SEGMENT_BYTES;
+    for (size_t done = 0, part; done < size_bytes && !gpu.failure; done += part) {
+        part = std::min(size_bytes - done, Staging::SEGMENT_BYTES);
+        check(gpu, "downloading",
+              cudaMemcpyAsync(staged, (const char *)memory + done, part, cudaMemcpyDeviceToHost, gpu.stream));
+        if (finish_work(gpu))
+            memcpy((char *)host + done, staged, part);
+    }
+    if (gpu.failure && size_bytes > 0)
         memset(host, 0, size_bytes);
 }
 
@@ -142,22 +149,20 @@ static bool report(const Gpu &gpu, GecError *err)
 
 static bool wait_for_ops(GecDevice *device, GecError *err)
 {
-    Gpu &gpu = enter(device);
-    return finish_work(gpu) || report(gpu, err);
+    Gpu &gpu = *static_cast<Gpu *>(device);
+    return (gpu.is_idle ? !gpu.failure : finish_work(enter(device))) || report(gpu, err);
 }
 
 static void *stream_of(GecDevice *device)
 {
-    Gpu &gpu = enter(device);
-    submit(gpu);
-    return gpu.stream;
+    return enter(device).stream;
 }
 
 static void close_gpu(GecDevice *device)
 {
-    use_graphs(device, false);
     Gpu &gpu = enter(device);
     finish_work(gpu);
+    forget_graphs(gpu);
     close_products(gpu);
     cudaFree(gpu.scratch);
     for (cudaEvent_t event : gpu.staging.emptied)
@@ -213,7 +218,8 @@ static bool start(Gpu &gpu)
     const char *step = "starting";
     Staging &ring = gpu.staging;
     check(gpu, step, cudaStreamCreateWithFlags(&gpu.stream, cudaStreamNonBlocking));
-    check(gpu, step, cudaMallocHost((void **)&ring.memory, Staging::N_SEGMENTS * Staging::SEGMENT_BYTES));
+    check(gpu, step,
+          cudaMallocHost((void **)&ring.memory, (Staging::N_SEGMENTS + 1) * Staging::SEGMENT_BYTES));
     for (cudaEvent_t &event : ring.emptied)
         check(gpu, step, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
     return open_products(gpu) && scratch(gpu, FIRST_SCRATCH_BYTES);
@@ -237,7 +243,7 @@ GecDevice *gec_cuda_open(int ops_version, int index, GecError *err)
         return nullptr;
     }
     gpu->ops = OPS;
-    gpu->optional.use_graphs = use_graphs;
+    gpu->optional.replay = replay;
     gpu->optional.stream = stream_of;
     gpu->compute_type = GEC_BF16;
     gpu->is_gpu = true;

@@ -1,5 +1,5 @@
-// Ops in which each thread makes one chunk of the output.
-#include "backend/cuda/kernel.cuh"
+// Ops in which each chunk of the output depends on one chunk of each input.
+#include "backend/cuda/slabs.cuh"
 
 static Launch thread_per_chunk(const char *name, int n_rows, int n_cols)
 {
@@ -81,25 +81,40 @@ void gelu(GecDevice *device, const GecGelu *op)
     launch(enter(device), thread_per_chunk("gelu", x.n_rows, x.n_cols), gelu_kernel, x, out);
 }
 
-static __global__ void activate_backward_kernel(GecActivateBackward op)
-{
-    auto [row, col] = own_chunk(op.x.n_cols);
-    if (row >= op.x.n_rows)
-        return;
-    Chunk x = load_chunk(op.x, row, col), gradient = load_chunk(op.gradient, row, col);
-    FOR_CHUNK (i) {
-        if (op.activation == GEC_GELU)
-            gradient.at[i] *= normal_cdf(x.at[i]) + x.at[i] * normal_density(x.at[i]);
-        else if (x.at[i] <= 0)
-            gradient.at[i] = 0;
+template <typename Access> struct ActivatedRows {
+    static constexpr int N_AT_ONCE = sizeof(typename Access::Fetched) == sizeof(uint4) ? 4 : 1;
+
+    struct Fetched {
+        typename Access::Fetched x, gradient;
+    };
+
+    GecActivateBackward op;
+
+    INLINE Fetched fetch(int row, int col, bool is_wanted) const
+    {
+        return {Access::fetch(op.x, row, col, is_wanted), Access::fetch(op.gradient, row, col, is_wanted)};
     }
-    store_chunk(op.gradient, row, col, gradient);
-}
+
+    INLINE Chunk make(const Fetched &fetched, int row, int col) const
+    {
+        Chunk x = widen(fetched.x), gradient = widen(fetched.gradient);
+        FOR_CHUNK (i) {
+            if (op.activation == GEC_GELU)
+                gradient.at[i] *= normal_cdf(x.at[i]) + x.at[i] * normal_density(x.at[i]);
+            else if (x.at[i] <= 0)
+                gradient.at[i] = 0;
+        }
+        Access::put(op.gradient, row, col, gradient);
+        return gradient;
+    }
+};
 
 void activate_backward(GecDevice *device, const GecActivateBackward *op)
 {
-    launch(enter(device), thread_per_chunk("activate_backward", op->x.n_rows, op->x.n_cols),
-           activate_backward_kernel, *op);
+    if (has_whole_chunks({op->x, op->gradient}))
+        sum_rows(enter(device), "activate_backward", ActivatedRows<WholeAccess>{*op}, op->x, op->sums);
+    else
+        sum_rows(enter(device), "activate_backward", ActivatedRows<AnyAccess>{*op}, op->x, op->sums);
 }
 
 // GELU's tanh form has a logistic function of a cubic in place of the normal distribution's function.

@@ -15,7 +15,7 @@ struct Staging {
     static constexpr int N_SEGMENTS = 8;
     static constexpr size_t SEGMENT_BYTES = 4 << 20;
 
-    char *memory;
+    char *memory; // with one more segment at its end, for downloads
     cudaEvent_t emptied[N_SEGMENTS];
     int segment;
     size_t used_bytes;
@@ -26,7 +26,9 @@ struct Gpu : GecDevice {
     cudaStream_t stream;
     Staging staging;
     Products *products;
-    Graphs *graphs; // NULL while ops are launched one by one
+    Graphs *graphs; // NULL while there are none
+    bool is_capturing;
+    bool is_idle; // nothing has been queued since the last wait
     void *scratch;
     size_t scratch_bytes;
     const char *failed_step, *failure; // the first; after it, ops do nothing
@@ -87,22 +89,8 @@ void launch(Gpu &gpu, const Launch &shape, void (*kernel)(Parameters...), Argume
     check(gpu, shape.name, cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
-// Sums over the rows of Drop(x), plain and weighted, added to f32 [1, x.n_cols] rows. Either may be absent.
-struct ColumnSums {
-    GecMatrix x;
-    GecDropout dropout;
-    GecMatrix sums;
-    GecMatrix weights, weighted_sums; // `weights` has the shape of x
-};
-
-void sum_columns(Gpu &gpu, const ColumnSums &op);
-
-// With graphs, what is queued is only recorded. `submit` sends it off, so it must come before anything waits
-// for the stream; `end_step` does that at the end of an update.
-void use_graphs(GecDevice *device, bool is_on);
-void start_recording(Gpu &gpu);
-void submit(Gpu &gpu);
-void end_step(Gpu &gpu);
+bool replay(GecDevice *device, uint64_t key, bool (*issue)(void *, GecError *), void *context, GecError *err);
+void forget_graphs(Gpu &gpu); // whenever memory comes or goes, since they hold addresses
 
 bool open_products(Gpu &gpu);
 void close_products(Gpu &gpu);

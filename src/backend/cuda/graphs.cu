@@ -1,65 +1,69 @@
-// Whole training steps as CUDA graphs.
-//
-// Batches differ in shape and drop-net in its branches, so no step can be replayed. Each is recorded anew
-// while the card runs the one before, and then rewrites the arguments of an earlier graph with as many nodes,
-// which costs far less than building one. The kernels and their order stay the same, and so do the results.
+// Passes of decoding as CUDA graphs. A graph is replayed just as it was captured, and never updated: an
+// update can keep the old cluster shape of a cuBLASLt kernel, and yet report success.
 #include <new>
 
 #include "backend/cuda/gpu.cuh"
 
-constexpr size_t N_GRAPHS = 256;
+constexpr size_t N_GRAPHS = 1024;
 
 struct Graphs {
-    bool is_recording;
-    cudaGraphExec_t built[N_GRAPHS]; // by the count of nodes; a newcomer evicts
+    struct Entry {
+        bool is_taken;
+        uint64_t key;
+        cudaGraphExec_t graph; // NULL until the key comes a second time
+    } entries[N_GRAPHS];       // by the key; a newcomer evicts
 };
 
-void use_graphs(GecDevice *device, bool is_on)
+// Launches that are under way are not touched by destroying their graph.
+static void forget(Graphs::Entry &entry)
 {
-    Gpu &gpu = enter(device);
-    submit(gpu);
-    if (is_on && !gpu.graphs && !(gpu.graphs = new (std::nothrow) Graphs()))
-        fail(gpu, "recording a graph", "out of memory");
-    if (is_on || !gpu.graphs)
-        return;
-    for (cudaGraphExec_t graph : gpu.graphs->built)
-        if (graph)
-            cudaGraphExecDestroy(graph);
+    if (entry.graph)
+        cudaGraphExecDestroy(entry.graph);
+    entry = {};
+}
+
+void forget_graphs(Gpu &gpu)
+{
+    if (gpu.graphs)
+        for (Graphs::Entry &entry : gpu.graphs->entries)
+            forget(entry);
     delete gpu.graphs;
     gpu.graphs = nullptr;
 }
 
-// Relaxed, because a step that is not yet warm allocates, and a device may change threads.
-void start_recording(Gpu &gpu)
+// Relaxed, because cuBLASLt may load a kernel meanwhile, and other threads may use other devices.
+static bool capture(Gpu &gpu, bool (*issue)(void *, GecError *), void *context, cudaGraphExec_t &built,
+                    GecError *err)
 {
-    if (gpu.graphs && !gpu.graphs->is_recording && !gpu.failure)
-        gpu.graphs->is_recording =
-            check(gpu, "recording a graph", cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeRelaxed));
+    const char *step = "capturing a graph";
+    if (!check(gpu, step, cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeRelaxed)))
+        return true;
+    gpu.is_capturing = true;
+    bool is_issued = issue(context, err);
+    gpu.is_capturing = false;
+    cudaGraph_t graph = nullptr;
+    if (check(gpu, step, cudaStreamEndCapture(gpu.stream, &graph)) && is_issued)
+        check(gpu, step, cudaGraphInstantiate(&built, graph, 0));
+    if (graph)
+        cudaGraphDestroy(graph);
+    return is_issued;
 }
 
-// Launches that are under way are not touched by updating their graph, or by destroying it.
-static void run_graph(Gpu &gpu, cudaGraph_t recording, cudaGraphExec_t &built)
+// The first time, the ops run one by one, and take what memory they need.
+bool replay(GecDevice *device, uint64_t key, bool (*issue)(void *, GecError *), void *context, GecError *err)
 {
-    cudaGraphExecUpdateResultInfo why_not;
-    if (built && cudaGraphExecUpdate(built, recording, &why_not) != cudaSuccess) {
-        cudaGetLastError(); // left set, cuBLASLt could take it for its own
-        cudaGraphExecDestroy(built);
-        built = nullptr;
+    Gpu &gpu = enter(device);
+    if (!gpu.graphs && !(gpu.graphs = new (std::nothrow) Graphs()))
+        return gec_fail(err, "out of memory");
+    Graphs::Entry &entry = gpu.graphs->entries[key % N_GRAPHS];
+    if (!entry.is_taken || entry.key != key) {
+        forget(entry);
+        entry = {true, key, nullptr};
+        return issue(context, err);
     }
-    if (built || check(gpu, "building a graph", cudaGraphInstantiate(&built, recording, 0)))
-        check(gpu, "launching a graph", cudaGraphLaunch(built, gpu.stream));
-}
-
-void submit(Gpu &gpu)
-{
-    if (!gpu.graphs || !gpu.graphs->is_recording)
-        return;
-    gpu.graphs->is_recording = false;
-    cudaGraph_t recording = nullptr;
-    size_t n_nodes = 0;
-    if (check(gpu, "recording a graph", cudaStreamEndCapture(gpu.stream, &recording)) &&
-        check(gpu, "recording a graph", cudaGraphGetNodes(recording, nullptr, &n_nodes)) && n_nodes > 0)
-        run_graph(gpu, recording, gpu.graphs->built[n_nodes % N_GRAPHS]);
-    if (recording)
-        cudaGraphDestroy(recording);
+    if (!entry.graph && !capture(gpu, issue, context, entry.graph, err))
+        return false;
+    if (!gpu.failure)
+        check(gpu, "launching a graph", cudaGraphLaunch(entry.graph, gpu.stream));
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda_bf16.h>
+#include <initializer_list>
 #include <math.h>
 
 #include "backend/cuda/gpu.cuh"
@@ -67,31 +68,47 @@ INLINE void *whole_chunk(const GecMatrix &matrix, int row, int col)
     return (uintptr_t)address % 16 == 0 && col + CHUNK <= matrix.n_cols ? address : nullptr;
 }
 
-// Elements past the last column read as zeros.
-INLINE Chunk load_chunk(const GecMatrix &matrix, int row, int col)
+INLINE Chunk widen(uint4 pairs)
 {
-    const void *address = whole_chunk(matrix, row, col);
-    if (!address) {
-        Chunk chunk;
-        FOR_CHUNK (i)
-            chunk.at[i] = col + i < matrix.n_cols ? load(matrix, row, col + i) : 0;
-        return chunk;
-    }
-    if (matrix.dtype == GEC_F32) {
-        float4 low = static_cast<const float4 *>(address)[0], high = static_cast<const float4 *>(address)[1];
-        return {{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w}};
-    }
-    uint4 pairs = *static_cast<const uint4 *>(address);
     auto first = [](unsigned pair) { return __uint_as_float(pair << 16); };
     auto second = [](unsigned pair) { return __uint_as_float(pair & 0xFFFF0000); };
     return {{first(pairs.x), second(pairs.x), first(pairs.y), second(pairs.y), first(pairs.z),
              second(pairs.z), first(pairs.w), second(pairs.w)}};
 }
 
+INLINE Chunk widen(const Chunk &chunk)
+{
+    return chunk;
+}
+
+INLINE Chunk load_floats(const void *address)
+{
+    float4 low = static_cast<const float4 *>(address)[0], high = static_cast<const float4 *>(address)[1];
+    return {{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w}};
+}
+
+// Elements past the last column read as zeros.
+INLINE Chunk load_chunk(const GecMatrix &matrix, int row, int col)
+{
+    const void *address = whole_chunk(matrix, row, col);
+    if (address)
+        return matrix.dtype == GEC_F32 ? load_floats(address) : widen(*static_cast<const uint4 *>(address));
+    Chunk chunk;
+    FOR_CHUNK (i)
+        chunk.at[i] = col + i < matrix.n_cols ? load(matrix, row, col + i) : 0;
+    return chunk;
+}
+
 INLINE unsigned bf16_pair(float first, float second)
 {
     return __bfloat16_as_ushort(__float2bfloat16(first)) |
            (unsigned)__bfloat16_as_ushort(__float2bfloat16(second)) << 16;
+}
+
+INLINE uint4 narrow(const Chunk &chunk)
+{
+    const float *x = chunk.at;
+    return {bf16_pair(x[0], x[1]), bf16_pair(x[2], x[3]), bf16_pair(x[4], x[5]), bf16_pair(x[6], x[7])};
 }
 
 // Elements past the last column are left out.
@@ -107,9 +124,66 @@ INLINE void store_chunk(const GecMatrix &matrix, int row, int col, const Chunk &
         static_cast<float4 *>(address)[0] = {x[0], x[1], x[2], x[3]};
         static_cast<float4 *>(address)[1] = {x[4], x[5], x[6], x[7]};
     } else {
-        *static_cast<uint4 *>(address) = {bf16_pair(x[0], x[1]), bf16_pair(x[2], x[3]), bf16_pair(x[4], x[5]),
-                                          bf16_pair(x[6], x[7])};
+        *static_cast<uint4 *>(address) = narrow(chunk);
     }
+}
+
+// A kernel that takes one of these two fetches all that it needs, and only then widens it. What is absent or
+// not wanted reads as zeros. This one suits any matrix, but its branches make each load wait for the last.
+struct AnyAccess {
+    using Fetched = Chunk;
+
+    static INLINE Chunk fetch(const GecMatrix &matrix, int row, int col, bool is_wanted)
+    {
+        return is_wanted && matrix.data ? load_chunk(matrix, row, col) : Chunk{};
+    }
+
+    static INLINE Chunk fetch_f32(const GecMatrix &matrix, int col, bool is_wanted)
+    {
+        return fetch(matrix, 0, col, is_wanted);
+    }
+
+    static INLINE void put(const GecMatrix &matrix, int row, int col, const Chunk &chunk)
+    {
+        store_chunk(matrix, row, col, chunk);
+    }
+};
+
+// For matrices that pass `has_whole_chunks`. Its loads are in flight together.
+struct WholeAccess {
+    using Fetched = uint4;
+
+    static INLINE uint4 *address(const GecMatrix &matrix, int row, int col)
+    {
+        return reinterpret_cast<uint4 *>((__nv_bfloat16 *)matrix.data + element_index(matrix, row, col));
+    }
+
+    static INLINE uint4 fetch(const GecMatrix &matrix, int row, int col, bool is_wanted)
+    {
+        uint4 pairs = {};
+        if (is_wanted && matrix.data)
+            pairs = *address(matrix, row, col);
+        return pairs;
+    }
+
+    static INLINE Chunk fetch_f32(const GecMatrix &matrix, int col, bool is_wanted)
+    {
+        return is_wanted && matrix.data ? load_floats((const float *)matrix.data + col) : Chunk{};
+    }
+
+    static INLINE void put(const GecMatrix &matrix, int row, int col, const Chunk &chunk)
+    {
+        *address(matrix, row, col) = narrow(chunk);
+    }
+};
+
+// Of those that are present.
+static inline bool has_whole_chunks(std::initializer_list<GecMatrix> matrices, GecDtype dtype = GEC_BF16)
+{
+    for (const GecMatrix &x : matrices)
+        if (x.data && (x.dtype != dtype || x.n_cols % CHUNK != 0 || !has_aligned_rows(x)))
+            return false;
+    return true;
 }
 
 INLINE void add_scaled(Chunk &sum, float scale, const Chunk &term)
@@ -173,9 +247,10 @@ template <int N_LANES = WARP, typename T, typename Combine> INLINE T reduce_lane
     return value;
 }
 
-constexpr size_t REDUCE_BLOCK_BYTES = BLOCK / WARP * sizeof(double);
+constexpr int MAX_REDUCED_THREADS = 512;
+constexpr size_t REDUCE_BLOCK_BYTES = MAX_REDUCED_THREADS / WARP * sizeof(double);
 
-// Over a block of BLOCK threads, launched with REDUCE_BLOCK_BYTES; all get the result. It is a barrier too.
+// Over a block of whole warps, launched with REDUCE_BLOCK_BYTES; all get the result. It is a barrier too.
 template <typename T, typename Combine> INLINE T reduce_block(T value, Combine combine)
 {
     T *of_warps = shared<T>();
@@ -184,7 +259,7 @@ template <typename T, typename Combine> INLINE T reduce_block(T value, Combine c
         of_warps[threadIdx.x / WARP] = value;
     __syncthreads();
     value = of_warps[0];
-    for (int warp = 1; warp < BLOCK / WARP; warp++)
+    for (unsigned warp = 1; warp < blockDim.x / WARP; warp++)
         value = combine(value, of_warps[warp]);
     __syncthreads(); // the next reduction writes the same memory
     return value;

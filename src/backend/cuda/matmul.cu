@@ -116,21 +116,19 @@ static bool describe(Gpu &gpu, const GecMatmul &op, const Shape &shape, Descript
 }
 
 // Takes the heuristic's first choice and times nothing, so that every run chooses alike.
-static Plan make_plan(Gpu &gpu, const Shape &shape, Description &description)
+static Plan ask_heuristic(Gpu &gpu, const Shape &shape, Description &description, uint32_t reduction_schemes)
 {
     cublasLtMatmulPreferenceOpaque_t preference;
     auto set = [&](cublasLtMatmulPreferenceAttributes_t attribute, auto value) {
         return check(gpu, cublasLtMatmulPreferenceSetAttribute(&preference, attribute, &value, sizeof value));
     };
-    bool is_set =
-        check(gpu, cublasLtMatmulPreferenceInit(&preference)) &&
-        set(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, (uint64_t)WORKSPACE_BYTES) &&
-        // The other schemes add up a split product in bf16.
-        set(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, (uint32_t)CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE) &&
-        set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, shape.b.alignment) &&
-        set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, shape.a.alignment) &&
-        set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, shape.out.alignment) &&
-        set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, shape.out.alignment);
+    bool is_set = check(gpu, cublasLtMatmulPreferenceInit(&preference)) &&
+                  set(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, (uint64_t)WORKSPACE_BYTES) &&
+                  set(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, reduction_schemes) &&
+                  set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, shape.b.alignment) &&
+                  set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, shape.a.alignment) &&
+                  set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, shape.out.alignment) &&
+                  set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, shape.out.alignment);
     cublasLtMatmulHeuristicResult_t best = {};
     int n_found = 0;
     bool is_found =
@@ -140,6 +138,19 @@ static Plan make_plan(Gpu &gpu, const Shape &shape, Description &description)
                                        &best, &n_found) == CUBLAS_STATUS_SUCCESS &&
         n_found > 0 && best.state == CUBLAS_STATUS_SUCCESS;
     return {shape, is_found, best.algo};
+}
+
+// cuBLASLt 12.8 and 13.1 are reported to leave out the last depth % 64 terms, if those are fewer than the
+// parts into which they split a sum. Such a sum is not split.
+static Plan make_plan(Gpu &gpu, const Shape &shape, Description &description)
+{
+    // The other schemes add up a split product in bf16.
+    Plan plan = ask_heuristic(gpu, shape, description, CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE);
+    int32_t n_last = (shape.transpose_a ? shape.a.n_rows : shape.a.n_cols) % 64, n_parts = 0;
+    if (plan.has_algorithm && n_last > 0)
+        check(gpu, cublasLtMatmulAlgoConfigGetAttribute(&plan.algorithm, CUBLASLT_ALGO_CONFIG_SPLITK_NUM,
+                                                        &n_parts, sizeof n_parts, nullptr));
+    return n_last < n_parts ? ask_heuristic(gpu, shape, description, CUBLASLT_REDUCTION_SCHEME_NONE) : plan;
 }
 
 // cuBLASLt wants the bias in the output's type. Aligning it as well keeps it out of the Shape.
@@ -221,6 +232,7 @@ static void multiply(Gpu &gpu, const GecMatmul &op)
     gpu.product_flops += 2.0 * depth * op.out.n_rows * op.out.n_cols;
     if (n_squares == 0 || (depth > 0 && multiply_by_library(gpu, op)))
         return;
+    gpu.n_slow_products += depth > 0;
     launch(gpu, {"matmul", n_squares, SIDE * SIDE, sizeof(PlainTiles)}, plain_matmul_kernel, op, depth);
 }
 

@@ -1,75 +1,81 @@
-// Gradients that add many rows into one. Atomics would add them in any order, so each sum has one owner.
+// Gradients that add many rows into one, each in a fixed order.
 #include <algorithm>
 
-#include "backend/cuda/kernel.cuh"
+#include "backend/cuda/slabs.cuh"
 
-constexpr int STRIPE = WARP * CHUNK; // the columns that a warp covers
-constexpr int MIN_SLAB_ROWS = 16, MAX_SLABS = 256;
-
-// Row s of each is the sum over slab s of the rows.
-struct SlabSums {
-    GecMatrix plain, weighted;
-};
-
-// A warp per stripe (x) and slab (y).
-static __global__ void sum_slabs_kernel(ColumnSums op, SlabSums slabs)
+Slabs start_slabs(Gpu &gpu, const GecMatrix &x, std::initializer_list<GecMatrix> totals)
 {
-    int col = thread_in_grid() * CHUNK;
-    if (col >= op.x.n_cols)
-        return;
-    Dropout dropout(op.dropout);
-    Chunk plain = {}, weighted = {};
-    for (int row = blockIdx.y; row < op.x.n_rows; row += gridDim.y) {
-        Chunk x = dropout.apply(load_chunk(op.x, row, col), row, col, op.x.n_cols);
-        add_scaled(plain, 1, x);
-        if (op.weighted_sums.data) {
-            Chunk weights = load_chunk(op.weights, row, col);
-            FOR_CHUNK (i)
-                weighted.at[i] += weights.at[i] * x.at[i];
-        }
-    }
-    store_chunk(slabs.plain, blockIdx.y, col, plain);
-    if (op.weighted_sums.data)
-        store_chunk(slabs.weighted, blockIdx.y, col, weighted);
+    constexpr int MIN_SLAB_ROWS = 8, MAX_SLABS = 512;
+    Slabs slabs = {};
+    std::copy(totals.begin(), totals.end(), slabs.totals);
+    slabs.n_slabs = std::min<int>(count_parts(x.n_rows, MIN_SLAB_ROWS), MAX_SLABS);
+    int n_rows = (int)totals.size() * slabs.n_slabs;
+    slabs.sums = gec_matrix(scratch(gpu, sizeof(float) * n_rows * x.n_cols), n_rows, x.n_cols, GEC_F32);
+    return slabs;
 }
 
 // A block per WARP columns (x) and kind of sum (y); its warps share out the slabs.
-static __global__ void add_slabs_kernel(ColumnSums op, SlabSums slabs)
+static __global__ void add_slabs_kernel(const __grid_constant__ Slabs slabs)
 {
-    GecMatrix from = blockIdx.y ? slabs.weighted : slabs.plain, to = blockIdx.y ? op.weighted_sums : op.sums;
-    if (!to.data)
+    GecMatrix total = slabs.totals[blockIdx.y];
+    if (!total.data)
         return;
     float *parts = shared<float>(), sum = 0;
-    int col = blockIdx.x * WARP + threadIdx.x % WARP;
-    for (int slab = threadIdx.x / WARP; slab < from.n_rows && col < from.n_cols; slab += BLOCK / WARP)
-        sum += load(from, slab, col);
+    int col = blockIdx.x * WARP + threadIdx.x % WARP, n_slabs = col < total.n_cols ? slabs.n_slabs : 0;
+    const float *sums = (const float *)slabs.sums.data;
+#pragma unroll 8
+    for (int slab = threadIdx.x / WARP; slab < n_slabs; slab += MAX_REDUCED_THREADS / WARP)
+        sum += sums[element_index(slabs.sums, blockIdx.y * slabs.n_slabs + slab, col)];
     parts[threadIdx.x] = sum;
     __syncthreads();
-    if (threadIdx.x >= WARP || col >= from.n_cols)
+    if (threadIdx.x >= WARP || col >= total.n_cols)
         return;
-    for (int other = threadIdx.x + WARP; other < BLOCK; other += WARP)
+    for (int other = threadIdx.x + WARP; other < MAX_REDUCED_THREADS; other += WARP)
         sum += parts[other];
-    store(to, 0, col, load(to, 0, col) + sum);
+    store(total, 0, col, load(total, 0, col) + sum);
 }
 
-void sum_columns(Gpu &gpu, const ColumnSums &op)
+void finish_slabs(Gpu &gpu, const Slabs &slabs)
 {
-    if (op.x.n_rows == 0 || (!op.sums.data && !op.weighted_sums.data))
-        return;
-    int n_cols = op.x.n_cols, n_slabs = std::min<int>(count_parts(op.x.n_rows, MIN_SLAB_ROWS), MAX_SLABS);
-    int n_kinds = op.weighted_sums.data ? 2 : 1;
-    GecMatrix all = gec_matrix(scratch(gpu, sizeof(float) * n_kinds * n_slabs * n_cols), n_kinds * n_slabs,
-                               n_cols, GEC_F32);
-    SlabSums slabs = {gec_matrix_rows(all, 0, n_slabs), gec_matrix_rows(all, n_slabs, all.n_rows - n_slabs)};
-    launch(gpu, {"sum_slabs", Grid(count_parts(n_cols, STRIPE), n_slabs), WARP}, sum_slabs_kernel, op, slabs);
-    launch(gpu, {"add_slabs", Grid(count_parts(n_cols, WARP), n_kinds), BLOCK, BLOCK * sizeof(float)},
-           add_slabs_kernel, op, slabs);
+    int n_kinds = slabs.n_slabs ? MAX_KINDS : 0;
+    while (n_kinds && !slabs.totals[n_kinds - 1].data)
+        n_kinds--;
+    launch(gpu,
+           {"add_slabs", Grid(count_parts(slabs.sums.n_cols, WARP), n_kinds), MAX_REDUCED_THREADS,
+            MAX_REDUCED_THREADS * sizeof(float)},
+           add_slabs_kernel, slabs);
+}
+
+template <typename Access> struct DroppedRows {
+    static constexpr int N_AT_ONCE = sizeof(typename Access::Fetched) == sizeof(uint4) ? 8 : 1;
+    using Fetched = typename Access::Fetched;
+
+    GecMatrix x;
+    GecDropout dropout;
+
+    INLINE Fetched fetch(int row, int col, bool is_wanted) const
+    {
+        return Access::fetch(x, row, col, is_wanted);
+    }
+
+    INLINE Chunk make(const Fetched &fetched, int row, int col) const
+    {
+        return Dropout(dropout).apply(widen(fetched), row, col, x.n_cols);
+    }
+};
+
+static void sum_columns(Gpu &gpu, const GecMatrix &x, const GecDropout &dropout, const GecMatrix &total)
+{
+    if (has_whole_chunks({x}))
+        sum_rows(gpu, "add_column_sums", DroppedRows<WholeAccess>{x, dropout}, x, total);
+    else
+        sum_rows(gpu, "add_column_sums", DroppedRows<AnyAccess>{x, dropout}, x, total);
 }
 
 void add_column_sums(GecDevice *device, const GecColumnSums *op)
 {
     GecMatrix x = op->x, sums = op->sums;
-    sum_columns(enter(device), {x, {}, sums, {}, {}});
+    sum_columns(enter(device), x, {}, sums);
 }
 
 // table[targets[i]] += scale * Drop(x[i]), with a warp per row (x) and stripe (y). The first row that names
@@ -104,5 +110,6 @@ void embed_backward(GecDevice *device, const GecEmbed *op)
     if (op->position_table.data)
         launch(gpu, shape, scatter_rows_kernel, op->out, op->dropout, 1.0f, op->positions,
                op->position_table);
-    sum_columns(gpu, {op->out, op->dropout, op->shift, {}, {}});
+    if (op->shift.data)
+        sum_columns(gpu, op->out, op->dropout, op->shift);
 }

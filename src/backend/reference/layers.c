@@ -94,6 +94,8 @@ void gec_reference_activate_backward(GecDevice *device, const GecActivateBackwar
             double x = gec_get(op->x, i, j);
             double slope = op->activation == GEC_RELU ? x > 0 : normal_cdf(x) + x * normal_density(x);
             gec_put(op->gradient, i, j, gec_get(op->gradient, i, j) * slope);
+            if (op->sums.data)
+                gec_add(op->sums, 0, j, gec_get(op->gradient, i, j));
         }
 }
 
@@ -184,9 +186,13 @@ void gec_reference_add_norm_backward(GecDevice *device, const GecAddNormBackward
             if (op->d_bias.data)
                 gec_add(op->d_bias, 0, j, d_out);
             gec_put_or_add(op->d_residual, i, j, d_sum, op->accumulate);
-            for (const GecBranch *branch = op->d_branches; branch < op->d_branches + 2; branch++)
+            for (int b = 0; b < 2; b++) {
+                const GecBranch *branch = &op->d_branches[b];
                 if (branch->x.data)
                     gec_put(branch->x, i, j, d_sum * branch_factor(branch, i, j));
+                if (op->branch_sums[b].data)
+                    gec_add(op->branch_sums[b], 0, j, gec_get(branch->x, i, j));
+            }
         }
     }
 }

@@ -14,7 +14,6 @@
 
 enum { GED_BATCH = 32 };
 enum { FP32, BF16 };
-enum { EAGER, GRAPH };
 
 static bool make_bert(GecBench *bench, GecBertHead head, GecError *err)
 {
@@ -68,8 +67,6 @@ static json_t *time_training(GecBench *bench, GecTask *task, float clip_norm, co
     if (!trainer)
         return NULL;
     GecDevice *device = bench->models.device;
-    if (bench->options.mode == GRAPH)
-        device->optional.use_graphs(device, true);
     size_t n_batches = task->n_train_batches, n_trained = 0;
     for (const GecParam *param = task->first_trained; param; param = param->next)
         n_trained += gec_param_count(param);
@@ -89,8 +86,9 @@ static json_t *time_training(GecBench *bench, GecTask *task, float clip_norm, co
         round(1e5 * seconds / (double)n_batches) / 100, "tokens", (json_int_t)metrics.n_labels, "loss",
         metrics.loss, "trained_weights", (json_int_t)n_trained);
     if (device->is_gpu)
-        figures = gec_json_merged(figures, json_pack("{sf}", "product_gflop_per_step",
-                                                     1e-9 * device->product_flops / (double)n_batches));
+        figures = gec_json_merged(figures, json_pack("{sf sI}", "product_gflop_per_step",
+                                                     1e-9 * device->product_flops / (double)n_batches,
+                                                     "slow_products", (json_int_t)device->n_slow_products));
     return gec_json_made(figures, err);
 }
 
@@ -153,12 +151,11 @@ static bool print_figures(const GecBench *bench, const char *job, json_t *figure
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     figures = gec_json_merged(
-        figures,
-        json_pack("{ss ss sb ss si si si si si ss ss sI}", "job", job, "arch", ARCHS[options->arch], "fuse",
-                  options->fuse, "mode", options->mode == GRAPH ? "graph" : "eager", "vocab", options->vocab,
-                  "max_tokens", options->max_tokens, "steps", options->steps, "batch", options->batch,
-                  "sentences", options->sentences, "host", bench->models.device->description, "gectrain",
-                  GEC_VERSION, "peak_host_mb", (json_int_t)usage.ru_maxrss / 1024));
+        figures, json_pack("{ss ss sb si si si si si ss ss sI}", "job", job, "arch", ARCHS[options->arch],
+                           "fuse", options->fuse, "vocab", options->vocab, "max_tokens", options->max_tokens,
+                           "steps", options->steps, "batch", options->batch, "sentences", options->sentences,
+                           "host", bench->models.device->description, "gectrain", GEC_VERSION, "peak_host_mb",
+                           (json_int_t)usage.ru_maxrss / 1024));
     const char *precision = options->int8                                                ? "int8"
                             : options->precision == BF16 || bench->models.device->is_gpu ? "bf16"
                                                                                          : "fp32";
@@ -194,9 +191,7 @@ static bool run(const void *flags, GecTextList operands, GecArena *arena, GecErr
         options->steps = device->is_gpu ? 60 : 3;
     if (!options->sentences)
         options->sentences = device->is_gpu ? 1000 : 128;
-    bool is_ready = (options->mode == EAGER || (trains && device->optional.use_graphs) ||
-                     gec_fail_usage(err, "--mode graph is for training on a GPU")) &&
-                    (options->precision != BF16 || gec_device_use_bf16(device, err)) &&
+    bool is_ready = (options->precision != BF16 || gec_device_use_bf16(device, err)) &&
                     gec_lengths_read(options->lengths, arena, &bench.lengths, err);
     json_t *figures = is_ready ? measure(&bench, err) : NULL;
     bool ok = figures && print_figures(&bench, job, figures, err);
@@ -211,8 +206,6 @@ static const GecOption FLAGS[] = {
      .value = "small|base|big"},
     {"--fuse", offsetof(GecBenchOptions, fuse), OPTION_BOOL,
      .help = "Fuse a frozen BERT-base, whose output is not cached"},
-    {"--mode", offsetof(GecBenchOptions, mode), OPTION_CHOICE, "eager",
-     "On a GPU, launch ops one by one, or each training step as a CUDA graph", .value = "eager|graph"},
     {"--precision", offsetof(GecBenchOptions, precision), OPTION_CHOICE, "fp32",
      "Of a CPU's matrix products in training", .value = "fp32|bf16"},
     GEC_INT8_FLAG(GecBenchOptions),

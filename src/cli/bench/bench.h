@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *device, *lengths;
-    int threads, arch, mode, precision, vocab, max_tokens, steps, batch, sentences;
+    int threads, arch, precision, vocab, max_tokens, steps, batch, sentences;
     bool fuse, int8;
 } GecBenchOptions;
 

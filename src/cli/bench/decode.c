@@ -21,7 +21,8 @@ static bool search(const GecBench *bench, const Job *job, double lambda, int n_s
     return gec_search(job->predictor, &search, job->sources, n_sentences, job->lengths, bench->arena, err);
 }
 
-// The predictor is to be freed even after a failure.
+// As in training, a CPU warms up on one batch and a GPU on all. The predictor is to be freed even after a
+// failure.
 static bool warm_up(GecBench *bench, Job *job, GecError *err)
 {
     const GecBenchOptions *options = &bench->options;
@@ -35,7 +36,9 @@ static bool warm_up(GecBench *bench, Job *job, GecError *err)
     return gec_bench_make_corrector(bench, err) &&
            gec_model_prepack(&(GecModel){.seq2seq = bench->models}, options->int8, err) &&
            (job->predictor = gec_predictor_new(&seq2seq, 1, err)) &&
-           search(bench, job, 1, GEC_MIN(options->batch, options->sentences), err);
+           search(bench, job, 1,
+                  seq2seq->device->is_gpu ? options->sentences : GEC_MIN(options->batch, options->sentences),
+                  err);
 }
 
 json_t *gec_bench_decode(GecBench *bench, GecError *err)

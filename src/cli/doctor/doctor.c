@@ -10,7 +10,7 @@
 
 typedef struct {
     const char *device;
-    int threads, seed;
+    int threads, seed, width;
 } Options;
 
 typedef struct {
@@ -27,16 +27,19 @@ static void print_result(const GecCheckResult *result, void *context)
 }
 
 // Closes the device.
-static bool check_device(GecDevice *device, bool with_models, const GecCheck *check, GecError *err)
+static bool check_device(GecDevice *device, bool with_models, int width, const GecCheck *check, GecError *err)
 {
     if (!device)
         return false;
     printf("\n%s against the reference\n", device->description);
-    bool ok = gec_check_ops(device, check, err);
+    bool ok = gec_check_ops(device, check, err) &&
+              (!device->is_gpu || gec_check_full_products(device, width, check, err));
     if (ok && with_models) {
         printf("\n%s: whole models' gradients against finite differences\n", device->description);
         ok = gec_check_models(device, check, err);
     }
+    if (device->is_gpu)
+        printf("\nproducts that cuBLASLt refused, and a slow kernel took: %ld\n", device->n_slow_products);
     gec_device_close(device);
     return ok;
 }
@@ -47,26 +50,27 @@ static bool run(const void *flags, GecTextList operands, GecArena *arena, GecErr
     const Options *options = flags;
     bool is_auto = strcmp(options->device, "auto") == 0, is_cpu = strcmp(options->device, "cpu") == 0;
     GecError no_gpu = {.message = "not asked for"};
-    GecDevice *gpu = is_cpu ? NULL
-                            : gec_device_open(is_auto ? "cuda" : options->device, options->threads,
-                                              is_auto ? &no_gpu : err);
-    if (!gpu && !is_auto && !is_cpu)
+    GecDevice *named = is_cpu ? NULL
+                              : gec_device_open(is_auto ? "cuda" : options->device, options->threads,
+                                                is_auto ? &no_gpu : err);
+    if (!named && !is_auto && !is_cpu)
         return false;
+    bool has_gpu = named && named->is_gpu;
     GecCpuDescription cpu = gec_cpu_describe();
     printf("gectrain   %s\nprocessor  %s\nBLAS       %s\n", GEC_VERSION, cpu.processor, cpu.blas);
     if (cpu.better_blas_kernels)
         printf(
             "           not its best for this processor: set OPENBLAS_CORETYPE=%s before comparing speeds\n",
             cpu.better_blas_kernels);
-    printf("GPU        %s%s\nseed       %d\n", gpu ? "" : "none: ", gpu ? gpu->description : no_gpu.message,
-           options->seed);
+    printf("GPU        %s%s\nseed       %d\n",
+           has_gpu ? "" : "none: ", has_gpu ? named->description : no_gpu.message, options->seed);
 
     Tally tally = {0};
     GecCheck check = {.seed = options->seed, .report = print_result, .context = &tally};
-    bool ok = !gpu || check_device(gpu, true, &check, err);
+    bool ok = !named || check_device(named, true, options->width, &check, err);
     for (int level = gec_cpu_best_level(); ok && (is_auto || is_cpu) && level >= GEC_CPU_PORTABLE; level--)
-        ok = check_device(gec_cpu_open(level, options->threads, err), level == (int)gec_cpu_best_level(),
-                          &check, err);
+        ok = check_device(gec_cpu_open(level, GEC_OWN_PRODUCTS, options->threads, err),
+                          level == (int)gec_cpu_best_level(), options->width, &check, err);
     if (!ok)
         return false;
     printf("\nthe reference's backward ops against finite differences\n");
@@ -80,6 +84,8 @@ static bool run(const void *flags, GecTextList operands, GecArena *arena, GecErr
 static const GecOption FLAGS[] = {
     GEC_MODEL_FLAGS(Options),
     {"--seed", offsetof(Options, seed), OPTION_INT, "1", "Of the random cases", .value = "N", .max = INT_MAX},
+    {"--width", offsetof(Options, width), OPTION_INT, "1024",
+     "Of the model whose products a GPU is checked on, at full size", .value = "N", .min = 8, .max = 4096},
     {0},
 };
 

@@ -97,7 +97,8 @@ static GecTask *correction_task(Subject *subject, const Model *model, const GecL
 static bool open_subject(Subject *subject, const Model *model, const GecVocab *bert_vocab, GecArena *arena,
                          GecError *err)
 {
-    GecBertShape shape = {2, 24, 3, 40, 16, N_PIECES, 2, .epsilon = 1e-12};
+    // A GPU leaves gaps between rows of this width.
+    GecBertShape shape = {2, 18, 3, 40, 16, N_PIECES, 2, .epsilon = 1e-12};
     GecLabelledSentence *sentences = GEC_NEW(arena, GecLabelledSentence, N_SENTENCES, err);
     bool ok = sentences && (subject->tape = gec_tape_new(subject->device, err)) &&
               (subject->sums = gec_device_zeros(subject->device, sizeof(GecLossSums), err)) &&

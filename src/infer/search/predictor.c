@@ -5,16 +5,12 @@
 
 #include "data/vocab/vocab.h"
 #include "seq2seq/transformer.h"
+#include "tensor/pool.h"
 
 enum { CPU_MAX_ROWS = 256, GPU_MAX_ROWS = 4096 };
 enum { MIN_SLOT_BYTES = 4096 };    // bounds the host's share too, which does not shrink with the model
 enum { CACHED_WEIGHTS = 1 << 24 }; // about as many as a processor's caches hold
 static const size_t CPU_SLOT_BUDGET_BYTES = (size_t)1 << 30, GPU_SLOT_BUDGET_BYTES = (size_t)8 << 30;
-
-typedef struct {
-    void *memory;
-    size_t size_bytes;
-} Buffer;
 
 typedef struct {
     GecDecoder *decoder; // NULL if it has the other direction
@@ -23,8 +19,8 @@ typedef struct {
 typedef struct {
     GecPredictor base;
     GecDevice *device;
-    GecArena *batch_memory;
-    Buffer logits, answers;
+    GecArena *scratch; // of one call
+    GecBuffer logits, answers;
     int n_decoders;
     Member members[];
 } Ensemble;
@@ -32,8 +28,8 @@ typedef struct {
 static bool set_batch(GecPredictor *predictor, const GecDecoderBatch *batch, GecError *err)
 {
     Ensemble *ensemble = (Ensemble *)predictor;
-    gec_arena_reset(ensemble->batch_memory);
-    GecExample *sources = GEC_NEW(ensemble->batch_memory, GecExample, batch->n_sources, err);
+    gec_arena_reset(ensemble->scratch);
+    GecExample *sources = GEC_NEW(ensemble->scratch, GecExample, batch->n_sources, err);
     if (!sources)
         return false;
     GecDecoderBatch own = *batch;
@@ -47,58 +43,81 @@ static bool set_batch(GecPredictor *predictor, const GecDecoderBatch *batch, Gec
     return true;
 }
 
-static bool reserve(GecDevice *device, Buffer *buffer, size_t size_bytes, GecError *err)
+typedef struct {
+    const Ensemble *ensemble;
+    const int32_t *again;
+    GecTopPieces top;
+} Pass;
+
+static bool issue_ops(void *context, GecError *err)
 {
-    if (size_bytes <= buffer->size_bytes)
-        return true;
-    device->ops.release(device, buffer->memory);
-    buffer->memory = device->ops.allocate(device, size_bytes);
-    buffer->size_bytes = buffer->memory ? size_bytes : 0;
-    return buffer->memory || gec_fail(err, "out of memory on %s: could not get %.0f MB for decoding",
-                                      device->description, 1e-6 * (double)size_bytes);
+    const Pass *pass = context;
+    const Ensemble *ensemble = pass->ensemble;
+    int n_rows = pass->top.logits.n_rows / ensemble->n_decoders;
+    for (int m = 0, n_run = 0; m < ensemble->base.n_members; m++) {
+        GecDecoder *decoder = ensemble->members[m].decoder;
+        if (!decoder)
+            continue;
+        GecMatrix logits = gec_matrix_rows(pass->top.logits, n_run++ * n_rows, n_rows);
+        if (!(pass->again ? gec_decoder_repeat(decoder, pass->again, logits, err)
+                          : gec_decoder_run(decoder, logits, err)))
+            return false;
+    }
+    ensemble->device->ops.top_pieces(ensemble->device, &pass->top);
+    return true;
 }
 
+// The pieces that are asked for ride with the step, since a GPU pays for each transfer.
+static bool run_step(Pass *pass, const GecPrediction *prediction, int n_rows, GecError *err)
+{
+    const Ensemble *ensemble = pass->ensemble;
+    GecDevice *device = ensemble->device;
+    GecIds asked = {.count = n_rows * prediction->n_asked};
+    if (!(asked.items = GEC_NEW(ensemble->scratch, int32_t, asked.count, err)))
+        return false;
+    memcpy(asked.items, prediction->asked_ids,
+           sizeof(int32_t) * prediction->step.n_rows * prediction->n_asked);
+    uint64_t key =
+        gec_random_key(gec_random_key(prediction->n_top, prediction->n_asked), prediction->n_listed);
+    for (int m = 0; m < ensemble->base.n_members; m++) {
+        GecDecoder *decoder = ensemble->members[m].decoder;
+        if (decoder &&
+            !(pass->top.asked_ids = gec_decoder_prepare(decoder, &prediction->step, asked, &key, err)))
+            return false;
+    }
+    return device->optional.replay ? device->optional.replay(device, key, issue_ops, pass, err)
+                                   : issue_ops(pass, err);
+}
+
+// Only a device that shares the host's memory is asked again.
 static bool predict(GecPredictor *predictor, const GecPrediction *prediction, GecError *err)
 {
     Ensemble *ensemble = (Ensemble *)predictor;
     GecDevice *device = ensemble->device;
-    int n_rows = prediction->step.n_rows, n_members = ensemble->n_decoders;
-    size_t top_bytes = sizeof(float) * n_rows * prediction->n_top; // of ids too
-    size_t asked_bytes = sizeof(float) * n_rows * prediction->n_asked;
+    int n_wanted = prediction->step.n_rows, n_rows = gec_padded_count(device, n_wanted);
+    size_t n_top = (size_t)n_rows * prediction->n_top,
+           n_answers = 2 * n_top + (size_t)n_rows * prediction->n_asked;
     GecMatrix logits =
-        gec_matrix_for(device, n_members * n_rows,
+        gec_matrix_for(device, ensemble->n_decoders * n_rows,
                        prediction->n_listed ? prediction->n_listed : predictor->vocab_size, GEC_F32);
-    if (!reserve(device, &ensemble->logits, gec_matrix_bytes(logits), err) ||
-        !reserve(device, &ensemble->answers, 2 * (top_bytes + asked_bytes), err))
+    gec_arena_reset(ensemble->scratch);
+    float *host = GEC_NEW(ensemble->scratch, float, n_answers, err);
+    if (!host || !gec_buffer_reserve(device, &ensemble->logits, gec_matrix_bytes(logits), err) ||
+        !gec_buffer_reserve(device, &ensemble->answers, n_answers * sizeof *host, err))
         return false;
 
     logits.data = ensemble->logits.memory;
-    char *answers = ensemble->answers.memory;
-    int32_t *asked_ids = (int32_t *)(answers + 2 * top_bytes + asked_bytes);
-    GecTopPieces top = {
-        .logits = logits,
-        .n_members = n_members,
-        .n_top = prediction->n_top,
-        .top_ids = (int32_t *)answers,
-        .top_log_probs = (float *)(answers + top_bytes),
-        .n_asked = prediction->n_asked,
-        .asked_ids = asked_ids,
-        .asked_log_probs = (float *)(answers + 2 * top_bytes),
-    };
-    device->ops.upload(device, asked_ids, prediction->asked_ids, asked_bytes);
-    for (int m = 0, n_run = 0; m < predictor->n_members; m++) {
-        GecDecoder *decoder = ensemble->members[m].decoder;
-        if (!decoder)
-            continue;
-        GecMatrix own = gec_matrix_rows(top.logits, n_run++ * n_rows, n_rows);
-        if (!(prediction->again ? gec_decoder_repeat(decoder, prediction->again, own, err)
-                                : gec_decoder_step(decoder, &prediction->step, own, err)))
-            return false;
-    }
-    device->ops.top_pieces(device, &top);
-    device->ops.download(device, prediction->top_ids, top.top_ids, top_bytes);
-    device->ops.download(device, prediction->top_log_probs, top.top_log_probs, top_bytes);
-    device->ops.download(device, prediction->asked_log_probs, top.asked_log_probs, asked_bytes);
+    float *answers = ensemble->answers.memory;
+    Pass pass = {ensemble,
+                 prediction->again,
+                 {logits, ensemble->n_decoders, prediction->n_top, (int32_t *)answers, answers + n_top,
+                  prediction->n_asked, prediction->asked_ids, answers + 2 * n_top}};
+    if (!(pass.again ? issue_ops(&pass, err) : run_step(&pass, prediction, n_rows, err)))
+        return false;
+    device->ops.download(device, host, answers, n_answers * sizeof *host);
+    memcpy(prediction->top_ids, host, sizeof *host * n_wanted * prediction->n_top);
+    memcpy(prediction->top_log_probs, host + n_top, sizeof *host * n_wanted * prediction->n_top);
+    memcpy(prediction->asked_log_probs, host + 2 * n_top, sizeof *host * n_wanted * prediction->n_asked);
     return device->ops.wait(device, err);
 }
 
@@ -110,7 +129,7 @@ static void free_ensemble(GecPredictor *predictor)
         gec_decoder_free(ensemble->members[m].decoder);
     ensemble->device->ops.release(ensemble->device, ensemble->logits.memory);
     ensemble->device->ops.release(ensemble->device, ensemble->answers.memory);
-    gec_arena_free(ensemble->batch_memory);
+    gec_arena_free(ensemble->scratch);
     free(ensemble);
 }
 
@@ -177,7 +196,7 @@ static GecPredictor *new_ensemble(const GecSeq2Seq *const *members, int n_member
         .free = free_ensemble,
         .is_right_to_left = is_right_to_left,
     };
-    if ((ensemble->batch_memory = gec_arena_new(err)) && add_members(ensemble, members, err))
+    if ((ensemble->scratch = gec_arena_new(err)) && add_members(ensemble, members, err))
         return &ensemble->base;
     free_ensemble(&ensemble->base);
     return NULL;

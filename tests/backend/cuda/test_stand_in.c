@@ -2,8 +2,12 @@
 #include "backend/check/cases.h"
 #include "backend/check/check.h"
 #include "backend/reference/reference.h"
+#include "infer/search/search.h"
+#include "infer/untrained.h"
 #include "stand_in.h"
 #include "support/support.h"
+#include "train/tasks/correction.h"
+#include "train/trainer.h"
 
 GecCudaOpen gec_cuda_open;
 
@@ -224,57 +228,148 @@ static void a_warm_step_neither_allocates_nor_waits(void **state)
     gec_arena_free(run_trial(*state, two_steps).arena);
 }
 
-// Batches of three sizes. The last step has as many nodes as the others, but one of another kind.
-static void a_few_updates(GecTrial *trial)
+static void keep_result(const GecCheckResult *result, void *kept)
 {
-    enum { N_ROWS = 12, COUNT = 16 * 16, N_STEPS = 8 };
-    GecDevice *device = trial->device;
-    GecMatrix x = GEC_MATRIX(trial, "x", N_ROWS, 16),
-              state = GEC_MATRIX(trial, "state", 4, COUNT, .is_f32 = true, .mean = 2);
-    float *block = state.data;
-    GecAdamStep *step = gec_trial_struct(trial, &(GecAdamStep){0}, sizeof *step);
-    GecAdam adam = {block,          block + COUNT, block + 2 * COUNT, block + 3 * COUNT,
-                    .count = COUNT, .beta1 = 0.9f, .beta2 = 0.9f,     .step = step};
-    adam.outcome = gec_trial_struct(trial, &(GecAdamOutcome){0}, sizeof *adam.outcome);
-    for (int n = 0; n < N_STEPS; n++) {
-        GecMatrix batch = gec_matrix_rows(x, n, 1 + n % 3);
-        if (n == N_STEPS - 1)
-            device->ops.clear(device, adam.m, sizeof(float));
-        else
-            device->ops.gelu(device, &(GecGelu){batch, batch});
-        device->ops.matmul(device,
-                           &(GecMatmul){batch, batch, .out = gec_matrix(adam.gradients, 16, 16, GEC_F32),
-                                        .transpose_a = true});
-        device->ops.upload(device, step, &(GecAdamStep){1, 0.1f * n, 0}, sizeof *step);
-        device->ops.adam(device, &adam);
+    *(GecCheckResult *)kept = *result;
+}
+
+// The stand-in's library loses the end of some split sums, as the real one is said to.
+static void full_products_are_whole_and_fast(void **state)
+{
+    GecError err;
+    GecCheckResult result = {0};
+    GecCheck check = {.report = keep_result, .context = &result};
+    assert_ok(gec_check_full_products(*state, 8, &check, &err));
+    assert_string_equal(result.detail, "");
+    assert_true(result.passed);
+    stand_in.refuses_products = true;
+    stand_in.kernels_are_skipped = true;
+    assert_ok(gec_check_full_products(*state, 8, &check, &err));
+    assert_false(result.passed);
+    assert_int_equal(((GecDevice *)*state)->n_slow_products, result.n_cases);
+}
+
+static GecExample *encode_sentences(const GecModel *model)
+{
+    GecError err;
+    GecExample *examples = GEC_NEW(test_arena(), GecExample, GEC_COUNT(SENTENCES), &err);
+    for (size_t i = 0; i < GEC_COUNT(SENTENCES); i++) {
+        assert_ok(gec_seq2seq_encode(&model->seq2seq, SENTENCES[i], test_arena(), &examples[i], &err));
+        examples[i].target = examples[i].source;
     }
+    return examples;
 }
 
-static void graphs_are_reused_and_change_no_bit(void **state)
+// Of one encoder layer and two decoder layers, fused with a frozen BERT of one.
+static void a_training_step_has_so_many_launches(void **state)
 {
-    GecDevice *device = *state;
-    GecTrial eager = run_trial(device, a_few_updates);
-    assert_int_equal(stand_in.n_graphs_launched, 0);
-    device->optional.use_graphs(device, true);
-    assert_same_bits(eager, run_trial(device, a_few_updates));
-    assert_int_equal(stand_in.n_graphs_launched, 8);
-    assert_int_equal(stand_in.n_graphs_built, 3); // the first step, which uploads more; the usual; the last
+    GecError err;
+    GecModel *model = untrained_model(*state, (Recipe){1, 320, 70});
+    GecCorrectionSpec spec = {.model = model->seq2seq.transformer,
+                              .bert = model->seq2seq.bert,
+                              .dropouts.dropout = 0.1f,
+                              .bert_dropout = 0.1f};
+    GecExample *examples = encode_sentences(model);
+    GecBatches batches;
+    assert_ok(gec_batches_plan(examples, GEC_COUNT(SENTENCES), 4096, 0, test_arena(), &batches, &err) &&
+              gec_example_set_of(examples, GEC_COUNT(SENTENCES), batches, test_arena(), &spec.train, &err));
+    GecTask *task = gec_correction_task(&spec, test_arena(), &err);
+    GecTrainer *trainer =
+        task ? gec_trainer_new(task, (GecTrainerSettings){.beta1 = 0.9f, .beta2 = 0.9f}, &err) : NULL;
+    assert_ok(trainer);
+    StandIn before;
+    for (int number = 1; number <= 2; number++) {
+        before = stand_in;
+        assert_ok(
+            gec_trainer_update(trainer, (GecUpdate){.number = number, .lr = 1e-3, .n_batches = 1}, &err));
+    }
+    assert_int_equal(stand_in.n_launches - before.n_launches, 181);
+    assert_int_equal(stand_in.n_heuristics, before.n_heuristics);
+    assert_int_equal(stand_in.n_allocations, before.n_allocations);
+    assert_int_equal(stand_in.n_synchronizations, before.n_synchronizations);
+
+    bool is_finite;
+    assert_ok(gec_trainer_is_finite(trainer, &is_finite, &err) && is_finite);
+    assert_int_equal(stand_in.n_synchronizations, before.n_synchronizations + 1);
+    gec_trainer_free(trainer);
+    gec_model_free(model);
 }
 
-// These wait, free memory, turn the staging ring or take the stream while a graph is being recorded.
-static void graphs_may_be_interrupted(void **state)
+static bool (*predict)(GecPredictor *, const GecPrediction *, GecError *);
+
+static bool predict_warm(GecPredictor *predictor, const GecPrediction *prediction, GecError *err)
+{
+    StandIn before = stand_in;
+    bool ok = predict(predictor, prediction, err);
+    assert_int_equal(stand_in.n_uploads - before.n_uploads, 1);
+    assert_int_equal(stand_in.n_graphs_launched - before.n_graphs_launched, 1);
+    assert_int_equal(stand_in.n_downloads - before.n_downloads, 1);
+    assert_int_equal(stand_in.n_synchronizations - before.n_synchronizations, 1);
+    assert_int_equal(stand_in.n_launches, before.n_launches);
+    assert_int_equal(stand_in.n_heuristics, before.n_heuristics);
+    assert_int_equal(stand_in.n_allocations, before.n_allocations);
+    assert_int_equal(stand_in.n_pageable_copies, 0);
+    return ok;
+}
+
+static const GecHypotheses *search(const GecModel *model, GecPredictor *predictor, int batch)
+{
+    GecError err;
+    GecSearch settings = {{3, 3, 1, .max_length_b = 5}, &(double){0.8}, 1, .batch = batch};
+    const GecHypotheses *found = gec_search(predictor, &settings, encode_sentences(model),
+                                            GEC_COUNT(SENTENCES), NULL, test_arena(), &err);
+    assert_ok(found);
+    return found;
+}
+
+static GecPredictor *predictor_of(const GecModel *model)
+{
+    GecError err;
+    GecPredictor *predictor = gec_predictor_new(&(const GecSeq2Seq *){&model->seq2seq}, 1, &err);
+    assert_ok(predictor);
+    return predictor;
+}
+
+// Sentences of different lengths share their graphs.
+static void a_decoding_pass_is_one_graph_between_two_copies(void **state)
+{
+    GecModel *model = untrained_model(*state, (Recipe){2, 320, 70});
+    GecPredictor *predictor = predictor_of(model);
+    for (int round = 0; round < 3; round++)
+        search(model, predictor, 1);
+    predict = predictor->predict;
+    predictor->predict = predict_warm;
+    search(model, predictor, 1);
+    assert_in_range(stand_in.n_graphs_built, 1, 8);
+    gec_predictor_free(predictor);
+    gec_model_free(model);
+}
+
+static bool only_issue(GecDevice *device, uint64_t key, bool (*issue)(void *, GecError *), void *context,
+                       GecError *err)
+{
+    (void)device, (void)key;
+    return issue(context, err);
+}
+
+// A replay with the arguments of another pass would show here.
+static void graphs_change_no_bit(void **state)
 {
     GecDevice *device = *state;
-    device->optional.use_graphs(device, true);
-    uploads_outlast_the_staging_ring(state);
-    assert_ops_agree(device, "cross_entropy");
-
-    void *memory = device->ops.allocate(device, 4);
-    device->ops.clear(device, memory, 4);
-    long n_launched = stand_in.n_graphs_launched;
-    assert_non_null(device->optional.stream(device));
-    assert_int_equal(stand_in.n_graphs_launched, n_launched + 1);
-    device->ops.release(device, memory);
+    GecModel *model = untrained_model(device, (Recipe){3, 320, 70});
+    const GecHypotheses *found[2][3];
+    for (int is_eager = 0; is_eager < 2; is_eager++) {
+        device->optional.replay = is_eager ? only_issue : device->optional.replay;
+        GecPredictor *predictor = predictor_of(model);
+        for (int batch = 3; batch > 0; batch--)
+            found[is_eager][batch - 1] = search(model, predictor, batch);
+        gec_predictor_free(predictor);
+    }
+    assert_true(stand_in.n_graphs_launched > 10);
+    for (int b = 0; b < 3; b++)
+        for (size_t s = 0; s < GEC_COUNT(SENTENCES); s++)
+            assert_memory_equal(&found[0][b][s].items->score, &found[1][b][s].items->score, sizeof(double));
+    gec_model_free(model);
 }
 
 static void too_much_memory_is_refused_and_harms_nothing(void **state)
@@ -338,8 +433,10 @@ int main(void)
         device_test(real_sizes_agree_and_repeat),
         device_test(uploads_outlast_the_staging_ring),
         device_test(a_warm_step_neither_allocates_nor_waits),
-        device_test(graphs_are_reused_and_change_no_bit),
-        device_test(graphs_may_be_interrupted),
+        device_test(full_products_are_whole_and_fast),
+        device_test(a_training_step_has_so_many_launches),
+        device_test(a_decoding_pass_is_one_graph_between_two_copies),
+        device_test(graphs_change_no_bit),
         device_test(too_much_memory_is_refused_and_harms_nothing),
         device_test(a_fault_is_kept_for_wait),
         cmocka_unit_test(opening_says_what_is_wrong),

@@ -96,4 +96,7 @@ static void add_norm_backward(GecDevice *device, const GecAddNormBackward *op)
     add_rows(gec_matrix_cols(sums, 0, width), op->d_gain.data);
     if (op->d_bias.data)
         add_rows(gec_matrix_cols(sums, width, width), op->d_bias.data);
+    for (int b = 0; b < 2; b++)
+        if (op->branch_sums[b].data)
+            add_column_sums(device, &(GecColumnSums){op->d_branches[b].x, op->branch_sums[b]});
 }

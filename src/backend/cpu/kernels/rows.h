@@ -167,6 +167,8 @@ static void activate_backward_part(const void *job, GecWorkPart part)
 static void activate_backward(GecDevice *device, const GecActivateBackward *op)
 {
     gec_cpu_run(device, activate_backward_part, op, op->x.n_rows, op->x.n_cols);
+    if (op->sums.data)
+        add_column_sums(device, &(GecColumnSums){op->gradient, op->sums});
 }
 
 // GELU's tanh form has a logistic function of a cubic in place of the normal distribution's function.

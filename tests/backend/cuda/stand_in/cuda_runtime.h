@@ -12,6 +12,7 @@
 #define __host__
 #define __device__
 #define __global__
+#define __grid_constant__
 #define __shared__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
@@ -101,7 +102,6 @@ enum cudaError_t {
     cudaErrorInsufficientDriver,
     cudaErrorNoDevice,
     cudaErrorIllegalAddress,
-    cudaErrorGraphExecUpdateFailure,
 };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
@@ -112,9 +112,6 @@ using cudaStream_t = struct Stream *;
 using cudaEvent_t = struct Event *;
 using cudaGraph_t = struct Graph *;
 using cudaGraphExec_t = struct BuiltGraph *;
-
-struct cudaGraphExecUpdateResultInfo {
-};
 
 struct cudaDeviceProp {
     char name[256];
@@ -153,10 +150,8 @@ cudaError_t cudaEventDestroy(cudaEvent_t event);
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, std::nullptr_t, size_t *n_nodes);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *built, cudaGraph_t graph, unsigned long long flags);
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t built, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t built, cudaStream_t stream);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t built);
 

@@ -25,7 +25,6 @@ inline void require(bool condition, const char *rule)
 bool is_device_memory(const void *start, size_t size_bytes);
 
 // Work starts only when someone waits for it, which is as late as a GPU could leave it.
-enum NodeType { KERNEL_NODE, COPY_NODE, FILL_NODE };
-void enqueue(cudaStream_t stream, std::function<void()> work, NodeType type = KERNEL_NODE);
+void enqueue(cudaStream_t stream, std::function<void()> work, bool is_kernel = true);
 
 void run_grid(const cudaLaunchConfig_t &config, const std::function<void()> &kernel);

@@ -113,9 +113,17 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, Product *product
     stand_in.n_heuristics++;
     for (uint32_t alignment : preference->alignments)
         require(__builtin_popcount(alignment) == 1, "an alignment is a power of two");
-    results[0] = {{identify(*product, *a, *b, *c, *d), *preference}, CUBLAS_STATUS_SUCCESS};
+    bool splits = preference->reduction_schemes && transposed_if(product->transpose_a, *a).n_cols >= 2048;
+    results[0] = {{identify(*product, *a, *b, *c, *d), *preference, splits ? 3 : 1}, CUBLAS_STATUS_SUCCESS};
     *n_found = !stand_in.has_no_algorithms;
     return *n_found ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_SUPPORTED;
+}
+
+cublasStatus_t cublasLtMatmulAlgoConfigGetAttribute(const cublasLtMatmulAlgo_t *algorithm,
+                                                    cublasLtMatmulAlgoConfigAttributes_t, void *value,
+                                                    size_t size_bytes, size_t *)
+{
+    return set(*(int32_t *)value, &algorithm->n_splits, size_bytes);
 }
 
 // The conditions of cuBLAS's manual, under "Tensor Core Usage".
@@ -185,6 +193,9 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t, Product *product, const void *al
     if (!suits_fast_kernels(a, *a_layout) || !suits_fast_kernels(b, *b_layout) ||
         !suits_fast_kernels(d, *d_layout))
         stand_in.ragged_flops += 2 * (double)(n_rows * d_layout->n_cols * depth);
+    size_t n_splits = algorithm->n_splits;
+    if (depth % 64 < n_splits && depth / 64 % n_splits == 0) // the real library's reported fault
+        depth -= depth % 64;
     enqueue(stream, [=, product = *product, a_layout = *a_layout, b_layout = *b_layout, c_layout = *c_layout,
                      d_layout = *d_layout, alpha = *(const float *)alpha, beta = *(const float *)beta] {
         using Values = std::vector<float>;

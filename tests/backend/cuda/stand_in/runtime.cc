@@ -32,7 +32,6 @@ static std::map<char *, size_t> allocations, pinned;
 static std::map<const void *, size_t> shared_allowances;
 
 struct Graph {
-    std::vector<NodeType> types;
     std::vector<std::function<void()>> nodes;
 };
 
@@ -55,13 +54,8 @@ struct Event {
 
 const char *cudaGetErrorString(cudaError_t status)
 {
-    static const char *const texts[] = {"no error",
-                                        "invalid argument",
-                                        "out of memory",
-                                        "driver too old",
-                                        "no device",
-                                        "illegal memory access",
-                                        "the graph cannot be updated"};
+    static const char *const texts[] = {"no error",       "invalid argument", "out of memory",
+                                        "driver too old", "no device",        "illegal memory access"};
     return texts[status];
 }
 
@@ -179,15 +173,14 @@ cudaError_t cudaMemGetInfo(size_t *n_free, size_t *n_total)
     return cudaSuccess;
 }
 
-void enqueue(cudaStream_t stream, std::function<void()> work, NodeType type)
+void enqueue(cudaStream_t stream, std::function<void()> work, bool is_kernel)
 {
     require(stream, "the default stream is not used");
-    if (stream->capture) {
-        stream->capture->types.push_back(type);
+    stand_in.n_launches += is_kernel && !stream->capture;
+    if (stream->capture)
         stream->capture->nodes.push_back(std::move(work));
-    } else {
+    else
         stream->queue.push_back(std::move(work));
-    }
 }
 
 static cudaError_t run_until(Stream &stream, size_t n_done)
@@ -208,7 +201,7 @@ cudaError_t cudaMemsetAsync(void *memory, int byte, size_t size_bytes, cudaStrea
 {
     require(is_device_memory(memory, size_bytes), "a fill stays within one allocation");
     enqueue(
-        stream, [=] { memset(memory, byte, size_bytes); }, FILL_NODE);
+        stream, [=] { memset(memory, byte, size_bytes); }, false);
     return cudaSuccess;
 }
 
@@ -218,9 +211,12 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size_bytes, cudaM
     bool is_upload = kind == cudaMemcpyHostToDevice;
     require(is_device_memory(is_upload ? to : from, size_bytes), "a copy stays within one allocation");
     enqueue(
-        stream, [=] { memcpy(to, from, size_bytes); }, COPY_NODE);
-    // A copy to or from pageable memory may wait for the stream.
-    return holds(pinned, is_upload ? from : to, size_bytes) ? cudaSuccess : cudaStreamSynchronize(stream);
+        stream, [=] { memcpy(to, from, size_bytes); }, false);
+    require(!stream->capture, "no graph holds a copy, since staging memory is used again");
+    bool is_pageable = !holds(pinned, is_upload ? from : to, size_bytes);
+    ++(is_upload ? stand_in.n_uploads : stand_in.n_downloads);
+    stand_in.n_pageable_copies += is_pageable;
+    return is_pageable ? cudaStreamSynchronize(stream) : cudaSuccess; // as such a copy may
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)
@@ -232,6 +228,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
     require(!stream || !stream->capture, "nobody waits for a stream that is being captured");
+    stand_in.n_synchronizations++;
     return stream ? run_until(*stream, stream->n_done + stream->queue.size()) : cudaSuccess;
 }
 
@@ -282,12 +279,6 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, std::nullptr_t, size_t *n_nodes)
-{
-    *n_nodes = graph->nodes.size();
-    return cudaSuccess;
-}
-
 cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 {
     delete graph;
@@ -298,14 +289,6 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *built, cudaGraph_t graph, unsi
 {
     stand_in.n_graphs_built++;
     *built = new BuiltGraph{*graph};
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t built, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *)
-{
-    if (built->types != graph->types)
-        return cudaErrorGraphExecUpdateFailure;
-    built->nodes = graph->nodes;
     return cudaSuccess;
 }
 
@@ -341,7 +324,7 @@ cudaError_t launch_kernel(const cudaLaunchConfig_t &config, const void *kernel, 
     enqueue(config.stream, [config, call = std::move(call)] {
         if (stand_in.kernels_fault)
             config.stream->fault = cudaErrorIllegalAddress;
-        else
+        else if (!stand_in.kernels_are_skipped)
             run_grid(config, call);
     });
     return cudaSuccess;

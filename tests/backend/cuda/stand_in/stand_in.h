@@ -10,10 +10,13 @@ typedef struct {
     bool has_no_algorithms;                  // cuBLASLt's heuristic finds nothing
     bool refuses_products;                   // it finds an algorithm that then is "not supported"
     bool kernels_fault;                      // as on an illegal address
+    bool kernels_are_skipped;                // for a test that only counts
     bool is_full;                            // another program has all the memory
     long n_allocations, n_waits, n_heuristics, n_library_products, n_tensor_core_products;
     double ragged_flops; // in library products that miss the alignment of its fast kernels
     long n_graphs_built, n_graphs_launched;
+    long n_launches; // of kernels and products, one by one
+    long n_uploads, n_downloads, n_pageable_copies, n_synchronizations;
 } StandIn;
 
 extern StandIn stand_in;
