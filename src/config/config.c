@@ -82,11 +82,8 @@ static bool settle_training(const GecLayers *layers, GecError *err)
 
 static bool check_corpora(const GecConfig *config, GecError *err)
 {
-    if (!config->data.train.count)
-        return gec_fail(err, "data.train is missing: name the training corpora in [data]");
-    if (!config->data.dev.count)
-        return gec_fail(err, "data.dev is missing: name the development corpora in [data]");
-    return true;
+    return config->data.train.count ||
+           gec_fail(err, "data.train is missing: name the training corpora in [data]");
 }
 
 static bool settle_names(GecConfig *config, const char *path, GecArena *arena, GecError *err)

@@ -61,6 +61,7 @@ bool gec_edits_fill_features(GecEdits edits, GecEditedSentence sentence, GecAren
                                         (i + 1 < edits.count && edit->end_token == edit[1].first_token);
         features[GEC_FEATURE_SENTENCE_EDITS] = log((double)edits.count);
         features[GEC_FEATURE_SENTENCE_LENGTH] = log((double)sentence.n_tokens / USUAL_SENTENCE_TOKENS);
+        features[GEC_FEATURE_SPELLER] = edit->is_spellers;
         if (edit->votes)
             add_votes(edit->votes, features + GEC_FEATURE_FIRST_VOTE);
         if (sentence.labels)

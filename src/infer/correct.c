@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "infer/calibration.h"
+#include "infer/spelling.h"
 
 enum { MAX_SHOWN_BYTES = 24 }; // of a protected token: a long URL would only lead the model astray
 
@@ -30,6 +31,7 @@ static bool make_input(const GecRequest *request, GecArena *arena, GecCorrectorI
 typedef struct {
     const GecCorrector *corrector;
     const GecRequest *request;
+    GecTokens shown;
     GecArena *arena;
 } Job;
 
@@ -45,6 +47,11 @@ static bool for_each_candidate(const Job *job, GecCandidates *at_each_lambda, St
                 return false;
     }
     return true;
+}
+
+static bool spell(const Job *job, const GecCandidates *candidates, GecEdits *edits, GecError *err)
+{
+    return gec_add_spellings(job->corrector, job->shown, candidates, edits, job->arena, err);
 }
 
 static bool guard(const Job *job, const GecCandidates *candidates, GecEdits *edits, GecError *err)
@@ -107,7 +114,7 @@ static bool has_edits(const GecCandidates *at_each_lambda, int n_lambdas)
     return false;
 }
 
-// The detector reads the sentences that have edits, all at once.
+// The detector reads the sentences that have edits or may need a speller, all at once.
 static bool detect(const GecCorrector *corrector, const GecCorrectorInput *inputs, size_t count,
                    GecCandidates *const *results, GecArena *arena, GecError *err)
 {
@@ -117,8 +124,9 @@ static bool detect(const GecCorrector *corrector, const GecCorrectorInput *input
         return false;
     for (size_t i = 0; i < count; i++) {
         GecTokens tokens = inputs[i].tokens;
-        if (!needs_features(corrector, inputs[i].settings) ||
-            !has_edits(results[i], inputs[i].settings->lambdas.count))
+        if (!gec_has_unlisted_word(corrector->speller, tokens) &&
+            !(needs_features(corrector, inputs[i].settings) &&
+              has_edits(results[i], inputs[i].settings->lambdas.count)))
             continue;
         owners[edited.count] = i;
         if (!(edited.items[edited.count++] = gec_tokens_join(tokens.items, tokens.count, arena, err)))
@@ -153,8 +161,9 @@ GecCandidates **gec_correct(GecCorrector *corrector, const GecRequest *requests,
         ok = make_input(&requests[i], arena, &inputs[i], err);
     ok = ok && gec_propose(corrector, inputs, n_requests, arena, results, err);
     for (size_t i = 0; ok && i < n_requests; i++) {
-        Job job = {corrector, &requests[i], arena};
-        ok = for_each_candidate(&job, results[i], guard, err) &&
+        Job job = {corrector, &requests[i], inputs[i].tokens, arena};
+        ok = (!corrector->speller || for_each_candidate(&job, results[i], spell, err)) &&
+             for_each_candidate(&job, results[i], guard, err) &&
              for_each_candidate(&job, results[i], decide, err);
     }
     return ok ? results : NULL;

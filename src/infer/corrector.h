@@ -5,6 +5,7 @@
 #include "bert/word_states.h"
 #include "infer/policy.h"
 #include "score/errant/lexicon.h"
+#include "tagger/speller.h"
 #include "text/edits.h"
 
 typedef struct {
@@ -72,6 +73,7 @@ struct GecCorrector {
 
     // What gec_correct applies.
     GecEditPolicy policy;
-    GecBertReader detector; // for the calibration's features; or zeroed
-    bool hides_categories;  // an edit's type is then only M, R or U
+    GecBertReader detector;    // for the calibration's features; or zeroed
+    const GecSpeller *speller; // for the words that the detector finds wrong; or NULL
+    bool hides_categories;     // an edit's type is then only M, R or U
 };

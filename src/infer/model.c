@@ -24,6 +24,7 @@ void gec_model_free(GecModel *model)
     gec_tagger_release(&model->tagger);
     for (int m = 0; m < model->n_members; m++)
         gec_model_free(model->members[m]);
+    free(model->spellings);
     json_decref(model->training);
     free(model);
 }

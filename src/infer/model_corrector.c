@@ -19,7 +19,10 @@ static bool open_seq2seq(GecModelCorrector *opened, const GecModel *const *model
     opened->corrector = &opened->seq2seq.rewriter.base;
     opened->corrector->detector = detector;
     opened->corrector->loses_unknown = gec_vocab_is_lossy(models[0]->seq2seq.vocab);
-    return decoder.predictor;
+    if (!decoder.predictor || !detector.bert || !models[0]->spellings)
+        return decoder.predictor;
+    return (opened->arena = gec_arena_new(err)) &&
+           (opened->corrector->speller = gec_speller_new(models[0]->spellings, opened->arena, err));
 }
 
 static bool open_combination(GecModelCorrector *opened, const GecModel *model, const GecAnnotator *annotator,
@@ -67,6 +70,7 @@ void gec_model_corrector_close(GecModelCorrector *opened)
         gec_model_corrector_close(&opened->members[m]);
     gec_predictor_free(opened->seq2seq.decoder.predictor);
     gec_tape_free(opened->tape);
+    gec_arena_free(opened->arena);
     free(opened->members);
     free(opened->networks);
     *opened = (GecModelCorrector){0};

@@ -16,6 +16,7 @@
 #include "tensor/weights_file.h"
 
 const GecStoreFormat gec_model_format = {"model", 3};
+static const char SPELLINGS[] = "spellings";
 
 static bool fail_as_damaged(const GecStore *store, GecError *err)
 {
@@ -51,6 +52,8 @@ static bool put_model(GecStoreWriter *writer, const GecModel *model, GecError *e
     json_t *description = gec_json_made(gec_model_describe(model), err);
     bool ok = description && gec_store_put_json(writer, "corrector", description, err) &&
               (model->kind != GEC_MODEL_SEQ2SEQ || put_seq2seq(writer, &model->seq2seq, err)) &&
+              (!model->spellings ||
+               gec_store_put_bytes(writer, SPELLINGS, model->spellings, strlen(model->spellings), err)) &&
               (model->kind != GEC_MODEL_TAGGER || gec_tagger_put(writer, &model->tagger, err));
     json_decref(description);
     for (int m = 0; ok && m < model->n_members; m++) {
@@ -139,13 +142,25 @@ static bool load_half(void *job, size_t half, int thread, GecError *err)
             fail_as_mixed(loading->store, err));
 }
 
+static bool load_spellings(const GecStore *store, GecModel *model, GecError *err)
+{
+    if (!gec_store_has(store, SPELLINGS))
+        return true;
+    GecArena *arena = gec_arena_new(err);
+    const char *list = arena ? gec_store_get_bytes(store, SPELLINGS, arena, NULL, err) : NULL;
+    bool ok = list && ((model->spellings = strdup(list)) || gec_fail(err, "out of memory"));
+    gec_arena_free(arena);
+    return ok;
+}
+
 static bool load_seq2seq(const GecStore *store, json_t *description, bool as_int8, GecModel *model,
                          GecError *err)
 {
     Loading loading = {store, .as_int8 = as_int8, &model->seq2seq};
     if (!gec_description_shape(description, &loading.shape, err))
         return fail_as_damaged(store, err);
-    return gec_parallel_for(model->seq2seq.device->is_gpu ? 1 : 2, 2, load_half, &loading, err);
+    return load_spellings(store, model, err) &&
+           gec_parallel_for(model->seq2seq.device->is_gpu ? 1 : 2, 2, load_half, &loading, err);
 }
 
 static bool load_parts(GecStore *store, bool is_member, GecArithmetic arithmetic, GecModel *model,

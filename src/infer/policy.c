@@ -15,8 +15,8 @@ static const double MAX_WEIGHT = 1e6;
 static GecName feature_name(int feature)
 {
     static const char *const OF_EDIT[GEC_FEATURE_FIRST_VOTE] = {
-        "bias",           "log_odds",        "length",   "touches",
-        "sentence_edits", "sentence_length", "detected", "detected_type"};
+        "bias",     "log_odds",      "length", "touches", "sentence_edits", "sentence_length",
+        "detected", "detected_type", "speller"};
     static const char *const OF_VOTE[GEC_N_VOTE_FEATURES] = {"proposed", "made", "log_odds"};
     int vote = feature - GEC_FEATURE_FIRST_VOTE;
     return vote < 0

@@ -82,8 +82,8 @@ static bool is_dev_one_whole_file(const GecRunData *data)
     for (size_t i = 0; i < data->listings.count; i++) {
         const GecCorpusListing *corpus = &data->listings.items[i];
         if (gec_is_used_as(corpus, "dev"))
-            return (size_t)corpus->sentences == data->dev.count && !*corpus->target && !corpus->excluded &&
-                   !corpus->tokenized_here &&
+            return !data->test.count && (size_t)corpus->sentences == data->dev.count && !*corpus->target &&
+                   !corpus->excluded && !corpus->tokenized_here &&
                    (!corpus->dropped_empty || data->dev_gold.blocks.count != data->dev.count);
     }
     return false;

@@ -53,7 +53,9 @@ typedef enum { GEC_DRAW_WEIGHTS, GEC_DRAW_BATCHES, GEC_DRAW_DROPOUT, GEC_DRAW_ER
 uint64_t gec_run_key(const GecRun *run, const char *stage, GecRandomUse draw);
 
 int gec_run_threads(const GecRun *run);
-GecScorerOptions gec_run_dev_scoring(const GecRun *run); // Whether the stage `shortcuts` tries each on dev.
+GecScorerOptions gec_run_dev_scoring(const GecRun *run); // as sweep.metric asks
+
+// Whether the stage `shortcuts` tries each on dev.
 bool gec_run_tries_int8(const GecRun *run);
 bool gec_run_tries_pruning(const GecRun *run);
 

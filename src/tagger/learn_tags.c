@@ -144,3 +144,15 @@ char *gec_english_verb_forms(GecError *err)
     gec_lexicon_close(lexicon);
     return list;
 }
+
+char *gec_learn_spellings(GecPairs pairs, const GecLexicon *lexicon, GecError *err)
+{
+    Job job = {.lexicon = lexicon};
+    GecArena *arena = gec_arena_new(err), *scratch = arena ? gec_arena_new(err) : NULL;
+    char *list = scratch && count_words(&job, pairs, arena, scratch, err)
+                     ? make_list(write_spellings, &job, err)
+                     : NULL;
+    gec_arena_free(scratch);
+    gec_arena_free(arena);
+    return list;
+}

@@ -18,3 +18,6 @@ GecTagSet *gec_tag_set_learn(GecPairs pairs, const GecAnnotator *annotator, GecT
 
 // For a tagger that comes without its table of verbs. To be freed.
 char *gec_english_verb_forms(GecError *err);
+
+// A speller's list: the words of the corrections, and those of the lexicon, which may be NULL. To be freed.
+char *gec_learn_spellings(GecPairs pairs, const GecLexicon *lexicon, GecError *err);

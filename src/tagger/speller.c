@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/edit_distance.h"
+#include "base/name.h"
+#include "base/tally.h"
 #include "text/characters.h"
 #include "text/letter_case.h"
 
@@ -20,7 +22,7 @@ typedef struct {
 } Letters;
 
 typedef struct {
-    const char *text; // up to a tab
+    const char *text;
     uint32_t kinds;
     int n_letters;
     float log_count;
@@ -28,6 +30,7 @@ typedef struct {
 
 struct GecSpeller {
     GEC_LIST(Entry) entries;
+    GecTally counts;
 };
 
 static Letters read_letters(const char *word)
@@ -51,11 +54,22 @@ const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *e
         if (!tab || !letters.count)
             continue;
         Entry *entry = GEC_PUSH(arena, &speller->entries, err);
-        if (!entry)
+        GecTallied *tallied =
+            entry ? gec_tally_enter(&speller->counts, gec_name("%.*s", (int)(tab - line), line).text, arena,
+                                    err)
+                  : NULL;
+        if (!tallied)
             return NULL;
-        *entry = (Entry){line, letters.kinds, letters.count, log1pf((float)strtoul(tab + 1, NULL, 10))};
+        tallied->count = strtoul(tab + 1, NULL, 10);
+        *entry = (Entry){tallied->text, letters.kinds, letters.count, log1pf((float)tallied->count)};
     }
     return speller;
+}
+
+long gec_speller_count(const GecSpeller *speller, const char *word)
+{
+    const GecTallied *tallied = gec_tally_find(&speller->counts, word);
+    return tallied ? (long)tallied->count : -1;
 }
 
 static bool differ_by_swap(const Letters *a, const Letters *b)
@@ -103,7 +117,6 @@ const char *gec_speller_correct(const GecSpeller *speller, const char *word, Gec
     const Entry *nearest = letters.count < MIN_LETTERS ? NULL : find_nearest(speller, &letters);
     if (!nearest)
         return word;
-    const char *text = gec_arena_strndup(arena, nearest->text, strcspn(nearest->text, "\t"), err);
-    return text && u_isupper(gec_first_character(word)) ? gec_recase(text, u_toupper, NULL, arena, err)
-                                                        : text;
+    return u_isupper(gec_first_character(word)) ? gec_recase(nearest->text, u_toupper, NULL, arena, err)
+                                                : nearest->text;
 }

@@ -1,5 +1,5 @@
-// The tag $SPELL (Mesham et al. 2023): a word gives way to the likeliest one of a list that is spelt nearly
-// alike.
+// A word gives way to the likeliest one of a list that is spelt nearly alike, as by the tag $SPELL (Mesham et
+// al. 2023).
 #pragma once
 
 #include "base/arena.h"
@@ -8,6 +8,9 @@ typedef struct GecSpeller GecSpeller;
 
 // `list` has lines of a word, a tab and its count. The speller lasts as `arena` does. Threads may share it.
 const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *err);
+
+// Of a word in lower case; negative if it is not listed.
+long gec_speller_count(const GecSpeller *speller, const char *word);
 
 // Gives `word` itself if it has a count, or if no other is within two edits of it.
 const char *gec_speller_correct(const GecSpeller *speller, const char *word, GecArena *arena, GecError *err);

@@ -18,6 +18,7 @@ typedef struct {
     // The bytes [start, end) of the line give way to `replacement`: the new words, and any space they need.
     size_t start, end;
     const char *replacement;
+    bool is_spellers;     // rather than the model's
     bool continues;       // the edit before it, as its part beyond a line break
     const GecVote *votes; // [GEC_MAX_COMBINED], of a combination; or NULL
 } GecEdit;

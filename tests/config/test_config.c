@@ -214,7 +214,6 @@ static void mistakes_name_line_and_cause(void **state)
         {"[eval]\ntest = a.m2, b.m2\n", ":2: eval.test: expected one file"},
         {"[run]\ndir = caf\xE9\n", ":2: this is not UTF-8"},
         {"", "data.train is missing"},
-        {"[data]\ntrain = a\n", "data.dev is missing"},
         {DATA "[model]\nwidth = 100\n", "model.width (100) must be a multiple of model.heads (16)"},
         {DATA "[bert]\nheads = 3\n", "bert.width (64) must be a multiple of bert.heads (3)"},
     };

@@ -3,6 +3,7 @@
 
 #include "base/sanitizer.h"
 #include "gectrain.h"
+#include "infer/model_file.h"
 #include "support/runs.h"
 
 // Long enough to correct, and short enough to be often wrong.
@@ -165,6 +166,40 @@ static void a_limited_dev_set_is_spread_over_the_file(void **state)
                         run("awk 'NR %% 50 == 25' %s", dev_text()).out);
 }
 
+static void the_run_chooses_shortcuts_and_exact_takes_none(void **state)
+{
+    (void)state;
+    json_t *chosen = json_at(middling(), "shortcuts"),
+           *stored = json_at(model_info("middling/model.h5"), "decode");
+    assert_true(json_number_value(json_at(chosen, "margin")) > 0);
+    assert_true(json_equal(json_at(chosen, "margin"), json_at(stored, "margin")));
+
+    const char *whole = scratch_path("whole.h5"), *flags = "--lambda 2 --min-confidence 0";
+    assert_int_equal(run("cp %s %s && awk 'NR <= 2' RS= ORS='\\n\\n' sample/dev.m2 > %s.m2 && "
+                         "$GECTRAIN sweep %s --gold %s.m2 --margin 0 --save",
+                         scratch_path("middling/model.h5"), whole, whole, whole, whole)
+                         .status,
+                     0);
+    assert_true(json_number_value(json_at(model_info("whole.h5"), "decode.margin")) == 0);
+    assert_string_equal(correct(dev_text(), format("%s --exact", flags)),
+                        run("$GECTRAIN correct %s %s --tokenized %s --exact", whole, dev_text(), flags).out);
+    assert_string_not_equal(
+        correct(dev_text(), flags),
+        run("$GECTRAIN correct %s %s --tokenized --device cpu %s", whole, dev_text(), flags).out);
+}
+
+static void a_model_with_a_detector_keeps_a_speller(void **state)
+{
+    (void)state;
+    GecError err;
+    middling();
+    GecStore *store = gec_store_open(scratch_path("middling/model.h5"), gec_model_format, &err);
+    const char *list = store ? gec_store_get_bytes(store, "spellings", test_arena(), NULL, &err) : NULL;
+    assert_ok(list);
+    assert_contains(list, "\nmarket\t");
+    gec_store_close(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +211,8 @@ int main(void)
         cmocka_unit_test(a_model_that_was_never_swept_has_a_floor),
         cmocka_unit_test(no_stage_trains_on_what_calibration_holds_out),
         cmocka_unit_test(a_limited_dev_set_is_spread_over_the_file),
+        cmocka_unit_test(the_run_chooses_shortcuts_and_exact_takes_none),
+        cmocka_unit_test(a_model_with_a_detector_keeps_a_speller),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -271,6 +271,19 @@ static void somebody_elses_model_can_be_told_that_it_reads_tokens(void **state)
     gec_device_close(device);
 }
 
+// As Transformers does to the cache that it shares.
+static void test_a_spare_tokenizer_file_does_not_change_a_run(void **state)
+{
+    (void)state;
+    const char *folder = tiny_bart_folder("spared");
+    started_model(folder, "spared-run", "");
+    scratch_file("spared/tokenizer.json", "{}");
+    Outcome again = start_from(folder, "spared-run", "");
+    assert_int_equal(again.status, 0);
+    scratch_file("spared/merges.txt", format("%s\n", read_file(format("%s/merges.txt", folder))));
+    assert_contains(start_from(folder, "spared-run", "").err, "the contents of model.init changed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {

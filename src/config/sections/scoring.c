@@ -14,6 +14,8 @@ static const GecOption CALIBRATION[] = {
     {KEY(GecCalibrationSection, max_sentences), OPTION_INT, "3000", "Most sentences to hold out", .min = 1},
     {KEY(GecCalibrationSection, first_corpus_only), OPTION_BOOL, "false",
      "Take the share from the first corpus of data.train alone"},
+    {KEY(GecCalibrationSection, speller), OPTION_BOOL, "true",
+     "A seq2seq model with a detector also proposes listed words for the misspellings that it leaves"},
 };
 
 static const GecOption SWEEP[] = {

@@ -5,7 +5,7 @@
 #include "infer/sweep.h"
 
 typedef struct {
-    bool enabled, first_corpus_only;
+    bool enabled, first_corpus_only, speller;
     double share;
     int max_sentences;
 } GecCalibrationSection;

@@ -125,6 +125,14 @@ static bool add_dev_corpus(GecRun *run, const Group *group, GecCorpusName corpus
     return listing && gec_dev_set_add(run, set, first, spec.gold, listing, err);
 }
 
+static bool add_split_dev(GecRun *run, const GecDevSet *set, GecError *err)
+{
+    GecCorpusGold gold = {0};
+    GecCorpusListing *listing = gec_run_list_split(run, "dev", run->data->dev, &gold.references, err);
+    return listing &&
+           gec_dev_set_add(run, set, 0, gec_config_makes_corrector(run->config) ? &gold : NULL, listing, err);
+}
+
 static bool set_digest(GecRun *run, const char *key, GecPairs pairs, GecError *err)
 {
     GecArena *arena = gec_arena_new(err);
@@ -243,7 +251,8 @@ static bool read_dev_group(GecRun *run, bool needs_targets, GecError *err)
     GecDevSet set;
     Group group = {"dev", "data.dev", run->config->data.dev, needs_targets};
     GecArena *arena = gec_arena_new(err);
-    bool ok = arena && gec_dev_set_open(run, arena, &set, err);
+    bool ok = arena && gec_dev_set_open(run, arena, &set, err) &&
+              (group.corpora.count || add_split_dev(run, &set, err));
     for (size_t i = 0; ok && i < group.corpora.count; i++)
         ok = add_dev_corpus(run, &group, group.corpora.items[i], &set, err);
     gec_arena_free(arena);

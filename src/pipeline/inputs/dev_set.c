@@ -58,6 +58,14 @@ bool gec_dev_set_open(GecRun *run, GecArena *arena, GecDevSet *set, GecError *er
     return true;
 }
 
+bool gec_gold_of_references(GecReferences references, GecArena *arena, GecM2 *gold, GecError *err)
+{
+    for (size_t i = 0; i < references.count; i++)
+        if (!gec_m2_add_source(gold, references.items[i].source, references.items[i].line, arena, err))
+            return false;
+    return gec_gold_extract(references, gec_language_of_text(gold, true), arena, gold, err);
+}
+
 // An M2 file is its own gold. Other corpora get the edits that we extract from their corrections.
 static bool add_gold(GecRun *run, const GecDevSet *set, GecCorpusGold *gold, const char *path, GecError *err)
 {
@@ -66,12 +74,7 @@ static bool add_gold(GecRun *run, const GecDevSet *set, GecCorpusGold *gold, con
     if (!(all->name = gec_arena_printf(run->env->arena, err, "%s%s%s", all->name ? all->name : "",
                                        all->name ? ", " : "", path)))
         return false;
-    for (size_t i = 0; i < gold->references.count; i++)
-        if (!gec_m2_add_source(own, gold->references.items[i].source, gold->references.items[i].line,
-                               run->env->arena, err))
-            return false;
-    if (gold->references.count &&
-        !gec_gold_extract(gold->references, gec_language_of_text(own, true), run->env->arena, own, err))
+    if (gold->references.count && !gec_gold_of_references(gold->references, run->env->arena, own, err))
         return false;
     for (size_t i = 0; i < own->blocks.count; i++) {
         if (gec_sentence_set_has(&set->excluded, own->blocks.items[i].source))

@@ -17,5 +17,8 @@ bool gec_dev_set_open(GecRun *run, GecArena *arena, GecDevSet *set, GecError *er
 bool gec_dev_set_add(GecRun *run, const GecDevSet *set, size_t first, GecCorpusGold *gold,
                      GecCorpusListing *listing, GecError *err);
 
+// Adds a block for each, with the edits that we extract from its corrections.
+bool gec_gold_of_references(GecReferences references, GecArena *arena, GecM2 *gold, GecError *err);
+
 // That the sweep will be able to score it.
 bool gec_dev_set_check_gold(GecRun *run, GecError *err);

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "data/fetch/catalog.h"
+#include "pipeline/inputs/dev_set.h"
 #include "pipeline/inputs/files.h"
+#include "pipeline/inputs/held_out.h"
 #include "pipeline/inputs/overlap.h"
 #include "report/published.h"
 
@@ -129,7 +131,8 @@ static bool is_taken(const GecRunData *data, const char *name)
     for (size_t i = 0; i < data->eval_sets.count; i++)
         if (strcmp(data->eval_sets.items[i].name, name) == 0)
             return true;
-    return strcmp(name, "sweep") == 0 || strcmp(name, "ged") == 0;
+    return (data->test.count && strcmp(name, "test") == 0) || strcmp(name, "sweep") == 0 ||
+           strcmp(name, "ged") == 0;
 }
 
 static bool name_set(const GecRun *run, const GecRunData *data, GecEvalSet *set, GecError *err)
@@ -138,6 +141,39 @@ static bool name_set(const GecRun *run, const GecRunData *data, GecEvalSet *set,
     for (size_t copy = 2; set->name && is_taken(data, set->name); copy++)
         set->name = gec_arena_printf(run->env->arena, err, "%s-%zu", file, copy);
     return set->name;
+}
+
+static bool keep_set(const GecRun *run, GecRunData *data, GecEvalSet set, GecError *err)
+{
+    const GecM2 *gold = &set.set.gold;
+    for (size_t i = 0; i < gold->blocks.count; i++) {
+        GecM2Block *block = GEC_PUSH(run->env->arena, &data->eval_sources.blocks, err);
+        if (!block)
+            return false;
+        block->source = gold->blocks.items[i].source;
+    }
+    GecEvalSet *slot = GEC_PUSH(run->env->arena, &data->eval_sets, err);
+    if (slot)
+        *slot = set;
+    return slot;
+}
+
+// It has no file, so the results get a copy of its gold, as of raw text.
+static bool add_split_set(GecRun *run, GecError *err)
+{
+    GecEvalSet set = {"test",
+                      &gec_metric_errant,
+                      {&gec_metric_errant, .is_extracted = true, .was_tokenized = true},
+                      .listing = run->data->listings.count};
+    GecReferences references;
+    GecCorpusListing *listing = gec_run_list_split(run, "test", run->data->test, &references, err);
+    if (!listing || !name_one_file(run, listing->path, &set.gold_paths, err) ||
+        !gec_gold_of_references(references, run->env->arena, &set.set.gold, err))
+        return false;
+    listing->split = "test";
+    set.set.gold.name = listing->path;
+    set.set.language = gec_language_of_text(&set.set.gold, true);
+    return keep_set(run, run->data, set, err);
 }
 
 static bool add_set(GecRun *run, GecRunData *data, GecEvalSet set, GecHasher *hasher, GecError *err)
@@ -162,16 +198,7 @@ static bool add_set(GecRun *run, GecRunData *data, GecEvalSet set, GecHasher *ha
     listing->in_training = (int64_t)n_seen;
     listing->tokenized_here = set.set.was_tokenized;
     listing->split = split_of(run, main_path(&set), digest);
-    for (size_t i = 0; i < gold->blocks.count; i++) {
-        GecM2Block *block = GEC_PUSH(run->env->arena, &data->eval_sources.blocks, err);
-        if (!block)
-            return false;
-        block->source = gold->blocks.items[i].source;
-    }
-    GecEvalSet *slot = GEC_PUSH(run->env->arena, &data->eval_sets, err);
-    if (slot)
-        *slot = set;
-    return slot;
+    return keep_set(run, data, set, err);
 }
 
 static bool read_set(GecRun *run, GecRunData *data, const GecMetric *metric, GecCorpusName corpus,
@@ -217,6 +244,8 @@ bool gec_run_read_eval_sets(GecRun *run, GecError *err)
     bool ok = true;
     for (size_t i = 0; ok && i < GEC_COUNT(groups); n_named += groups[i++].count)
         ok = read_group(run, run->data, groups[i], err);
+    if (run->data->test.count)
+        return ok && add_split_set(run, err);
     return ok &&
            (n_named || gec_fail(err, "%s: eval.test is missing: name an M2 file in [eval], or other sets",
                                 run->config->path));

@@ -23,6 +23,7 @@ typedef struct {
     const GecTrainingSet *train, *mlm, *ged, *pretrain, *later[GEC_MAX_LATER_ROUNDS];
     GEC_LIST(const GecTrainingSet *) training_sets; // each of those, once
     GecPairs dev;
+    GecPairs test;              // split off data.train, as dev then is; or none
     GecPairs held_out;          // of data.train, for [calibration]; no training set has their sources
     GecM2 dev_gold;             // empty without [train] or [combine]
     const GecCleanFiles *clean; // of [pseudo] or [distill]; without any, no stage makes or uses pseudo-data

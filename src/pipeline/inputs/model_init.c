@@ -70,7 +70,7 @@ static bool digest_weights(const char *folder, GecDigest *digest, GecError *err)
     return ok;
 }
 
-static bool digest_folder(const char *folder, GecDigest *digest, GecError *err)
+static bool digest_folder(const char *folder, bool with_tokenizer, GecDigest *digest, GecError *err)
 {
     static const char *const FILES[] = {"config.json", "weights",        "vocab.json",           "merges.txt",
                                         "vocab.txt",   "tokenizer.json", "tokenizer_config.json"};
@@ -81,10 +81,12 @@ static bool digest_folder(const char *folder, GecDigest *digest, GecError *err)
     for (size_t i = 0; ok && i < GEC_COUNT(FILES); i++) {
         GecPath path;
         GecDigest part = {0};
-        ok = strcmp(FILES[i], "weights") == 0 ? digest_weights(folder, &part, err)
-                                              : !gec_folder_has(folder, FILES[i]) ||
-                                                    (gec_path_format(&path, err, "%s/%s", folder, FILES[i]) &&
-                                                     gec_digest_file(path.text, &part, err));
+        bool counts =
+            gec_folder_has(folder, FILES[i]) && (with_tokenizer || strcmp(FILES[i], "tokenizer.json") != 0);
+        ok = strcmp(FILES[i], "weights") == 0
+                 ? digest_weights(folder, &part, err)
+                 : !counts || (gec_path_format(&path, err, "%s/%s", folder, FILES[i]) &&
+                               gec_digest_file(path.text, &part, err));
         gec_hasher_add_text(hasher, part.hex);
     }
     GecPath path;
@@ -95,6 +97,25 @@ static bool digest_folder(const char *folder, GecDigest *digest, GecError *err)
         gec_hasher_add_text(hasher, pieces.hex);
     *digest = gec_hasher_finish(hasher);
     return ok;
+}
+
+// Transformers shares the hub's cache, and adds a tokenizer.json that is not read beside another vocabulary.
+// A run of 0.3.0 counted that file, and goes on as it began.
+static bool set_folder_digest(GecRun *run, const char *folder, GecError *err)
+{
+    bool is_spare = gec_folder_has(folder, "tokenizer.json") &&
+                    (gec_folder_has(folder, "vocab.json") || gec_folder_has(folder, "vocab.txt") ||
+                     gec_folder_has(folder, "spiece.model"));
+    const char *earlier = gec_json_text(json_object_get(run->earlier_settings, "model.init"), "sha256");
+    GecDigest digest, counted;
+    if (!digest_folder(folder, !is_spare, &digest, err))
+        return false;
+    if (is_spare && *earlier && strcmp(earlier, digest.hex) != 0) {
+        if (!digest_folder(folder, true, &counted, err))
+            return false;
+        digest = strcmp(earlier, counted.hex) == 0 ? counted : digest;
+    }
+    return gec_run_set_digest(run, "model.init", digest, err);
 }
 
 static bool describe_folder(GecRunOrigins *origins, const char *folder, GecDevice *device, GecError *err)
@@ -182,7 +203,7 @@ static bool open_init(GecRun *run, bool may_download, GecError *err)
     return (origins->folder = gec_arena_printf(run->env->arena, err, "%s", found.folder.text)) &&
            gec_weight_files_stamp(origins->folder, &origins->stamp, err) &&
            describe_folder(origins, origins->folder, run->env->device, err) &&
-           digest_folder(origins->folder, &digest, err) && gec_run_set_digest(run, "model.init", digest, err);
+           set_folder_digest(run, origins->folder, err);
 }
 
 static bool open_tagger(GecRun *run, GecError *err)

@@ -2,6 +2,7 @@
 #include "pipeline/stage.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "infer/calibration.h"
@@ -9,6 +10,7 @@
 #include "pipeline/stages/common/trained_model.h"
 #include "proofread/proofread.h"
 #include "score/pair_edits.h"
+#include "tagger/learn_tags.h"
 
 enum { BLOCK_PAIRS = 512 };
 // The higher one brings the doubtful edits, which a sweep may want and a floor must then judge. A combination
@@ -123,10 +125,44 @@ static bool calibrate(GecStageContext *context, const GecEnsemble *models, GecCa
     return gec_run_save_policy(run, models, err);
 }
 
+static bool learn_spellings(const GecRun *run, GecModel *model, GecArena *arena, GecError *err)
+{
+    GecPairs pairs;
+    GecTextStyle style = model->text_style;
+    bool is_english = !style.is_not_english && !style.by_character;
+    GecLexicon *lexicon = is_english ? gec_lexicon_open(err) : NULL;
+    bool ok = (lexicon || !is_english) &&
+              gec_training_set_sample(run->data->train, GEC_MAX_LEARNT_PAIRS, arena, &pairs, err) &&
+              (model->spellings = gec_learn_spellings(pairs, lexicon, err));
+    gec_lexicon_close(lexicon);
+    return ok;
+}
+
+// Before the calibration, which must judge the speller's edits too.
+static bool store_speller(const GecStageContext *context, GecError *err)
+{
+    const GecRun *run = context->run;
+    if (!run->origins->shape.bert_width || run->config->tagger.enabled || run->config->combine.enabled)
+        return true;
+    const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
+    GecModel *model = path ? gec_model_file_open(path, run->env->device, err) : NULL;
+    if (!model)
+        return false;
+    free(model->spellings);
+    model->spellings = NULL;
+    bool spells = run->config->calibration.speller && model->seq2seq.bert &&
+                  gec_bert_head(model->seq2seq.bert) == GEC_BERT_GED_HEAD;
+    bool ok = (!spells || learn_spellings(run, model, context->arena, err)) &&
+              gec_model_file_save(model, path, err);
+    gec_model_free(model);
+    return ok;
+}
+
 static bool run_calibration(GecStageContext *context, void *result, GecError *err)
 {
-    GecEnsemble models;
-    bool ok = gec_run_open_models(context->run, &models, err) && calibrate(context, &models, result, err);
+    GecEnsemble models = {0};
+    bool ok = store_speller(context, err) && gec_run_open_models(context->run, &models, err) &&
+              calibrate(context, &models, result, err);
     gec_ensemble_close(&models);
     return ok;
 }

@@ -1,0 +1,61 @@
+#include "infer/spelling.h"
+#include "support/support.h"
+
+// `wrong` has the detector's probability for each token.
+static const char *spelt(const char *text, const float *wrong, GecEdit *made, GecEdits *edits)
+{
+    GecError err;
+    GecTokens tokens;
+    GecCorrector corrector = {
+        .speller = gec_speller_new("the\t9\nlibrary\t3\nis\t9\nquiet\t0\nodd\t2\n", test_arena(), &err)};
+    assert_ok(corrector.speller && gec_tokens_at_spaces(text, test_arena(), &tokens, &err));
+    float *labels = GEC_NEW(test_arena(), float, 2 * tokens.count, &err);
+    for (size_t i = 0; i < tokens.count; i++)
+        labels[2 * i + GEC_LABEL_CORRECT] = 1 - wrong[i];
+    *edits = (GecEdits){0};
+    GecEdit *first = made ? GEC_PUSH(test_arena(), edits, &err) : NULL;
+    if (first)
+        *first = *made;
+    assert_ok(gec_add_spellings(&corrector, tokens, &(GecCandidates){.labels = labels, .n_labels = 2}, edits,
+                                test_arena(), &err));
+    const char *listed = "";
+    for (size_t i = 0; i < edits->count; i++)
+        listed = format("%s%zu:%s ", listed, edits->items[i].first_token, edits->items[i].new_words);
+    return listed;
+}
+
+static void only_unlisted_words_that_the_detector_doubts_are_respelt(void **state)
+{
+    (void)state;
+    GecEdits edits;
+    assert_string_equal(spelt("the libary is queit", (float[]){0.9f, 0.8f, 0.9f, 0.8f}, NULL, &edits),
+                        "1:library 3:quiet ");
+    assert_true(edits.items[0].is_spellers);
+    assert_near(edits.items[0].confidence, 0.8, 1e-6);
+    assert_near(edits.items[1].confidence, 0.4, 1e-6); // no correction has used it
+    assert_string_equal(spelt("the libary is queit", (float[]){0, 0.4f, 0, 0.8f}, NULL, &edits), "3:quiet ");
+    assert_string_equal(spelt("Libary lib4ry zzzzzzzz", (float[]){1, 1, 1}, NULL, &edits), "");
+}
+
+static void the_models_own_edits_stand_and_stay_in_order(void **state)
+{
+    (void)state;
+    GecEdits edits;
+    const float wrong[] = {1, 1, 1, 1, 1};
+    const char *text = "libary is the is queit";
+    assert_string_equal(spelt(text, wrong, &(GecEdit){2, 3, .new_words = "a"}, &edits),
+                        "0:library 2:a 4:quiet ");
+    assert_string_equal(spelt(text, wrong, &(GecEdit){0, 1, .new_words = "liberty"}, &edits),
+                        "0:liberty 4:quiet ");
+    assert_string_equal(spelt(text, wrong, &(GecEdit){5, 5, .new_words = "."}, &edits), "0:library 5:. ");
+    assert_string_equal(spelt(text, wrong, &(GecEdit){3, 4, .new_words = ""}, &edits), "0:library 3: ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_unlisted_words_that_the_detector_doubts_are_respelt),
+        cmocka_unit_test(the_models_own_edits_stand_and_stay_in_order),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
