@@ -19,7 +19,7 @@ typedef struct {
     const char *device, *encoding;
     int format, threads;
     double threshold;
-    bool tokenized;
+    bool tokenized, int8, exact;
 } Options;
 
 static const GecOption FLAGS[] = {
@@ -32,6 +32,9 @@ static const GecOption FLAGS[] = {
     {"--encoding", offsetof(Options, encoding), OPTION_TEXT, NULL,
      "The input's, as windows-1252 (default: UTF-8, or what a byte-order mark says)", .value = "NAME"},
     GEC_MODEL_FLAGS(Options),
+    {"--int8", offsetof(Options, int8), OPTION_BOOL,
+     .help = "Multiply in 8-bit integers, on a CPU, as a model.h5 does if it corrects so"},
+    {"--exact", offsetof(Options, exact), OPTION_BOOL, .help = "Multiply in fp32, on a CPU"},
     {0},
 };
 
@@ -39,6 +42,7 @@ typedef struct {
     GecBert *bert;
     GecVocab *bert_vocab;
     GecTextStyle style;
+    bool corrects_in_int8;
 } Detector;
 
 typedef struct {
@@ -56,7 +60,7 @@ typedef struct {
     GEC_LIST(const char *) sentences;
 } Job;
 
-static bool read_style(const GecStore *store, GecTextStyle *style, GecError *err)
+static bool read_settings(const GecStore *store, Detector *detector, GecError *err)
 {
     bool is_corrector = gec_store_has(store, "corrector");
     if (!is_corrector && !gec_store_has(store, "text_style"))
@@ -64,12 +68,14 @@ static bool read_style(const GecStore *store, GecTextStyle *style, GecError *err
     json_t *json = gec_store_get_json(store, is_corrector ? "corrector" : "text_style", err);
     if (!json)
         return false;
-    *style = gec_text_style_from_json(is_corrector ? json_object_get(json, "text_style") : json);
+    detector->corrects_in_int8 = json_is_true(json_object_get(json_object_get(json, "decode"), "int8"));
+    detector->style = gec_text_style_from_json(is_corrector ? json_object_get(json, "text_style") : json);
     json_decref(json);
     return true;
 }
 
-static bool load_detector(const char *path, GecDevice *device, Detector *detector, GecError *err)
+static bool load_detector(const char *path, GecArithmetic arithmetic, GecDevice *device, Detector *detector,
+                          GecError *err)
 {
     GecStore *store = gec_store_open(path, gec_bert_format, err);
     if (!store && !(store = gec_store_open(path, gec_model_format, err)))
@@ -77,11 +83,13 @@ static bool load_detector(const char *path, GecDevice *device, Detector *detecto
     GecBertShape shape;
     bool ok = ((gec_bert_is_stored(store) && gec_bert_stored_head(store) == GEC_BERT_GED_HEAD) ||
                gec_fail(err, "%s has no error detector; give the ged.h5 of a run with [ged]", path)) &&
-              read_style(store, &detector->style, err) &&
+              read_settings(store, detector, err) &&
               (detector->bert_vocab = gec_bert_store_describe(store, &shape, err)) &&
-              (!shape.n_tags || gec_fail(err, "%s is a tagger; give the ged.h5 of a run with [ged]", path)) &&
-              (detector->bert = gec_bert_store_load(store, &shape, false, device, err)) &&
-              gec_weights_pack(gec_bert_weights(detector->bert), false, err);
+              (!shape.n_tags || gec_fail(err, "%s is a tagger; give the ged.h5 of a run with [ged]", path));
+    bool as_int8 = gec_takes_int8(arithmetic, detector->corrects_in_int8, device);
+    ok = ok && (detector->bert = gec_bert_store_load(store, &shape, as_int8, device, err)) &&
+         (!gec_needs_fp32(arithmetic, device) || gec_weights_unpack(gec_bert_weights(detector->bert), err)) &&
+         gec_weights_pack(gec_bert_weights(detector->bert), as_int8, err);
     gec_store_close(store);
     return ok;
 }
@@ -192,11 +200,15 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
     Job job = {.options = options};
     Detector detector = {0};
     GecDevice *device = NULL;
-    bool ok = (job.reader = gec_line_reader_open_as(operands.count > 1 ? operands.items[1] : "-",
-                                                    options->encoding, err)) &&
-              (job.arena = gec_arena_new(err)) &&
-              (device = gec_open_flagged_device(options->device, options->threads, err)) &&
-              load_detector(operands.items[0], device, &detector, err);
+    GecArithmetic arithmetic;
+    bool ok =
+        gec_arithmetic_choose(options->int8, options->exact, &arithmetic, err) &&
+        (job.reader =
+             gec_line_reader_open_as(operands.count > 1 ? operands.items[1] : "-", options->encoding, err)) &&
+        (job.arena = gec_arena_new(err)) &&
+        (device = gec_open_flagged_device(gec_device_choice(options->device, options->int8 || options->exact),
+                                          options->threads, err)) &&
+        load_detector(operands.items[0], arithmetic, device, &detector, err);
     job.words = (GecBertReader){detector.bert, detector.bert_vocab, ok ? gec_tape_new(device, err) : NULL};
     job.style = detector.style;
     ok = job.words.tape && detect_all(&job, err);

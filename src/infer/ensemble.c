@@ -5,12 +5,6 @@
 
 #include "base/choice.h"
 
-bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, GecError *err)
-{
-    *arithmetic = int8 ? GEC_ARITHMETIC_INT8 : exact ? GEC_ARITHMETIC_EXACT : GEC_ARITHMETIC_STORED;
-    return !(int8 && exact) || gec_fail_usage(err, "exact decoding is in fp32, so it excludes int8");
-}
-
 static void stop_pruning(GecModel *model)
 {
     model->decode.margin = 0;
@@ -36,9 +30,9 @@ static bool load_members(GecEnsemble *ensemble, const GecEnsembleSpec *spec, Gec
             return gec_fail_within(err, "%s", spec->paths[m]);
         if (is_exact)
             stop_pruning(member);
-        ensemble->is_int8 = gec_takes_int8(spec->arithmetic, ensemble->members[0]);
+        ensemble->is_int8 = gec_takes_int8(spec->arithmetic, ensemble->members[0]->decode.int8, device);
         if ((spec->n_paths > 1 && !gec_model_digest(member, &digests[m], err)) ||
-            ((is_exact || !(ensemble->is_int8 || device->gains_by_int8)) && !gec_model_unpack(member, err)) ||
+            (gec_needs_fp32(spec->arithmetic, device) && !gec_model_unpack(member, err)) ||
             !gec_model_prepack(member, ensemble->is_int8, err))
             return false;
     }

@@ -17,9 +17,6 @@ typedef struct {
     GecModelCorrector opened;
 } GecEnsemble;
 
-// From the two flags, which exclude each other.
-bool gec_arithmetic_choose(bool int8, bool exact, GecArithmetic *arithmetic, GecError *err);
-
 typedef struct {
     const char *const *paths; // each as gec_model_file_load takes it
     size_t n_paths;

@@ -97,12 +97,6 @@ GecVocab *gec_stored_vocab(const GecStore *store, GecError *err)
     return vocab;
 }
 
-bool gec_takes_int8(GecArithmetic arithmetic, const GecModel *model)
-{
-    return arithmetic == GEC_ARITHMETIC_INT8 || (arithmetic == GEC_ARITHMETIC_STORED && model->decode.int8 &&
-                                                 model->seq2seq.device->gains_by_int8);
-}
-
 typedef struct {
     const GecStore *store;
     GecTransformerShape shape;
@@ -191,7 +185,7 @@ static bool load_parts(GecStore *store, bool is_member, GecArithmetic arithmetic
           gec_description_settings(description, model, err) &&
           (!is_member || model->kind != GEC_MODEL_COMBINATION || gec_fail(err, "a member has members"))) ||
          fail_as_damaged(store, err));
-    bool as_int8 = gec_takes_int8(arithmetic, model);
+    bool as_int8 = gec_takes_int8(arithmetic, model->decode.int8, model->seq2seq.device);
     if (ok && model->kind == GEC_MODEL_SEQ2SEQ)
         ok = load_seq2seq(store, description, as_int8, model, err);
     else if (ok && model->kind == GEC_MODEL_TAGGER)

@@ -1,19 +1,11 @@
 // Reads and writes model.h5, and opens pretrained models from Hugging Face in its place.
 #pragma once
 
+#include "infer/arithmetic.h"
 #include "infer/model.h"
 #include "io/store.h"
 
 extern const GecStoreFormat gec_model_format;
-
-typedef enum {
-    GEC_ARITHMETIC_STORED, // as the model was tuned and scored, where the device can
-    GEC_ARITHMETIC_INT8,
-    GEC_ARITHMETIC_UNROUNDED, // the weights as the file has them
-    GEC_ARITHMETIC_EXACT,     // in fp32, and without pruning
-} GecArithmetic;
-
-bool gec_takes_int8(GecArithmetic arithmetic, const GecModel *model);
 
 // `name` is a model.h5, or the folder or hub name of a model such as BART. Loading downloads what the hub's
 // cache lacks, showing progress. Opening does neither.

@@ -294,6 +294,7 @@ int main(void)
         cmocka_unit_test(test_a_finished_model_brings_its_shape_bert_and_direction),
         cmocka_unit_test(test_a_bart_that_does_not_fit_is_refused),
         cmocka_unit_test(test_a_crafted_description_is_refused_or_escaped),
+        cmocka_unit_test(test_a_spare_tokenizer_file_does_not_change_a_run),
         cmocka_unit_test(test_bert_inits_encoder_is_bert),
         cmocka_unit_test(test_a_model_file_is_all_it_takes_and_damage_shows),
     };
