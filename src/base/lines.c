@@ -212,6 +212,11 @@ static bool fill(GecLineReader *reader, GecError *err)
     return true;
 }
 
+const char *gec_past_bom(const char *text)
+{
+    return strncmp(text, BOM, strlen(BOM)) == 0 ? text + strlen(BOM) : text;
+}
+
 bool gec_line_reader_next(GecLineReader *reader, GecLine *line, GecError *err)
 {
     *line = (GecLine){.number = reader->n_lines + 1, .bom = "", .ending = ""};
@@ -244,7 +249,7 @@ bool gec_line_reader_next(GecLineReader *reader, GecLine *line, GecError *err)
         length -= has_return;
     }
     text[length] = '\0';
-    if (strncmp(text, BOM, strlen(BOM)) == 0) { // on any line, since files get concatenated
+    if (gec_past_bom(text) != text) { // on any line, since files get concatenated
         line->bom = BOM;
         text += strlen(BOM);
         length -= strlen(BOM);

@@ -13,6 +13,8 @@ typedef struct {
     const char *ending; // what stood after it: "\n", "\r\n" or ""
 } GecLine;
 
+const char *gec_past_bom(const char *text);
+
 typedef struct GecLineReader GecLineReader;
 
 // A byte-order mark names the encoding, UTF-8 or UTF-16. Without one it is UTF-8 or, for the files whose

@@ -84,6 +84,7 @@ static void files_as_people_save_them_give_the_clean_result(void **state)
         "\"src\"\t\"tgt\"\n\"She go .\"\t\"She goes .\"\n\"\"\" Hi \"\"\"\t\"\"\" Hi \"\"\"\n",
         "She go .\tShe goes .\n\" Hi \"\t\" Hi \"\n",
         "\xEF\xBB\xBFShe go .\tShe goes .\r\n\" Hi \"\t\" Hi \"",
+        "She go .\t\xEF\xBB\xBFShe goes .\n\" Hi \"\t\" Hi \"",
         "\n \nSource\tTarget\n She  go\xC2\xA0.\tShe goes . \t\n\t\n\" Hi \"\t\" Hi \"\n\n",
     };
     const char *clean = "She go .|She goes .|cic\n\" Hi \"|\" Hi \"|ccc\n";

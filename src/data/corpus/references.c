@@ -1,5 +1,6 @@
 #include "data/corpus/references.h"
 
+#include "base/lines.h"
 #include "text/tokens.h"
 
 static size_t take_sample(const char *const *first, size_t count, size_t stride_bytes, const char **sample)
@@ -46,9 +47,20 @@ GecTokenizeRule gec_tokenize_rule_settled(GecTokenizeRule tokenize_rule, GecRefe
     return (GecTokenizeRule){cuts ? GEC_TOKENIZE_ALWAYS : GEC_TOKENIZE_NEVER, style, .is_settled = true};
 }
 
+// A table that was pasted together from files has their byte-order marks in its cells.
+static void drop_boms(GecReference *row)
+{
+    row->source = gec_past_bom(row->source);
+    for (size_t i = 0; i < row->corrections.count; i++)
+        if (row->corrections.items[i])
+            row->corrections.items[i] = gec_past_bom(row->corrections.items[i]);
+}
+
 bool gec_references_tokenize(GecReferences references, GecTokenizeRule tokenize_rule, GecArena *arena,
                              bool *was_tokenized, GecError *err)
 {
+    for (size_t i = 0; i < references.count; i++)
+        drop_boms(&references.items[i]);
     tokenize_rule = gec_tokenize_rule_settled(tokenize_rule, references);
     GecTextStyle style = tokenize_rule.style;
     if (!(*was_tokenized = references.count && tokenize_rule.tokenizing == GEC_TOKENIZE_ALWAYS))
