@@ -15,6 +15,7 @@ libraries = [
   cc.find_library('sentencepiece'),
   cc.find_library('sentencepiece_train'),
   cc.find_library('dl'),
+  cc.find_library('deflate'), # its CRC is many times as fast as zlib's
   dependency('iconv'),
   dependency('threads'),
 ]

@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/json.h"
 #include "base/lines.h"
@@ -149,7 +149,7 @@ static bool read_entry(const GecStore *store, const GecStoreEntry *entry, void *
         uint8_t *slice = (uint8_t *)bytes + (visit ? 0 : at);
         if (!gec_range_read(store->descriptor, entry->offset + at, slice, size_bytes))
             return gec_fail(err, "cannot read %s: %s", store->path, strerror(errno));
-        checksum = crc32_z(checksum, slice, size_bytes);
+        checksum = libdeflate_crc32(checksum, slice, size_bytes);
         is_taken = is_taken && (!visit || visit(context, at, slice, size_bytes, err));
     }
     return gec_checksums_agree(entry->checksum, checksum) ? is_taken

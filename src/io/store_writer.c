@@ -5,10 +5,10 @@
 
 #include <errno.h>
 #include <hdf5.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/files.h"
 #include "base/json.h"
@@ -108,7 +108,7 @@ static bool put(GecStoreWriter *writer, const char *name, hid_t type, int rank, 
 {
     hid_t space = H5Screate_simple(rank, dims, NULL);
     size_t size_bytes = H5Sget_simple_extent_npoints(space) * H5Tget_size(type);
-    uint32_t checksum = size_bytes ? crc32_z(0, bytes, size_bytes) : 0;
+    uint32_t checksum = size_bytes ? libdeflate_crc32(0, bytes, size_bytes) : 0;
     GecPath whole;
     snprintf(whole.text, sizeof whole.text, "%s%s", writer->folder.text, name);
     errno = 0;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unicode/uchar.h>
 
+#include "base/tally.h"
 #include "base/utf8.h"
 
 enum { MAX_CHUNK_BYTES = 512 }; // merging is quadratic, so a longer run of letters is merged in parts
@@ -115,17 +116,24 @@ static bool encode(const GecVocab *vocab, const char *text, GecIds *ids, GecErro
     return true;
 }
 
+// In `ids`, a piece's count is its id. -1 for a piece that is not there.
+static int32_t find_piece(const GecTally *ids, const char *piece)
+{
+    const GecTallied *entry = gec_tally_find(ids, piece);
+    return entry ? (int32_t)entry->count : -1;
+}
+
 // Pieces spell each byte as a printable symbol: itself if it is one, and otherwise the next from 256.
-static bool read_bytes(GecVocab *vocab, const json_t *ids, GecError *err)
+static bool read_bytes(GecVocab *vocab, const GecTally *ids, GecError *err)
 {
     Rules *rules = vocab->rules;
     for (int byte = 0, next_symbol = 256; byte < 256; byte++) {
         bool is_printable = (byte > 32 && byte < 127) || (byte > 160 && byte != 173);
-        char symbol[4];
+        char symbol[5] = {0};
         int code_point = is_printable ? byte : next_symbol++;
         rules->symbol_bytes[code_point] = (char)byte;
-        size_t length = gec_utf8_put(code_point, symbol);
-        int32_t id = rules->byte_ids[byte] = gec_piece_map_find(ids, symbol, length);
+        gec_utf8_put(code_point, symbol);
+        int32_t id = rules->byte_ids[byte] = find_piece(ids, symbol);
         if (id < GEC_N_SPECIAL_IDS)
             return gec_fail(err, "it has no piece for the byte 0x%02X, so it is not a byte-level BPE", byte);
         if (!(vocab->texts[id] = gec_arena_printf(vocab->arena, err, "%c", byte)))
@@ -134,17 +142,19 @@ static bool read_bytes(GecVocab *vocab, const json_t *ids, GecError *err)
     return true;
 }
 
-static bool read_merge(const json_t *ids, const char *pair, Merge *merge, GecArena *scratch, GecError *err)
+static bool read_merge(const GecTally *ids, const char *pair, Merge *merge, GecArena *scratch, GecError *err)
 {
     const char *space = pair ? strchr(pair, ' ') : NULL;
     if (!space)
         return gec_fail(err, "it is not two pieces with a space between");
-    const char *merged = gec_arena_printf(scratch, err, "%.*s%s", (int)(space - pair), pair, space + 1);
-    if (!merged)
+    char *piece = gec_arena_strndup(scratch, pair, strlen(pair), err);
+    if (!piece)
         return false;
-    merge->left = gec_piece_map_find(ids, pair, space - pair);
-    merge->right = gec_piece_map_find(ids, space + 1, strlen(space + 1));
-    merge->merged = gec_piece_map_find(ids, merged, strlen(merged));
+    piece[space - pair] = '\0';
+    merge->left = find_piece(ids, piece);
+    merge->right = find_piece(ids, space + 1);
+    stpcpy(piece + (space - pair), space + 1);
+    merge->merged = find_piece(ids, piece);
     return GEC_MIN(GEC_MIN(merge->left, merge->right), merge->merged) >= GEC_N_SPECIAL_IDS ||
            gec_fail(err, "it names a piece that the vocabulary lacks");
 }
@@ -163,7 +173,7 @@ static bool spell(GecVocab *vocab, const char *piece, int32_t id, GecError *err)
     return text;
 }
 
-static bool read_rules(GecVocab *vocab, json_t *ids, GecError *err)
+static bool read_rules(GecVocab *vocab, GecArena *scratch, GecError *err)
 {
     static const char *const SPECIALS[] = {"<s>", "<pad>", "</s>", "<unk>"};
     const json_t *pieces = json_object_get(vocab->definition, "pieces");
@@ -174,20 +184,26 @@ static bool read_rules(GecVocab *vocab, json_t *ids, GecError *err)
     if (!(vocab->texts = GEC_NEW(vocab->arena, const char *, vocab->size, err)) ||
         !(rules->merges = GEC_NEW(vocab->arena, Merge, rules->n_merges, err)))
         return false;
+    GecTally ids = {0};
     for (int id = 0; id < vocab->size; id++) {
         const char *piece = json_string_value(json_array_get(pieces, id)); // null for a spare row
-        if (piece && !gec_piece_map_add(ids, piece, id, err))
+        if (!piece)
+            continue;
+        GecTallied *entry = gec_tally_enter(&ids, piece, scratch, err);
+        if (!entry)
             return false;
+        entry->count = id;
     }
+    vocab->specials.mask = find_piece(&ids, "<mask>");
     for (int id = 0; id < GEC_N_SPECIAL_IDS; id++)
-        if (gec_piece_map_find(ids, SPECIALS[id], strlen(SPECIALS[id])) != id)
+        if (find_piece(&ids, SPECIALS[id]) != id)
             return gec_fail(err, "its piece %d is not %s, as in BART's vocabulary", id, SPECIALS[id]);
-    if (!read_bytes(vocab, ids, err))
+    if (!read_bytes(vocab, &ids, err))
         return false;
     for (size_t rank = 0; rank < rules->n_merges; rank++) {
         Merge *merge = &rules->merges[rank];
         merge->rank = (int32_t)rank;
-        if (!read_merge(ids, json_string_value(json_array_get(merges, rank)), merge, vocab->arena, err) ||
+        if (!read_merge(&ids, json_string_value(json_array_get(merges, rank)), merge, scratch, err) ||
             !spell(vocab, json_string_value(json_array_get(pieces, merge->merged)), merge->merged, err))
             return gec_fail_within(err, "merge %zu", rank + 1);
     }
@@ -200,8 +216,11 @@ bool gec_byte_bpe_open(GecVocab *vocab, GecError *err)
     vocab->has_start = true;
     vocab->adds_space = json_is_true(json_object_get(vocab->definition, "add_prefix_space"));
     vocab->encode = encode;
-    json_t *ids = json_object();
-    bool ok = (vocab->rules = GEC_NEW(vocab->arena, Rules, 1, err)) && read_rules(vocab, ids, err);
-    json_decref(ids);
+    GecArena *scratch = gec_arena_new(err);
+    bool ok =
+        scratch && (vocab->rules = GEC_NEW(vocab->arena, Rules, 1, err)) && read_rules(vocab, scratch, err);
+    gec_arena_free(scratch);
+    json_decref(vocab->definition); // it takes ten times the memory of its text
+    vocab->definition = NULL;
     return ok;
 }

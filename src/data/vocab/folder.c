@@ -118,18 +118,19 @@ static bool write_merges(FILE *stream, const void *merges, GecError *err)
 static bool write_bart_files(const GecVocab *vocab, const char *folder, json_t *ids, GecError *err)
 {
     GecPath path;
-    for (int id = 0; id < vocab->size; id++) {
-        const char *piece =
-            json_string_value(json_array_get(json_object_get(vocab->definition, "pieces"), id));
-        if (piece && !gec_piece_map_add(ids, piece, id, err))
-            return false;
+    json_t *definition = NULL;
+    bool ok = gec_json_parse(vocab->bytes, vocab->size_bytes, 0, &definition, NULL, err);
+    for (int id = 0; ok && id < vocab->size; id++) {
+        const char *piece = json_string_value(json_array_get(json_object_get(definition, "pieces"), id));
+        ok = !piece || gec_piece_map_add(ids, piece, id, err);
     }
-    return gec_path_format(&path, err, "%s/merges.txt", folder) &&
-           gec_file_write(path.text, write_merges, json_object_get(vocab->definition, "merges"), err) &&
-           gec_folder_write_json(folder, "tokenizer_config.json",
-                                 json_pack("{ss sb}", "tokenizer_class", "BartTokenizer", "add_prefix_space",
-                                           vocab->adds_space),
-                                 err);
+    ok = ok && gec_path_format(&path, err, "%s/merges.txt", folder) &&
+         gec_file_write(path.text, write_merges, json_object_get(definition, "merges"), err);
+    json_decref(definition);
+    return ok && gec_folder_write_json(folder, "tokenizer_config.json",
+                                       json_pack("{ss sb}", "tokenizer_class", "BartTokenizer",
+                                                 "add_prefix_space", vocab->adds_space),
+                                       err);
 }
 
 // Marian's <pad> comes after all other pieces.

@@ -13,7 +13,7 @@ struct GecVocab {
     GecVocabKind kind;
     const char *bytes;
     size_t size_bytes;
-    json_t *definition; // the bytes, parsed; NULL for SentencePiece
+    json_t *definition; // the bytes, parsed; only a list of pieces keeps it
     uint8_t *known;     // a bit for each code point
 
     int normalizing;

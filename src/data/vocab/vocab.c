@@ -61,17 +61,6 @@ static bool note_characters(GecVocab *vocab, GecError *err)
     return true;
 }
 
-static int32_t find_mask(const GecVocab *vocab)
-{
-    const json_t *pieces = json_object_get(vocab->definition, "pieces");
-    for (int32_t id = vocab->size; id-- > 0;) {
-        const char *piece = json_string_value(json_array_get(pieces, id));
-        if (piece && strcmp(piece, "<mask>") == 0)
-            return id;
-    }
-    return -1;
-}
-
 GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, int normalizing,
                          bool (*open)(GecVocab *, GecError *), GecError *err)
 {
@@ -92,8 +81,6 @@ GecVocab *gec_vocab_open(const void *bytes, size_t size_bytes, int normalizing,
         gec_vocab_free(vocab);
         return NULL;
     }
-    if (vocab->kind == GEC_VOCAB_BYTE_BPE)
-        vocab->specials.mask = find_mask(vocab);
     return vocab;
 }
 
