@@ -39,8 +39,9 @@ static bool add_tagged(Draft *draft, const GecTagSet *set, const char *word, flo
     if (!text || !gec_words_split(text, arena, &words, err))
         return false;
     if (!words.count && *word) {
-        draft->deleted = fminf(draft->deleted, tag.log_prob);
-        draft->joint = NULL;
+        float *log_prob = draft->joint ? &draft->joint_log_prob : &draft->deleted; // a merge passes over it
+        *log_prob = fminf(*log_prob, tag.log_prob);
+        return true;
     }
     for (size_t i = 0; i < words.count; i++) {
         bool stays = i == 0 && strcmp(words.items[0], word) == 0;

@@ -175,6 +175,18 @@ static void bad_lists_are_refused(void **state)
     assert_contains(err.message, "UTF-8");
 }
 
+static void a_merge_passes_over_a_deleted_word(void **state)
+{
+    (void)state;
+    GecError err;
+    GecTagged sentence = {{(const char *[]){"with", "/", "out", "it"}, 4}, NULL};
+    const GecWordTag tags[5] = {[1] = {GEC_TAG_MERGE_SPACE, -1}, [2] = {GEC_TAG_DELETE, -2}};
+    assert_ok(
+        gec_tags_apply(labeller(GEC_LANGUAGE_NEUTRAL).set, sentence, tags, test_arena(), &sentence, &err));
+    assert_string_equal(gec_words_join(sentence.words, test_arena(), &err), "without it");
+    assert_true(sentence.traces[0].made == -2 && sentence.traces[1].deleted_before == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_change_keeps_its_least_probability),
         cmocka_unit_test(tags_are_learnt_by_count),
         cmocka_unit_test(bad_lists_are_refused),
+        cmocka_unit_test(a_merge_passes_over_a_deleted_word),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
