@@ -59,14 +59,20 @@ static bool open_models(Job *job, GecDecodeSettings decode, GecError *err)
     return true;
 }
 
+static GecName describe(GecDecodeSettings decode)
+{
+    GecName margin = decode.margin > 0 ? gec_name(", margin %g", decode.margin) : (GecName){0},
+            shortlist = decode.shortlist ? gec_name(", shortlist %d", decode.shortlist) : (GecName){0};
+    return gec_name("%s%s%s", decode.int8 ? "int8" : "fp32", margin.text, shortlist.text);
+}
+
 static bool try_decoding(Job *job, Trial *trial, GecError *err)
 {
     if (!open_models(job, trial->decode, err))
         return false;
     GecArena *arena = job->context->arena;
     size_t count = job->gold.blocks.count;
-    GecName manner = gec_name("%s, margin %g, shortlist %d", trial->decode.int8 ? "int8" : "fp32",
-                              trial->decode.margin, trial->decode.shortlist);
+    GecName manner = describe(trial->decode);
     GecStageDecoding decoding = {job->context, job->models.corrector, manner.text};
     // A calibration that the model still has is of an earlier attempt.
     GecEditPolicy *policy = &job->models.corrector->policy, stored = *policy;
