@@ -19,7 +19,7 @@ static bool open_seq2seq(GecModelCorrector *opened, const GecModel *const *model
     opened->corrector = &opened->seq2seq.rewriter.base;
     opened->corrector->detector = detector;
     opened->corrector->loses_unknown = gec_vocab_is_lossy(models[0]->seq2seq.vocab);
-    if (!decoder.predictor || !detector.bert || !models[0]->spellings)
+    if (!decoder.predictor || !models[0]->spellings)
         return decoder.predictor;
     return (opened->arena = gec_arena_new(err)) &&
            (opened->corrector->speller = gec_speller_new(models[0]->spellings, opened->arena, err));

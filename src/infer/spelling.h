@@ -1,5 +1,5 @@
-// A model mends only half of the misspellings that its detector finds, since it must write a rare word from
-// strange pieces. A speller proposes words for the others.
+// A seq2seq model must write a rare word from strange pieces. So it leaves many misspellings, and puts any
+// word that fits in place of others: "susage" becomes "rice". A speller proposes words for both.
 #pragma once
 
 #include "infer/corrector.h"
@@ -7,6 +7,7 @@
 // Whether a word in lower case is not listed. Names are left to the model.
 bool gec_has_unlisted_word(const GecSpeller *speller, GecTokens tokens);
 
-// Adds an edit for each such word that the detector finds wrong, and that no edit touches.
+// Adds an edit for each such word that a detector finds wrong, and that no edit touches. With a dictionary,
+// it also takes the place of an edit that turns just that word into nothing like it.
 bool gec_add_spellings(const GecCorrector *corrector, GecTokens tokens, const GecCandidates *candidates,
                        GecEdits *edits, GecArena *arena, GecError *err);

@@ -82,11 +82,22 @@ static bool differ_by_swap(const Letters *a, const Letters *b)
            memcmp(a->items + at + 2, b->items + at + 2, (a->count - at - 2) * sizeof *a->items) == 0;
 }
 
+static uint32_t count_edits(const Letters *a, const Letters *b)
+{
+    uint32_t row[MAX_LETTERS + 1];
+    return differ_by_swap(a, b) ? 1 : gec_edit_distance(a->items, a->count, b->items, b->count, 1, row);
+}
+
+int gec_spelling_distance(const char *word, const char *other)
+{
+    Letters a = read_letters(word), b = read_letters(other);
+    return (int)count_edits(&a, &b);
+}
+
 static const Entry *find_nearest(const GecSpeller *speller, const Letters *word)
 {
     const Entry *best = NULL;
     float least_cost = INFINITY;
-    uint32_t row[MAX_LETTERS + 1];
     for (size_t i = 0; i < speller->entries.count; i++) {
         const Entry *entry = &speller->entries.items[i];
         if (abs(entry->n_letters - word->count) > MAX_EDITS ||
@@ -94,10 +105,7 @@ static const Entry *find_nearest(const GecSpeller *speller, const Letters *word)
             __builtin_popcount(word->kinds & ~entry->kinds) > MAX_EDITS)
             continue;
         Letters other = read_letters(entry->text);
-        uint32_t distance =
-            differ_by_swap(word, &other)
-                ? 1
-                : gec_edit_distance(word->items, word->count, other.items, other.count, 1, row);
+        uint32_t distance = count_edits(word, &other);
         if (distance == 0 && entry->log_count > 0)
             return NULL;
         float cost = (float)distance - LOG_COUNT_BONUS * entry->log_count -

@@ -14,3 +14,6 @@ long gec_speller_count(const GecSpeller *speller, const char *word);
 
 // Gives `word` itself if it has a count, or if no other is within two edits of it.
 const char *gec_speller_correct(const GecSpeller *speller, const char *word, GecArena *arena, GecError *err);
+
+// In edits, whatever their case. Swapping two neighbours is one.
+int gec_spelling_distance(const char *word, const char *other);

@@ -1,5 +1,8 @@
 #include "infer/spelling.h"
+#include "score/errant/lexicon.h"
 #include "support/support.h"
+
+static const GecLexicon *dictionary;
 
 // `wrong` has the detector's probability for each token.
 static const char *spelt(const char *text, const float *wrong, GecEdit *made, GecEdits *edits)
@@ -7,6 +10,7 @@ static const char *spelt(const char *text, const float *wrong, GecEdit *made, Ge
     GecError err;
     GecTokens tokens;
     GecCorrector corrector = {
+        .lexicon = dictionary,
         .speller = gec_speller_new("the\t9\nlibrary\t3\nis\t9\nquiet\t0\nodd\t2\n", test_arena(), &err)};
     assert_ok(corrector.speller && gec_tokens_at_spaces(text, test_arena(), &tokens, &err));
     float *labels = GEC_NEW(test_arena(), float, 2 * tokens.count, &err);
@@ -51,11 +55,38 @@ static void the_models_own_edits_stand_and_stay_in_order(void **state)
     assert_string_equal(spelt(text, wrong, &(GecEdit){3, 4, .new_words = ""}, &edits), "0:library 3: ");
 }
 
+static void with_a_dictionary_a_guess_gives_way_to_the_word_that_is_spelt_alike(void **state)
+{
+    (void)state;
+    GecError err;
+    GecEdits edits;
+    GecLexicon *lexicon = gec_lexicon_open(&err);
+    assert_ok(dictionary = lexicon);
+    const struct {
+        GecEdit made;
+        const char *expected;
+    } cases[] = {{{1, 2, "shop", .type = "R:NOUN"}, "1:library "},
+                 {{1, 2, "", .type = "U:NOUN"}, "1:library "},
+                 {{1, 2, "old Libaries", .type = "R:OTHER"}, "1:library "},
+                 {{1, 2, "old Library", .type = "R:OTHER"}, "1:old Library "},
+                 {{1, 2, "books", .type = "R:NOUN:INFL"}, "1:books "},
+                 {{1, 3, "shop", .type = "R:OTHER"}, "1:shop "}};
+    for (size_t i = 0; i < GEC_COUNT(cases); i++)
+        assert_string_equal(spelt("the libary is", (float[3]){0}, (GecEdit *)&cases[i].made, &edits),
+                            cases[i].expected);
+    assert_string_equal(spelt("the libry is", (float[3]){0}, (GecEdit *)&cases[0].made, &edits), "1:shop ");
+    assert_string_equal(spelt("the queit is", (float[3]){0}, (GecEdit *)&cases[0].made, &edits), "1:shop ");
+    dictionary = NULL;
+    assert_string_equal(spelt("the libary is", (float[3]){0}, (GecEdit *)&cases[0].made, &edits), "1:shop ");
+    gec_lexicon_close(lexicon);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_unlisted_words_that_the_detector_doubts_are_respelt),
         cmocka_unit_test(the_models_own_edits_stand_and_stay_in_order),
+        cmocka_unit_test(with_a_dictionary_a_guess_gives_way_to_the_word_that_is_spelt_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@ static const GecOption CALIBRATION[] = {
     {KEY(GecCalibrationSection, first_corpus_only), OPTION_BOOL, "false",
      "Take the share from the first corpus of data.train alone"},
     {KEY(GecCalibrationSection, speller), OPTION_BOOL, "true",
-     "A seq2seq model with a detector also proposes listed words for the misspellings that it leaves"},
+     "Proposes listed words for the misspellings that a seq2seq model leaves or guesses at"},
 };
 
 static const GecOption SWEEP[] = {

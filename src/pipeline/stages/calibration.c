@@ -125,13 +125,17 @@ static bool calibrate(GecStageContext *context, const GecEnsemble *models, GecCa
     return gec_run_save_policy(run, models, err);
 }
 
+static bool is_english(GecTextStyle style)
+{
+    return !style.is_not_english && !style.by_character;
+}
+
 static bool learn_spellings(const GecRun *run, GecModel *model, GecArena *arena, GecError *err)
 {
     GecPairs pairs;
-    GecTextStyle style = model->text_style;
-    bool is_english = !style.is_not_english && !style.by_character;
-    GecLexicon *lexicon = is_english ? gec_lexicon_open(err) : NULL;
-    bool ok = (lexicon || !is_english) &&
+    bool has_dictionary = is_english(model->text_style);
+    GecLexicon *lexicon = has_dictionary ? gec_lexicon_open(err) : NULL;
+    bool ok = (lexicon || !has_dictionary) &&
               gec_training_set_sample(run->data->train, GEC_MAX_LEARNT_PAIRS, arena, &pairs, err) &&
               (model->spellings = gec_learn_spellings(pairs, lexicon, err));
     gec_lexicon_close(lexicon);
@@ -142,7 +146,7 @@ static bool learn_spellings(const GecRun *run, GecModel *model, GecArena *arena,
 static bool store_speller(const GecStageContext *context, GecError *err)
 {
     const GecRun *run = context->run;
-    if (!run->origins->shape.bert_width || run->config->tagger.enabled || run->config->combine.enabled)
+    if (run->config->tagger.enabled || run->config->combine.enabled)
         return true;
     const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
     GecModel *model = path ? gec_model_file_open(path, run->env->device, err) : NULL;
@@ -150,8 +154,8 @@ static bool store_speller(const GecStageContext *context, GecError *err)
         return false;
     free(model->spellings);
     model->spellings = NULL;
-    bool spells = run->config->calibration.speller && model->seq2seq.bert &&
-                  gec_bert_head(model->seq2seq.bert) == GEC_BERT_GED_HEAD;
+    bool has_detector = model->seq2seq.bert && gec_bert_head(model->seq2seq.bert) == GEC_BERT_GED_HEAD;
+    bool spells = run->config->calibration.speller && (has_detector || is_english(model->text_style));
     bool ok = (!spells || learn_spellings(run, model, context->arena, err)) &&
               gec_model_file_save(model, path, err);
     gec_model_free(model);
