@@ -27,8 +27,7 @@ static bool resolve_precision(GecRun *run, GecError *err)
     GecConfigPrecision wanted = run->config->run.precision;
     // A run that began in fp32 goes on in it.
     bool may_choose = wanted == CONFIG_BF16_IF_POSSIBLE && !run->env->device->is_gpu &&
-                      (!run->earlier_settings || !json_object_size(run->earlier_settings) ||
-                       strcmp(gec_json_text(run->earlier_settings, "run.precision"), "bf16") == 0);
+                      strcmp(gec_json_text(run->earlier_settings, "run.precision"), "fp32") != 0;
     bool is_bf16 = (wanted == CONFIG_BF16 || may_choose) && gec_device_use_bf16(run->env->device, err);
     if (wanted == CONFIG_BF16 && !is_bf16)
         return gec_fail_within(err, "run.precision");
@@ -46,6 +45,11 @@ static bool read_earlier_settings(GecRun *run, GecError *err)
     bool ok = records && (run->earlier_settings = gec_json_made(json_object(), err));
     json_object_foreach (records, stage, record) {
         json_t *inputs = json_object_get(record, "inputs");
+        // The first release trained in fp32, and had no key for that.
+        if (json_object_get(inputs, gec_name("%s.lr", stage).text) &&
+            !json_object_get(inputs, "run.precision"))
+            ok = ok && (json_object_set_new(inputs, "run.precision", json_string("fp32")) == 0 ||
+                        gec_fail(err, "out of memory"));
         ok = ok && (!json_is_object(inputs) || json_object_update(run->earlier_settings, inputs) == 0 ||
                     gec_fail(err, "out of memory"));
     }

@@ -164,9 +164,10 @@ bool gec_stage_states_open(GecStageStates *states, const GecRun *run, bool redoe
                                .redoes_damaged = redoes_damaged};
     const GecConfig *initial = states->records ? gec_config_defaults(run->env->arena, err) : NULL;
     json_t *defaults = initial ? gec_settings_of_config(initial, err) : NULL;
-    // Before there was a choice, all fusion averaged.
-    bool ok =
-        defaults && (defaults = gec_json_made(gec_json_with_text(defaults, "model.fusion", "average"), err));
+    // What was done before there was a choice.
+    json_t *unchosen = json_pack("{ss ss}", "model.fusion", "average", "run.precision", "fp32");
+    bool ok = defaults && (json_object_update(defaults, unchosen) == 0 || gec_fail(err, "out of memory"));
+    json_decref(unchosen);
     for (const GecStage *const *row = gec_stages;
          ok && *row && !(run->member_number && (*row)->trains_members); row++) {
         GecStageContext context = {run, .stage = *row};

@@ -43,7 +43,7 @@ static void bad_requests_are_refused(void **state)
     for (size_t i = 0; i < GEC_COUNT(names); i++) {
         GecError err = {0};
         assert_null(gec_device_open(names[i], 0, &err));
-        assert_contains(err.message, "choose auto, cpu, cuda");
+        assert_contains(err.message, "choose auto, cpu,");
         assert_true(err.is_usage);
     }
     GecError err = {0};

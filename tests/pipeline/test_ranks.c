@@ -69,7 +69,8 @@ static void test_two_ranks_equal_two_batches_an_update_in_every_stage(void **sta
     need_mpi();
     const char *all =
         format("%s train.2.epochs=1 ensemble.left_to_right=1 ensemble.right_to_left=1 model.drop_net=0.4 "
-               "pseudo.back_translation=0.2 pseudo.beam=1 reverse.epochs=1 reverse.max_tokens=200",
+               "pseudo.back_translation=0.2 pseudo.beam=1 reverse.epochs=1 reverse.max_tokens=200 "
+               "run.precision=fp32",
                toy_pretraining());
     const char *doubled =
         format("%s %s reverse.update_freq=2 pretrain.update_freq=2", all, batches_per_update(2));

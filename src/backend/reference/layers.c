@@ -93,9 +93,10 @@ void gec_reference_activate_backward(GecDevice *device, const GecActivateBackwar
         for (int j = 0; j < op->x.n_cols; j++) {
             double x = gec_get(op->x, i, j);
             double slope = op->activation == GEC_RELU ? x > 0 : normal_cdf(x) + x * normal_density(x);
-            gec_put(op->gradient, i, j, gec_get(op->gradient, i, j) * slope);
+            double gradient = gec_get(op->gradient, i, j) * slope;
+            gec_put(op->gradient, i, j, gradient);
             if (op->sums.data)
-                gec_add(op->sums, 0, j, gec_get(op->gradient, i, j));
+                gec_add(op->sums, 0, j, gradient);
         }
 }
 
@@ -191,7 +192,7 @@ void gec_reference_add_norm_backward(GecDevice *device, const GecAddNormBackward
                 if (branch->x.data)
                     gec_put(branch->x, i, j, d_sum * branch_factor(branch, i, j));
                 if (op->branch_sums[b].data)
-                    gec_add(op->branch_sums[b], 0, j, gec_get(branch->x, i, j));
+                    gec_add(op->branch_sums[b], 0, j, d_sum * branch_factor(branch, i, j));
             }
         }
     }
