@@ -25,6 +25,8 @@ def convert(folder: Path, path: Path) -> None:
     from onnxruntime.transformers.optimizer import optimize_model
     from safetensors.torch import load_file
 
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
+    tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     weights = load_file(folder / "model.safetensors")
     config = transformers.AutoConfig.from_pretrained(
         json.loads((folder / "config.json").read_text())["model_id"]
