@@ -3,13 +3,14 @@
 
 #include <math.h>
 
+#include "infer/shortcut_choice.h"
 #include "pipeline/stages/common/decoding.h"
 #include "pipeline/stages/common/scoring.h"
 #include "pipeline/stages/common/trained_model.h"
 #include "pipeline/stages/common/validation.h"
 #include "score/resample.h"
 
-enum { MAX_SENTENCES = 1000, WIDENING = 4 };
+enum { MAX_SENTENCES = 1000, MAX_RETRIAL_SENTENCES = 5000 };
 // Any shortcut turns some near ties, for better or worse. So a loss must also be more than chance.
 static const double MAX_LOSS = 0.003, SIGNIFICANCE = 0.1;
 static const GecResampling RESAMPLING = {1000, 1};
@@ -32,18 +33,19 @@ static const GecField FIELDS[] = {
 };
 
 typedef struct {
+    GecDecodeSettings decode;
+    GecStatistics statistics;
+    double f;
+} Trial;
+
+typedef struct {
     GecStageContext *context;
     GecM2 gold;
     const char **sources;
     GecScorer *scorer;
     GecEnsemble models; // as the last trial had them
+    Trial exact, kept;  // on the sample; `kept` is the last one that did not lose
 } Job;
-
-typedef struct {
-    GecDecodeSettings decode;
-    GecStatistics statistics;
-    double f;
-} Trial;
 
 static bool open_models(Job *job, GecDecodeSettings decode, GecError *err)
 {
@@ -55,7 +57,6 @@ static bool open_models(Job *job, GecDecodeSettings decode, GecError *err)
             return false;
     }
     models->members[0]->decode = decode;
-
     return true;
 }
 
@@ -93,46 +94,64 @@ static bool try_decoding(Job *job, Trial *trial, GecError *err)
     return gec_judgements_statistics(sentences, GEC_STANDARD_BETA, arena, &trial->statistics, err);
 }
 
-static bool loses(const Trial *trial, const Trial *exact)
+static bool is_worse(const Trial *trial, const Trial *exact)
 {
     return trial->f < exact->f - MAX_LOSS &&
            gec_paired_p_value(&trial->statistics, &exact->statistics, RESAMPLING) < SIGNIFICANCE;
 }
 
-// Fastest first. The last trial has no shortcut, and so cannot lose.
-static bool choose(Job *job, const Trial *exact, Trial *chosen, GecError *err)
+static bool take_sample(Job *job, size_t count, GecError *err)
 {
-    GecDecodeSettings fastest = gec_run_fastest_decoding(job->context->run);
-    const double margins[] = {fastest.margin, WIDENING * fastest.margin, 0};
-    for (int int8 = fastest.int8; int8 >= exact->decode.int8; int8--)
-        for (size_t i = 0; i < (fastest.margin > 0 ? GEC_COUNT(margins) : 1); i++) {
-            *chosen = (Trial){.decode = fastest};
-            chosen->decode.int8 = int8;
-            chosen->decode.margin = margins[i];
-            chosen->decode.shortlist = i ? 0 : fastest.shortlist;
-            if (!try_decoding(job, chosen, err))
-                return false;
-            if (!loses(chosen, exact))
-                return true;
-        }
+    const GecRun *run = job->context->run;
+    GecScorerOptions scoring = gec_run_dev_scoring(run);
+    gec_scorer_close(job->scorer);
+    job->scorer = NULL;
+    return gec_sample_dev(run, count, job->context->arena, &job->gold, &job->sources, err) &&
+           (job->scorer = gec_scorer_open(&job->gold, &scoring, err));
+}
+
+static bool try_on_sample(void *context, GecDecodeSettings decode, bool *loses, GecError *err)
+{
+    Job *job = context;
+    Trial trial = {.decode = decode};
+    if (!try_decoding(job, &trial, err))
+        return false;
+    *loses = is_worse(&trial, &job->exact);
+    if (!*loses)
+        job->kept = trial;
     return true;
+}
+
+static bool retry_int8(void *context, GecDecodeSettings decode, bool *loses, GecError *err)
+{
+    Job *job = context;
+    Trial unrounded = {.decode = job->kept.decode}, rounded = {.decode = decode};
+    if (!take_sample(job, MAX_RETRIAL_SENTENCES, err) || !try_decoding(job, &unrounded, err) ||
+        !try_decoding(job, &rounded, err) || !take_sample(job, MAX_SENTENCES, err))
+        return false;
+    *loses = is_worse(&rounded, &unrounded);
+    if (*loses)
+        return true;
+    job->kept.decode = decode;
+    return try_decoding(job, &job->kept, err);
 }
 
 static bool run_shortcuts(GecStageContext *context, void *result, GecError *err)
 {
     const GecRun *run = context->run;
-    GecScorerOptions scoring = gec_run_dev_scoring(run);
-    Job job = {.context = context};
-    Trial exact = {.decode = gec_run_decode_settings(run, (GecDecodeSettings){0})}, chosen = exact;
-    bool ok = gec_sample_dev(run, MAX_SENTENCES, context->arena, &job.gold, &job.sources, err) &&
-              (job.scorer = gec_scorer_open(&job.gold, &scoring, err)) && try_decoding(&job, &exact, err) &&
-              choose(&job, &exact, &chosen, err) && gec_run_save_policy(run, &job.models, err);
+    Job job = {.context = context, .exact.decode = gec_run_decode_settings(run, (GecDecodeSettings){0})};
+    GecShortcutJudge judge = {try_on_sample, retry_int8, &job};
+    GecDecodeSettings chosen = job.exact.decode;
+    bool ok = take_sample(&job, MAX_SENTENCES, err) && try_decoding(&job, &job.exact, err);
+    job.kept = job.exact;
+    ok = ok && gec_choose_shortcuts(&judge, job.exact.decode, gec_run_fastest_decoding(run), &chosen, err) &&
+         open_models(&job, chosen, err) && gec_run_save_policy(run, &job.models, err);
     *(Result *)result = (Result){(int64_t)job.gold.blocks.count,
-                                 chosen.decode.shortlist,
-                                 chosen.decode.margin,
-                                 chosen.decode.int8,
-                                 chosen.f,
-                                 exact.f};
+                                 chosen.shortlist,
+                                 chosen.margin,
+                                 chosen.int8,
+                                 job.kept.f,
+                                 job.exact.f};
     gec_ensemble_close(&job.models);
     gec_scorer_close(job.scorer);
     return ok;
