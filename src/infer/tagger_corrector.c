@@ -8,7 +8,8 @@ typedef struct {
 } Job;
 
 // Its score is the sum of the tags' log-probabilities.
-static bool describe(const GecRewriting *job, const GecTagged *tagged, GecDecodedTexts *texts, GecError *err)
+static bool describe(const GecRewriting *job, const GecTagged *tagged, GecWords source,
+                     GecDecodedTexts *texts, GecError *err)
 {
     size_t n_words = tagged->words.count;
     GecDecodedText *decoded = GEC_NEW(job->results, GecDecodedText, 1, err);
@@ -16,7 +17,7 @@ static bool describe(const GecRewriting *job, const GecTagged *tagged, GecDecode
     if (!log_probs)
         return false;
     *texts = (GecDecodedTexts){decoded, .count = 1};
-    *decoded = (GecDecodedText){gec_words_join(tagged->words, job->results, err), n_words,
+    *decoded = (GecDecodedText){gec_tagged_text(*tagged, source, job->results, err), n_words,
                                 .log_probs = job->wants_log_probs ? log_probs : NULL};
     for (size_t w = 0; tagged->traces && w <= n_words; w++) {
         GecTagTrace trace = tagged->traces[w];
@@ -43,7 +44,7 @@ static bool tag_segments(const GecRewriting *rewriting, GecSegments segments, Ge
     for (size_t i = 0; tagged && i < segments.count * rewriting->n_lambdas; i++)
         if (i && tagged[i] == tagged[i - 1])
             texts[i] = texts[i - 1];
-        else if (!describe(rewriting, tagged[i], &texts[i], err))
+        else if (!describe(rewriting, tagged[i], sentences[i / rewriting->n_lambdas], &texts[i], err))
             return false;
     return tagged;
 }

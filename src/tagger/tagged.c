@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "text/characters.h"
+#include "text/letter_case.h"
+
 typedef struct {
     GecTextList words;
     GEC_LIST(GecTagTrace) traces;
@@ -76,4 +79,21 @@ bool gec_tags_apply(const GecTagSet *set, GecTagged sentence, const GecWordTag *
     end->deleted_before = draft.deleted;
     *result = (GecTagged){{draft.words.items, draft.words.count}, draft.traces.items};
     return true;
+}
+
+// Unlike "iPhone".
+static bool is_lower_case(const char *word)
+{
+    bool is_lower = u_islower(gec_utf8_next(&word));
+    while (is_lower && *word)
+        is_lower = !u_isupper(gec_utf8_next(&word));
+    return is_lower;
+}
+
+const char *gec_tagged_text(GecTagged sentence, GecWords source, GecArena *arena, GecError *err)
+{
+    const char *text = gec_words_join(sentence.words, arena, err);
+    bool lost_capital = text && source.count && u_isupper(gec_first_character(source.items[0])) &&
+                        sentence.words.count && is_lower_case(sentence.words.items[0]);
+    return lost_capital ? gec_recase(text, u_totitle, NULL, arena, err) : text;
 }

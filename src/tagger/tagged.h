@@ -21,3 +21,7 @@ typedef struct {
 // `tags` has one for the start of the sentence, and then one for each word.
 bool gec_tags_apply(const GecTagSet *set, GecTagged sentence, const GecWordTag *tags, GecArena *arena,
                     GecTagged *result, GecError *err);
+
+// Its words, joined. It keeps the capital that `source` begins with, since a tagger can drop the first word,
+// or make it lower case, without the other half of that change.
+const char *gec_tagged_text(GecTagged sentence, GecWords source, GecArena *arena, GecError *err);

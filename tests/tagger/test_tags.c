@@ -187,6 +187,24 @@ static void a_merge_passes_over_a_deleted_word(void **state)
     assert_true(sentence.traces[0].made == -2 && sentence.traces[1].deleted_before == 0);
 }
 
+static void a_sentence_keeps_its_capital(void **state)
+{
+    (void)state;
+    const char *const cases[][3] = {
+        {"Ella él", "él", "Él"},         {"My dog", "my dog", "My dog"},
+        {"my dog", "dog", "dog"},        {"Iphone 8", "iPhone 8", "iPhone 8"},
+        {"The 8 men", "8 men", "8 men"},
+    };
+    for (size_t i = 0; i < GEC_COUNT(cases); i++) {
+        GecError err;
+        GecWords source;
+        GecTagged tagged = {0};
+        assert_ok(gec_words_split(cases[i][0], test_arena(), &source, &err) &&
+                  gec_words_split(cases[i][1], test_arena(), &tagged.words, &err));
+        assert_string_equal(gec_tagged_text(tagged, source, test_arena(), &err), cases[i][2]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +215,7 @@ int main(void)
         cmocka_unit_test(tags_are_learnt_by_count),
         cmocka_unit_test(bad_lists_are_refused),
         cmocka_unit_test(a_merge_passes_over_a_deleted_word),
+        cmocka_unit_test(a_sentence_keeps_its_capital),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
