@@ -12,7 +12,7 @@
 #include "base/random.h"
 
 enum {
-    GEC_OPS_VERSION = 6, // raise it with any change here: modules are checked against it
+    GEC_OPS_VERSION = 7, // raise it with any change here: modules are checked against it
     GEC_MAX_HEAD_WIDTH = 128,
     GEC_MAX_TOP = 160, // of GecTopPieces
     GEC_MAX_PREPACKED_COLS = 1 << 14,
@@ -266,11 +266,13 @@ typedef struct {
     GEC_OPS(GEC_OP_FIELD)
 } GecOps;
 
-// Element (i, j) stands for values[i * n_cols + j] * scales[i]. Quantising makes the scale the largest
-// magnitude / 127 and rounds to nearest, so no value is -128.
+// Element (i, j) stands for values[i * n_cols + j] * scales[i]. Quantising rotates the row
+// (backend/rotation.h), makes the scale the largest magnitude / 127 and rounds to nearest, so no value is
+// -128.
 typedef struct {
     int8_t *values;
     float *scales;
+    bool is_unrotated; // as in a model file of format 2
 } GecInt8Rows;
 
 // `out` has the type GEC_PREPACKED_INT8, and gec_packed_int8_bytes of memory.
@@ -301,13 +303,14 @@ typedef struct {
 
     // A packed matrix has at most GEC_MAX_PREPACKED_COLS columns and cannot be cut. It serves as the pieces
     // of `embed`, and as the transposed b of a `matmul` that neither transposes a nor accumulates. In f32 the
-    // results are the plain matrix's. In int8 each GEC_INT8_BLOCK of a row of a is quantised too: out = bias
+    // results are the plain matrix's. In int8 each GEC_INT8_BLOCK of a row of a is rotated and quantised too:
+    // out = bias
     // + b's scale * the sum over blocks of (the block's scale * its exact integer product). `out` may be for
     // only b's first rows, in units of GEC_PACKED_ROW_UNIT.
     GecMatrix (*pack_f32)(GecDevice *, GecMatrix dense); // in place
     // A device has all of these or none.
     void (*pack_int8)(GecDevice *, const GecPackInt8 *);
-    void (*unpack_int8)(GecDevice *, GecMatrix packed, GecInt8Rows out);
+    void (*unpack_int8)(GecDevice *, GecMatrix packed, GecInt8Rows *out);
     void (*read_packed_row)(GecDevice *, GecMatrix packed, int row, float *values);
     void (*write_packed_row)(GecDevice *, GecMatrix packed, int row, const float *values);
 } GecOptionalOps;
@@ -350,10 +353,11 @@ GEC_PORTABLE bool gec_is_prepacked(GecMatrix matrix)
     return matrix.dtype == GEC_PREPACKED_F32 || matrix.dtype == GEC_PREPACKED_INT8;
 }
 
-// Rows come in multiples of 64, each with its scale and whole words of four values.
+// Rows come in multiples of 64, each with its scale and whole words of four values. One more word says
+// whether they are rotated.
 GEC_PORTABLE size_t gec_packed_int8_bytes(int n_rows, int n_cols)
 {
-    return ((size_t)n_rows + 63) / 64 * 64 * (1 + ((size_t)n_cols + 3) / 4) * 4;
+    return ((size_t)n_rows + 63) / 64 * 64 * (1 + ((size_t)n_cols + 3) / 4) * 4 + 4;
 }
 
 GEC_PORTABLE GecMatrix gec_matrix(void *data, int n_rows, int n_cols, GecDtype dtype)

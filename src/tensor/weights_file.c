@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/rotation.h"
+
 typedef struct {
     char text[128];
 } EntryName;
@@ -14,6 +16,11 @@ static EntryName entry_name(const char *folder, const GecParam *param)
     EntryName name;
     snprintf(name.text, sizeof name.text, "%s/%s", folder, param->name);
     return name;
+}
+
+static const char *scales_folder(bool is_unrotated)
+{
+    return is_unrotated ? "scales" : "rotated_scales";
 }
 
 static float *new_values(const GecParam *param, GecError *err)
@@ -52,11 +59,11 @@ static bool put_f32(GecStoreWriter *writer, GecDevice *device, const GecParam *p
 static bool put_int8(GecStoreWriter *writer, GecDevice *device, const GecParam *param, GecError *err)
 {
     size_t count = gec_param_count(param);
-    GecInt8Rows rows = {malloc(count), malloc(param->master.n_rows * sizeof(float))};
+    GecInt8Rows rows = {.values = malloc(count), .scales = malloc(param->master.n_rows * sizeof(float))};
     bool ok = (rows.values && rows.scales) || gec_fail(err, "out of memory");
     if (ok)
-        device->optional.unpack_int8(device, param->master, rows);
-    ok = ok && put_floats(writer, "scales", param, rows.scales, 1, err) &&
+        device->optional.unpack_int8(device, param->master, &rows);
+    ok = ok && put_floats(writer, scales_folder(rows.is_unrotated), param, rows.scales, 1, err) &&
          gec_store_put_bytes(writer, entry_name("weights", param).text, rows.values, count, err);
     free(rows.values);
     free(rows.scales);
@@ -77,17 +84,28 @@ bool gec_param_is_stored(const GecStore *store, const GecParam *param)
     return gec_store_has(store, entry_name("weights", param).text);
 }
 
+static bool is_unrotated(const GecStore *store, const GecParam *param)
+{
+    return gec_store_has(store, entry_name(scales_folder(true), param).text);
+}
+
+static EntryName scales_name(const GecStore *store, const GecParam *param)
+{
+    return entry_name(scales_folder(is_unrotated(store, param)), param);
+}
+
 static bool is_stored_as_int8(const GecStore *store, const GecParam *param)
 {
-    return gec_store_has(store, entry_name("scales", param).text);
+    return gec_store_has(store, scales_name(store, param).text);
 }
 
 bool gec_param_stored_shape(const GecStore *store, const GecParam *param, size_t *n_rows, size_t *n_cols,
                             GecError *err)
 {
     bool is_int8 = is_stored_as_int8(store, param);
-    if (!gec_store_matrix_shape(store, entry_name(is_int8 ? "scales" : "weights", param).text, n_rows, n_cols,
-                                err))
+    if (!gec_store_matrix_shape(store,
+                                (is_int8 ? scales_name(store, param) : entry_name("weights", param)).text,
+                                n_rows, n_cols, err))
         return false;
     if (is_int8)
         *n_cols = param->master.n_cols;
@@ -100,6 +118,7 @@ typedef struct {
     GecDevice *device;
     const GecParam *param;
     const float *scales; // if it is stored as int8
+    bool is_unrotated;
 } Reading;
 
 static bool write_as_floats(const Reading *reading, int first_row, int n_rows, const int8_t *rounded,
@@ -111,6 +130,8 @@ static bool write_as_floats(const Reading *reading, int first_row, int n_rows, c
         return gec_fail(err, "out of memory");
     for (size_t i = 0; i < n_rows * n_cols; i++)
         values[i] = reading->scales[first_row + i / n_cols] * (float)rounded[i];
+    for (int i = 0; !reading->is_unrotated && i < n_rows; i++)
+        gec_rotate_blocks(values + i * n_cols, (int)n_cols, values + i * n_cols);
     gec_param_write_rows(reading->device, reading->param, first_row, n_rows, values);
     free(values);
     return true;
@@ -133,7 +154,8 @@ static bool take_rows(void *context, size_t offset, void *bytes, size_t size_byt
     if (reading->scales && memchr(bytes, INT8_MIN, size_bytes))
         return fail_as_no_int8(reading, err);
     if (reading->scales)
-        pack.quantised = (GecInt8Rows){bytes, (float *)reading->scales + pack.first_row};
+        pack.quantised =
+            (GecInt8Rows){bytes, (float *)reading->scales + pack.first_row, reading->is_unrotated};
     else
         pack.in = gec_matrix(bytes, pack.n_rows, master.n_cols, GEC_F32);
 
@@ -162,16 +184,16 @@ static bool get_f32(const GecStore *store, GecDevice *device, const GecParam *pa
     if (!device->is_gpu && !gec_is_prepacked(master) && master.data == param->value.data)
         return gec_store_get_matrix(store, name.text, master.data, master.n_rows, master.n_cols, err);
     return gec_store_check_shape(store, name.text, master.n_rows, master.n_cols, err) &&
-           get_rows(&(Reading){store, device, param, NULL}, err);
+           get_rows(&(Reading){store, device, param, .scales = NULL}, err);
 }
 
 static bool get_int8(const GecStore *store, GecDevice *device, const GecParam *param, GecError *err)
 {
     size_t n_rows = param->master.n_rows;
     float *scales = malloc(n_rows * sizeof *scales);
-    Reading reading = {store, device, param, scales};
+    Reading reading = {store, device, param, scales, is_unrotated(store, param)};
     bool ok = (scales || gec_fail(err, "out of memory")) &&
-              gec_store_get_matrix(store, entry_name("scales", param).text, scales, n_rows, 1, err) &&
+              gec_store_get_matrix(store, scales_name(store, param).text, scales, n_rows, 1, err) &&
               (gec_store_count_bytes(store, entry_name("weights", param).text) == gec_param_count(param) ||
                fail_as_no_int8(&reading, err)) &&
               get_rows(&reading, err);

@@ -1,5 +1,5 @@
 // Weights in a store, each under "weights/" and its own name. One packed as int8 is bytes there, row
-// after row, with a column of the rows' scales under "scales/".
+// after row, with a column of the rows' scales under "rotated_scales/", or "scales/" if they are not rotated.
 #pragma once
 
 #include "base/digest.h"

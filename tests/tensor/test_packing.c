@@ -1,3 +1,4 @@
+#include <math.h>
 #include <sys/stat.h>
 
 #include "backend/cpu/cpu.h"
@@ -219,6 +220,57 @@ static void int8_of_the_wrong_size_or_range_is_refused(void **state)
     }
 }
 
+static double error_beside(const float *values, const float *expected, size_t count)
+{
+    double error = 0;
+    for (size_t i = 0; i < count; i++)
+        error += fabsf(values[i] - expected[i]);
+    return error / (double)count;
+}
+
+// Unrotated, the large weight would set a step of 0.1, and round all the others to 0.
+static void one_large_weight_leaves_the_others_some_bits(void **state)
+{
+    (void)state;
+    Layer layer = cpu_layer(gec_cpu_best_level(), 1, 1);
+    float *weights = read_matrix(layer);
+    weights[5] = 12.7f;
+    gec_param_write_rows(layer.device, layer.linear.weight, 0, 1, weights);
+    pack(layer, true);
+    assert_true(error_beside(read_matrix(layer), weights, N_IN) <
+                0.5 * error_beside(floats(N_IN), weights + 6, N_IN - 6));
+    free_layer(layer);
+}
+
+static void int8_of_format_2_stays_unrotated(void **state)
+{
+    (void)state;
+    GecError err = {0};
+    const char *path = scratch_path("unrotated.h5");
+    int8_t *values = (int8_t *)floats(COUNT);
+    float *scales = floats(N_OUT), *weights = floats(COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        values[i] = (int8_t)(i * 7 % 255 - 127);
+        scales[i / N_IN] = 0x1p-10f;
+        weights[i] = 0x1p-10f * (float)values[i];
+    }
+    GecStoreWriter *writer = gec_store_create(path, FORMAT, &err);
+    assert_ok(writer && gec_store_put_matrix(writer, "scales/layer.weight", scales, N_OUT, 1, &err) &&
+              gec_store_put_bytes(writer, "weights/layer.weight", values, COUNT, &err) &&
+              gec_store_put_matrix(writer, "weights/layer.bias", floats(N_OUT), 1, N_OUT, &err) &&
+              gec_store_publish(writer, &err));
+    for (int n_saves = 0; n_saves < 2; n_saves++) {
+        Layer layer = cpu_layer(gec_cpu_best_level(), 1, 1);
+        assert_ok(load(layer, path, &err));
+        assert_memory_equal(read_matrix(layer), weights, sizeof(float) * COUNT);
+        save(layer, path);
+        const float *rounded = apply(layer, 0, 1);
+        assert_ok(gec_weights_unpack(layer.weights, &err));
+        assert_true(error_beside(rounded, apply(layer, 0, 1), N_OUT) < 0.03);
+        free_layer(layer);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +280,8 @@ int main(void)
         cmocka_unit_test(stored_int8_is_small_and_loads_as_it_was),
         cmocka_unit_test(stored_int8_becomes_f32_for_training_and_on_other_devices),
         cmocka_unit_test(int8_of_the_wrong_size_or_range_is_refused),
+        cmocka_unit_test(one_large_weight_leaves_the_others_some_bits),
+        cmocka_unit_test(int8_of_format_2_stays_unrotated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

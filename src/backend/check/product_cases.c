@@ -3,6 +3,7 @@
 #include "backend/check/cases.h"
 #include "backend/reference/element.h"
 #include "backend/reference/reference.h"
+#include "backend/rotation.h"
 
 static GecMatmul make_product(GecTrial *trial)
 {
@@ -105,9 +106,12 @@ static void round_to_int8(GecMatrix dense)
 {
     int8_t values[GEC_MAX_PREPACKED_COLS];
     for (int i = 0; i < dense.n_rows; i++) {
-        float scale = gec_reference_quantise(gec_matrix_rows(dense, i, 1).data, dense.n_cols, values);
+        float *row = gec_matrix_rows(dense, i, 1).data;
+        gec_rotate_blocks(row, dense.n_cols, row);
+        float scale = gec_reference_quantise(row, dense.n_cols, values);
         for (int j = 0; j < dense.n_cols; j++)
-            gec_put(dense, i, j, scale * (float)values[j]);
+            row[j] = scale * (float)values[j];
+        gec_rotate_blocks(row, dense.n_cols, row);
     }
 }
 

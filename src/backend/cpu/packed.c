@@ -1,6 +1,7 @@
 #include "backend/cpu/packed.h"
 
 #include "backend/reference/reference.h"
+#include "backend/rotation.h"
 
 // Where a row's words lie.
 typedef struct {
@@ -23,14 +24,16 @@ static uint8_t *byte_at(Words words, size_t col)
     return (uint8_t *)words.first + col / GEC_WORD_BYTES * words.step * GEC_WORD_BYTES + col % GEC_WORD_BYTES;
 }
 
-void gec_cpu_unpack_int8(GecDevice *device, GecMatrix packed, GecInt8Rows out)
+void gec_cpu_unpack_int8(GecDevice *device, GecMatrix packed, GecInt8Rows *out)
 {
     const GecCpu *cpu = (GecCpu *)device;
+    int8_t *values = out->values;
+    out->is_unrotated = *gec_cpu_int8_is_unrotated(packed);
     for (int i = 0; i < packed.n_rows; i++) {
         Words words = find_row(cpu, packed, i);
         for (int j = 0; j < packed.n_cols; j++)
-            *out.values++ = (int8_t)(*byte_at(words, j) - cpu->int8_offset);
-        out.scales[i] = gec_cpu_int8_scales(packed, cpu->int8_panel_rows)[i];
+            *values++ = (int8_t)(*byte_at(words, j) - cpu->int8_offset);
+        out->scales[i] = gec_cpu_int8_scales(packed, cpu->int8_panel_rows)[i];
     }
 }
 
@@ -46,6 +49,8 @@ void gec_cpu_read_packed_row(GecDevice *device, GecMatrix packed, int row, float
     float scale = gec_cpu_int8_scales(packed, cpu->int8_panel_rows)[row];
     for (int j = 0; j < packed.n_cols; j++)
         values[j] = scale * (float)(int8_t)(*byte_at(words, j) - cpu->int8_offset);
+    if (!*gec_cpu_int8_is_unrotated(packed))
+        gec_rotate_blocks(values, packed.n_cols, values);
 }
 
 void gec_cpu_write_packed_row(GecDevice *device, GecMatrix packed, int row, const float *values)
@@ -57,7 +62,11 @@ void gec_cpu_write_packed_row(GecDevice *device, GecMatrix packed, int row, cons
             ((float *)words.first)[j * words.step] = values[j];
         return;
     }
-    int8_t *quantised = (int8_t *)cpu->scratch;
+    if (!*gec_cpu_int8_is_unrotated(packed)) {
+        gec_rotate_blocks(values, packed.n_cols, cpu->scratch);
+        values = cpu->scratch;
+    }
+    int8_t *quantised = (int8_t *)(cpu->scratch + packed.n_cols);
     gec_cpu_int8_scales(packed, cpu->int8_panel_rows)[row] =
         gec_reference_quantise(values, packed.n_cols, quantised);
     for (int j = 0; j < packed.n_cols; j++)

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "backend/cpu/kernels/blocks.h"
+#include "backend/rotation.h"
 
 enum { BLOCK_WORDS = GEC_INT8_BLOCK / GEC_WORD_BYTES, STEP_BYTES = TILE_COLS * GEC_WORD_BYTES };
 
@@ -45,21 +46,15 @@ INLINE Quantised quantise(const float *x, int count, float largest, int8_t *out)
 }
 
 // Each block is a long chain of dependent steps. In two passes the processor overlaps more of them.
-static void quantise_blocks(GecMatrix x, GecMatrix words, Quantised *blocks)
+static void quantise_blocks(const float *row, int count, int8_t *values, Quantised *blocks)
 {
     enum { BLOCK = GEC_INT8_BLOCK };
-    Quantised *block = blocks;
-    for (int i = 0; i < x.n_rows; i++)
-        for (int k = 0; k < x.n_cols; k += BLOCK, block++)
-            block->scale = x.n_cols - k >= BLOCK ? largest_magnitude(row_of(x, i) + k, BLOCK)
-                                                 : largest_magnitude(row_of(x, i) + k, x.n_cols - k);
-    block = blocks;
-    for (int i = 0; i < x.n_rows; i++)
-        for (int k = 0; k < x.n_cols; k += BLOCK, block++) {
-            int8_t *values = (int8_t *)row_of(words, i) + k;
-            *block = x.n_cols - k >= BLOCK ? quantise(row_of(x, i) + k, BLOCK, block->scale, values)
-                                           : quantise(row_of(x, i) + k, x.n_cols - k, block->scale, values);
-        }
+    for (int k = 0; k < count; k += BLOCK)
+        blocks[k / BLOCK].scale =
+            count - k >= BLOCK ? largest_magnitude(row + k, BLOCK) : largest_magnitude(row + k, count - k);
+    for (int k = 0; k < count; k += BLOCK, blocks++)
+        *blocks = count - k >= BLOCK ? quantise(row + k, BLOCK, blocks->scale, values + k)
+                                     : quantise(row + k, count - k, blocks->scale, values + k);
 }
 
 // Rows of words in scratch, with room for what `quantise` pads. The odd cache line staggers them.
@@ -75,13 +70,14 @@ static void pack_int8_part(const void *job, GecWorkPart part)
     int n_cols = op->out.n_cols;
     GecMatrix words = word_rows(part.scratch, TILE_COLS, n_cols);
     float *scales = gec_cpu_int8_scales(op->out, TILE_COLS) + op->first_row;
+    float *row = row_of(words, TILE_COLS);
     for (int first = part.first * TILE_COLS; first < part.end * TILE_COLS; first += TILE_COLS) {
         memset(words.data, 0, sizeof(float) * TILE_COLS * words.row_stride);
         memset(scales + first, 0, sizeof(float) * TILE_COLS);
         for (int i = first; i < GEC_MIN(first + TILE_COLS, op->n_rows); i++) {
             int8_t *values = (int8_t *)row_of(words, i - first);
             if (op->in.data) {
-                const float *row = row_of(op->in, i);
+                gec_rotate_blocks(row_of(op->in, i), n_cols, row);
                 scales[i] = quantise(row, n_cols, largest_magnitude(row, n_cols), values).scale;
             } else {
                 scales[i] = op->quantised.scales[i];
@@ -97,6 +93,7 @@ static void pack_int8_part(const void *job, GecWorkPart part)
 
 static void pack_int8(GecDevice *device, const GecPackInt8 *op)
 {
+    *gec_cpu_int8_is_unrotated(op->out) = op->quantised.is_unrotated;
     gec_cpu_run(device, pack_int8_part, op, divide_up(op->n_rows, TILE_COLS),
                 (size_t)TILE_COLS * op->out.n_cols);
 }
@@ -194,14 +191,19 @@ static void multiply_int8_panel(Int8Tile *tile)
 static void multiply_int8_block(const GecMatmul *op, int first_col, float *scratch)
 {
     int depth = op->a.n_cols, n_rows = op->a.n_rows;
-    Int8Tile tile = {.a = word_rows(scratch, n_rows, depth),
+    float *rotated = scratch;
+    Int8Tile tile = {.a = word_rows(rotated + round_up(depth, GEC_INT8_BLOCK), n_rows, depth),
                      .n_blocks = divide_up(depth, GEC_INT8_BLOCK),
                      .relu = op->relu};
     Quantised *blocks = (Quantised *)row_of(tile.a, n_rows);
     tile.blocks = blocks;
-    for (int row = 0; row < n_rows; row += TILE_ROWS)
-        quantise_blocks(gec_matrix_rows(op->a, row, GEC_MIN(TILE_ROWS, n_rows - row)),
-                        gec_matrix_rows(tile.a, row, TILE_ROWS), blocks + (size_t)row * tile.n_blocks);
+    bool rotates = !*gec_cpu_int8_is_unrotated(op->b);
+    for (int i = 0; i < n_rows; i++) {
+        if (rotates)
+            gec_rotate_blocks(row_of(op->a, i), depth, rotated);
+        quantise_blocks(rotates ? rotated : row_of(op->a, i), depth, (int8_t *)row_of(tile.a, i),
+                        blocks + (size_t)i * tile.n_blocks);
+    }
     for (int col = 0; col < op->out.n_cols; col += TILE_COLS) {
         tile.panel = (const Ints *)((float *)op->b.data + (size_t)(first_col + col) * tile.a.n_cols);
         tile.scales = gec_cpu_int8_scales(op->b, TILE_COLS) + first_col + col;
