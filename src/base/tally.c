@@ -27,6 +27,14 @@ static bool grow(GecTally *tally, GecArena *arena, GecError *err)
     return true;
 }
 
+bool gec_tally_reserve(GecTally *tally, size_t count, GecArena *arena, GecError *err)
+{
+    for (tally->n_slots = 1; tally->n_slots < count;)
+        tally->n_slots *= 2;
+    tally->entries.capacity = count;
+    return (tally->entries.items = GEC_NEW(arena, GecTallied, count, err)) && grow(tally, arena, err);
+}
+
 GecTallied *gec_tally_enter(GecTally *tally, const char *text, GecArena *arena, GecError *err)
 {
     if (2 * tally->entries.count >= tally->n_slots && !grow(tally, arena, err))

@@ -17,6 +17,9 @@ typedef struct {
     size_t n_slots;
 } GecTally;
 
+// For an empty tally that will hold about so many texts: growing would take twice the time and memory.
+bool gec_tally_reserve(GecTally *tally, size_t count, GecArena *arena, GecError *err);
+
 // The text's entry, made with a count of 0 if need be. It may move at the next call.
 GecTallied *gec_tally_enter(GecTally *tally, const char *text, GecArena *arena, GecError *err);
 bool gec_tally_count(GecTally *tally, const char *text, GecArena *arena, GecError *err);

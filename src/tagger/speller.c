@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/edit_distance.h"
-#include "base/name.h"
 #include "base/tally.h"
 #include "text/characters.h"
 #include "text/letter_case.h"
@@ -48,16 +47,22 @@ static Letters read_letters(const char *word)
 const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *err)
 {
     GecSpeller *speller = GEC_NEW(arena, GecSpeller, 1, err);
-    for (const char *line = list, *end; speller && (end = strchr(line, '\n')); line = end + 1) {
+    size_t n_lines = 0;
+    for (const char *end = list; (end = strchr(end, '\n')); end++)
+        n_lines++;
+    if (!speller || !gec_tally_reserve(&speller->counts, n_lines, arena, err) ||
+        !(speller->entries.items = GEC_NEW(arena, Entry, n_lines, err)))
+        return NULL;
+    speller->entries.capacity = n_lines;
+    for (const char *line = list, *end; (end = strchr(line, '\n')); line = end + 1) {
         const char *tab = memchr(line, '\t', end - line);
         Letters letters = read_letters(line);
         if (!tab || !letters.count)
             continue;
         Entry *entry = GEC_PUSH(arena, &speller->entries, err);
-        GecTallied *tallied =
-            entry ? gec_tally_enter(&speller->counts, gec_name("%.*s", (int)(tab - line), line).text, arena,
-                                    err)
-                  : NULL;
+        char word[4 * MAX_LETTERS + 1] = {0};
+        memcpy(word, line, tab - line);
+        GecTallied *tallied = entry ? gec_tally_enter(&speller->counts, word, arena, err) : NULL;
         if (!tallied)
             return NULL;
         tallied->count = strtoul(tab + 1, NULL, 10);
