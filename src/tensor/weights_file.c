@@ -128,10 +128,13 @@ static bool write_as_floats(const Reading *reading, int first_row, int n_rows, c
     float *values = malloc(n_rows * n_cols * sizeof *values);
     if (!values)
         return gec_fail(err, "out of memory");
-    for (size_t i = 0; i < n_rows * n_cols; i++)
-        values[i] = reading->scales[first_row + i / n_cols] * (float)rounded[i];
-    for (int i = 0; !reading->is_unrotated && i < n_rows; i++)
-        gec_rotate_blocks(values + i * n_cols, (int)n_cols, values + i * n_cols);
+    for (int i = 0; i < n_rows; i++) {
+        float *row = values + i * n_cols;
+        for (int j = 0; j < (int)n_cols; j++)
+            row[j] = reading->scales[first_row + i] * (float)*rounded++;
+        if (!reading->is_unrotated)
+            gec_rotate_blocks(row, (int)n_cols, row);
+    }
     gec_param_write_rows(reading->device, reading->param, first_row, n_rows, values);
     free(values);
     return true;

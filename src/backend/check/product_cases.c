@@ -106,7 +106,7 @@ static void round_to_int8(GecMatrix dense)
 {
     int8_t values[GEC_MAX_PREPACKED_COLS];
     for (int i = 0; i < dense.n_rows; i++) {
-        float *row = gec_matrix_rows(dense, i, 1).data;
+        float *row = (float *)dense.data + (size_t)i * dense.row_stride;
         gec_rotate_blocks(row, dense.n_cols, row);
         float scale = gec_reference_quantise(row, dense.n_cols, values);
         for (int j = 0; j < dense.n_cols; j++)
