@@ -280,6 +280,38 @@ static void test_files_are_interleaved_in_proportion(void **state)
     gec_clean_reader_close(reader);
 }
 
+static void test_word_forms(void **state)
+{
+    (void)state;
+    static GecPair rows[] = {
+        {.source = "la casa blanco", .target = "la casa blanca"},
+        {.source = "la mesa rojo", .target = "la mesa roja"},
+        {.source = "un pais", .target = "un país"},
+        {.source = "la pelicula", .target = "la película"},
+        {.source = "un articulo", .target = "un artículo"},
+        {.source = "dos perro y dos perro", .target = "dos perros y dos perros"},
+    };
+    const struct {
+        const char *clean, *error;
+        double scale, chance;
+    } cases[] = {
+        {"es bonita .", "es bonito .", 1, 2.0 / 5},
+        {"es bonita .", "es bonito .", 0.5, 1.0 / 5},
+        {"el índice .", "el indice .", 1, 0},
+        {"el título .", "el titulo .", 0.5, 0.5},
+        {"la una .", "la uno .", 1, 0},
+        {"los gatos .", "los gato .", 1, 0},
+    };
+    for (size_t i = 0; i < GEC_COUNT(cases); i++) {
+        const GecNoiser *noiser = noiser_of((GecNoiseSettings){.form_scale = cases[i].scale},
+                                            (GecPairs){rows, GEC_COUNT(rows), GEC_COUNT(rows)}, "a");
+        int count = 0;
+        for (int trial = 0; trial < N_TRIALS; trial++)
+            count += occurrences(noisy(noiser, trial, cases[i].clean), cases[i].error);
+        assert_rate(count, N_TRIALS, cases[i].chance);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -291,6 +323,7 @@ int main(void)
         cmocka_unit_test(test_edit_table),
         cmocka_unit_test(test_shares),
         cmocka_unit_test(test_files_are_interleaved_in_proportion),
+        cmocka_unit_test(test_word_forms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

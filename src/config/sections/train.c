@@ -43,6 +43,8 @@ static const GecOption ROUND[] = {
     OPTIMISER_KEYS,
     {KEY(GecTrainSection, added_errors), OPTION_REAL, "0",
      "Adds errors of the kinds that the pairs show to their sources, anew each epoch; as pseudo.edit_scale"},
+    {KEY(GecTrainSection, added_forms), OPTION_REAL, "0",
+     "Gives any word of a source the wrong endings and letters that the pairs show, this many times as often"},
     {KEY(GecTrainSection, added_typos), OPTION_REAL, "0",
      "Chance of an added typing error at each character of a source", .max = 1},
     {KEY(GecTrainSection, validations), OPTION_INT, "4",

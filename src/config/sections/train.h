@@ -12,7 +12,7 @@ typedef struct {
     double lr, clip_norm, beta1, beta2, weight_decay, label_smoothing, lr_shrink, min_lr;
     double dropout; // model.dropout, unless the section has its own
     // Only in a round: [train] and the later ones.
-    double added_errors, added_typos;
+    double added_errors, added_forms, added_typos;
     int validations, validation_sentences, average;
     GecSelect select;
     GecCorpusNames train; // of [pretrain], and of a later round, whose default is data.train

@@ -6,6 +6,7 @@
 #include "base/weighted_sample.h"
 #include "data/noise/edit_table.h"
 #include "data/noise/neighbours.h"
+#include "data/noise/word_forms.h"
 
 struct GecNoiser {
     GecNoiseSettings settings;
@@ -13,6 +14,7 @@ struct GecNoiser {
     GecInventory inventory;
     const GecEditTable *table;       // NULL if its share is 0
     const GecNeighbours *neighbours; // likewise
+    const GecWordForms *forms;       // likewise
 };
 
 // A sentence on its way. A word that was dropped may linger as "".
@@ -224,12 +226,20 @@ static bool generate(Draft *draft)
     }
 }
 
+static bool change_forms(Draft *draft)
+{
+    const GecNoiser *noiser = draft->noiser;
+    return !noiser->forms || (gec_word_forms_apply(noiser->forms, noiser->settings.form_scale, draft->words,
+                                                   &draft->random, draft->arena, draft->err) &&
+                              cut_again(draft));
+}
+
 const char *gec_noiser_apply(const GecNoiser *noiser, uint64_t key, const char *text, GecArena *arena,
                              GecError *err)
 {
     Draft draft = {.noiser = noiser, .random = {.key = key}, .arena = arena, .err = err};
-    if (!gec_words_split(text, arena, &draft.words, err) || !generate(&draft) || !misspell(&draft) ||
-        !cut_again(&draft))
+    if (!gec_words_split(text, arena, &draft.words, err) || !generate(&draft) || !change_forms(&draft) ||
+        !misspell(&draft) || !cut_again(&draft))
         return NULL;
     return draft.words.count ? gec_words_join(draft.words, arena, err) : text;
 }
@@ -264,6 +274,7 @@ const GecNoiser *gec_noiser_new(const GecNoiseSettings *settings, GecPairs pairs
         noiser->share_totals[i] = settings->shares[i] + (i ? noiser->share_totals[i - 1] : 0);
     bool ok = (settings->shares[GEC_NOISE_EDIT_TABLE] == 0 ||
                (noiser->table = gec_edit_table_learn(pairs, arena, err))) &&
+              (settings->form_scale == 0 || (noiser->forms = gec_word_forms_learn(pairs, arena, err))) &&
               (settings->shares[GEC_NOISE_CONFUSION] == 0 ||
                (noiser->neighbours = gec_neighbours_index(noiser->inventory.words, arena, err)));
     return ok ? noiser : NULL;

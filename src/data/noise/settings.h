@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     double shares[GEC_N_NOISE_KINDS]; // relative; if all are 0, there are only spelling errors
     double spelling;                  // per character
-    double edit_scale;
+    double edit_scale, form_scale;
     double confusion_rate, confusion_spread, confusion_spelling;
     double direct_mask, direct_delete, direct_insert;
 } GecNoiseSettings;

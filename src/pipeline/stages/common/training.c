@@ -75,10 +75,11 @@ static bool prepare_added_errors(const GecStageContext *context, const GecTraini
 {
     const GecRun *run = context->run;
     const GecTrainSection *section = training->section;
-    if (section->added_errors == 0 && section->added_typos == 0)
+    if (section->added_errors == 0 && section->added_forms == 0 && section->added_typos == 0)
         return true;
     GecNoiseSettings settings = {.shares[GEC_NOISE_EDIT_TABLE] = section->added_errors > 0,
                                  .edit_scale = section->added_errors,
+                                 .form_scale = section->added_forms,
                                  .spelling = section->added_typos};
     added->seed = gec_run_key(run, context->stage->name, GEC_DRAW_ERRORS);
     added->max_pieces = run->config->data.max_pieces;
