@@ -304,9 +304,8 @@ typedef struct {
     // A packed matrix has at most GEC_MAX_PREPACKED_COLS columns and cannot be cut. It serves as the pieces
     // of `embed`, and as the transposed b of a `matmul` that neither transposes a nor accumulates. In f32 the
     // results are the plain matrix's. In int8 each GEC_INT8_BLOCK of a row of a is rotated and quantised too:
-    // out = bias
-    // + b's scale * the sum over blocks of (the block's scale * its exact integer product). `out` may be for
-    // only b's first rows, in units of GEC_PACKED_ROW_UNIT.
+    // out = bias + b's scale * the sum over blocks of (the block's scale * its exact integer product). `out`
+    // may be for only b's first rows, in units of GEC_PACKED_ROW_UNIT.
     GecMatrix (*pack_f32)(GecDevice *, GecMatrix dense); // in place
     // A device has all of these or none.
     void (*pack_int8)(GecDevice *, const GecPackInt8 *);

@@ -31,8 +31,9 @@ bool gec_tally_reserve(GecTally *tally, size_t count, GecArena *arena, GecError 
 {
     for (tally->n_slots = 1; tally->n_slots < count;)
         tally->n_slots *= 2;
-    tally->entries.capacity = count;
-    return (tally->entries.items = GEC_NEW(arena, GecTallied, count, err)) && grow(tally, arena, err);
+    return gec_arena_reserve(arena, &tally->entries.items, &tally->entries.capacity, count,
+                             sizeof(GecTallied), err) &&
+           grow(tally, arena, err);
 }
 
 GecTallied *gec_tally_enter(GecTally *tally, const char *text, GecArena *arena, GecError *err)

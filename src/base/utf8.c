@@ -52,6 +52,11 @@ size_t gec_code_points_before(GecCodePoints *counter, const char *place)
     return counter->n_passed;
 }
 
+size_t gec_count_characters(const char *text)
+{
+    return gec_code_points_before(&(GecCodePoints){text, 0}, text + strlen(text));
+}
+
 bool gec_is_space(int32_t code_point)
 {
     if (code_point <= 0x85)

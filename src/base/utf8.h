@@ -24,6 +24,7 @@ typedef struct {
 
 // How many lie between where the counter started and `place`. Places must be asked for in order.
 size_t gec_code_points_before(GecCodePoints *counter, const char *place);
+size_t gec_count_characters(const char *text); // its code points
 
 // White space as Python's str.split() has it, which is how the field's tools cut tokens.
 bool gec_is_space(int32_t code_point);

@@ -35,11 +35,6 @@ static const char *make_tag(Job *job, const char *prefix, const char *operand)
     return tag;
 }
 
-static size_t count_characters(const char *text)
-{
-    return gec_code_points_before(&(GecCodePoints){text, 0}, text + strlen(text));
-}
-
 // Empty unless the words differ just in their endings.
 static GecName ending_tag(const char *word, const char *target)
 {
@@ -48,7 +43,7 @@ static GecName ending_tag(const char *word, const char *target)
         word = a;
         target = b;
     }
-    size_t n_ending = GEC_MAX(count_characters(word), count_characters(target));
+    size_t n_ending = GEC_MAX(gec_count_characters(word), gec_count_characters(target));
     return n_stem >= MIN_STEM && n_ending <= MAX_ENDING && n_stem + n_ending >= MIN_INFLECTED
                ? gec_name(GEC_TAG_ENDING "%s_%s", word, target)
                : (GecName){0};

@@ -51,9 +51,9 @@ const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *e
     for (const char *end = list; (end = strchr(end, '\n')); end++)
         n_lines++;
     if (!speller || !gec_tally_reserve(&speller->counts, n_lines, arena, err) ||
-        !(speller->entries.items = GEC_NEW(arena, Entry, n_lines, err)))
+        !gec_arena_reserve(arena, &speller->entries.items, &speller->entries.capacity, n_lines, sizeof(Entry),
+                           err))
         return NULL;
-    speller->entries.capacity = n_lines;
     for (const char *line = list, *end; (end = strchr(line, '\n')); line = end + 1) {
         const char *tab = memchr(line, '\t', end - line);
         Letters letters = read_letters(line);

@@ -45,14 +45,6 @@ static void swap_with_next(GecWords words, size_t index)
     words.items[index + 1] = word;
 }
 
-static int count_characters(const char *word)
-{
-    int count = 0;
-    while (gec_utf8_next(&word))
-        count++;
-    return count;
-}
-
 static const char *skip_characters(const char *text, int count)
 {
     while (count-- > 0)
@@ -106,7 +98,7 @@ static bool misspell(Draft *draft)
         const char *word = draft->words.items[i];
         if (strlen(word) > MAX_WORD_BYTES || strcmp(word, GEC_MASK_WORD) == 0)
             continue;
-        for (int place = count_characters(word); place-- > 0;)
+        for (int place = (int)gec_count_characters(word); place-- > 0;)
             if (happens(draft, draft->noiser->settings.spelling) &&
                 !mistype(draft, i, place, (Slip)gec_draw_below(&draft->random, N_SLIPS)))
                 return false;
@@ -167,7 +159,7 @@ static bool confuse(Draft *draft)
         const char *word = draft->words.items[i];
         if (!happens(draft, settings->confusion_spelling) || !gec_has_letter(word))
             continue;
-        int place = (int)gec_draw_below(&draft->random, count_characters(word));
+        int place = (int)gec_draw_below(&draft->random, gec_count_characters(word));
         if (!mistype(draft, i, place, draw_confusion_slip(draft)))
             return false;
     }

@@ -21,14 +21,9 @@ struct GecWordForms {
     GEC_LIST(Rule) rules;
 };
 
-static size_t count_characters(const char *text)
-{
-    return gec_code_points_before(&(GecCodePoints){text, 0}, text + strlen(text));
-}
-
 static bool can_change(const char *word)
 {
-    return strlen(word) <= MAX_WORD_BYTES && count_characters(word) > MIN_STEM &&
+    return strlen(word) <= MAX_WORD_BYTES && gec_count_characters(word) > MIN_STEM &&
            gec_is_letter(gec_first_character(word));
 }
 
@@ -41,7 +36,8 @@ static GecName find_change(const char *correct, const char *written)
         correct = a;
         written = b;
     }
-    if (n_stem >= MIN_STEM && GEC_MAX(count_characters(correct), count_characters(written)) <= MAX_ENDING)
+    if (n_stem >= MIN_STEM &&
+        GEC_MAX(gec_count_characters(correct), gec_count_characters(written)) <= MAX_ENDING)
         return gec_name("%s \t%s ", correct, written);
     return n_stem && *correct && *written && strcmp(a, b) == 0
                ? gec_name("%.*s\t%.*s", (int)(a - correct), correct, (int)(b - written), written)
