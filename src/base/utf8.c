@@ -52,6 +52,16 @@ size_t gec_code_points_before(GecCodePoints *counter, const char *place)
     return counter->n_passed;
 }
 
+size_t gec_skip_common_start(const char **first, const char **second)
+{
+    size_t count = 0;
+    for (const char *a = *first, *b = *second; *a && gec_utf8_next(&a) == gec_utf8_next(&b); count++) {
+        *first = a;
+        *second = b;
+    }
+    return count;
+}
+
 size_t gec_count_characters(const char *text)
 {
     return gec_code_points_before(&(GecCodePoints){text, 0}, text + strlen(text));

@@ -25,6 +25,8 @@ typedef struct {
 // How many lie between where the counter started and `place`. Places must be asked for in order.
 size_t gec_code_points_before(GecCodePoints *counter, const char *place);
 size_t gec_count_characters(const char *text); // its code points
+// Moves both texts past the characters that they start with alike, and counts those.
+size_t gec_skip_common_start(const char **first, const char **second);
 
 // White space as Python's str.split() has it, which is how the field's tools cut tokens.
 bool gec_is_space(int32_t code_point);

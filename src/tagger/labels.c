@@ -38,11 +38,7 @@ static const char *make_tag(Job *job, const char *prefix, const char *operand)
 // Empty unless the words differ just in their endings.
 static GecName ending_tag(const char *word, const char *target)
 {
-    size_t n_stem = 0;
-    for (const char *a = word, *b = target; *a && gec_utf8_next(&a) == gec_utf8_next(&b); n_stem++) {
-        word = a;
-        target = b;
-    }
+    size_t n_stem = gec_skip_common_start(&word, &target);
     size_t n_ending = GEC_MAX(gec_count_characters(word), gec_count_characters(target));
     return n_stem >= MIN_STEM && n_ending <= MAX_ENDING && n_stem + n_ending >= MIN_INFLECTED
                ? gec_name(GEC_TAG_ENDING "%s_%s", word, target)

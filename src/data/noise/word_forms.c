@@ -30,16 +30,16 @@ static bool can_change(const char *word)
 // As "correct<TAB>written": another ending, or one letter in place of another. Otherwise empty.
 static GecName find_change(const char *correct, const char *written)
 {
-    size_t n_stem = 0;
-    const char *a = correct, *b = written;
-    for (; *correct && gec_utf8_next(&a) == gec_utf8_next(&b); n_stem++) {
-        correct = a;
-        written = b;
-    }
+    size_t n_stem = gec_skip_common_start(&correct, &written);
     if (n_stem >= MIN_STEM &&
         GEC_MAX(gec_count_characters(correct), gec_count_characters(written)) <= MAX_ENDING)
         return gec_name("%s \t%s ", correct, written);
-    return n_stem && *correct && *written && strcmp(a, b) == 0
+    if (!n_stem || !*correct || !*written)
+        return (GecName){0};
+    const char *a = correct, *b = written;
+    gec_utf8_next(&a);
+    gec_utf8_next(&b);
+    return strcmp(a, b) == 0
                ? gec_name("%.*s\t%.*s", (int)(a - correct), correct, (int)(b - written), written)
                : (GecName){0};
 }
