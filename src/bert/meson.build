@@ -1,3 +1,3 @@
 core_sources += files(
-  'bert.c', 'families.c', 'files.c', 'tensors.c', 'word_states.c',
+  'bert.c', 'families.c', 'files.c', 'label_memo.c', 'tensors.c', 'word_states.c',
 )

@@ -11,6 +11,7 @@ typedef struct {
     GecIds ids;
     const int *first_piece; // [n_words], as positions in the sentence
     int n_words, n_skipped; // the pieces of the sentence before the window
+    float *out;             // a row for each word
 } Window;
 
 typedef GEC_LIST(Window) Windows;
@@ -32,7 +33,8 @@ static bool add_windows(GecWordPieces sentence, int word, int end_word, int max_
         ids[0] = sentence.ids.items[0];
         memcpy(ids + 1, sentence.ids.items + 1 + n_skipped, size * sizeof *ids);
         ids[size + 1] = sentence.ids.items[n_pieces + 1];
-        *window = (Window){{ids, size + 2}, sentence.first_piece + first, word - first, n_skipped};
+        *window =
+            (Window){{ids, size + 2}, sentence.first_piece + first, word - first, .n_skipped = n_skipped};
     }
     return true;
 }
@@ -54,9 +56,13 @@ static void softmax(const float *logits, int count, float *out)
         out[i] /= total;
 }
 
-// Writes a row for each word of the windows, and moves *out past them.
+static int piece_of(const Window *window, int word)
+{
+    return window->first_piece[word] - window->n_skipped;
+}
+
 static bool read_batch(const GecBertReader *reader, const Window *windows, int n_windows, bool wants_states,
-                       float **out, GecError *err)
+                       GecError *err)
 {
     GecTape *tape = reader->tape;
     gec_tape_begin(tape, (GecPass){0});
@@ -70,7 +76,7 @@ static bool read_batch(const GecBertReader *reader, const Window *windows, int n
     for (int i = 0, n_rows = 0, n_listed = 0; i < n_windows; n_rows += windows[i++].ids.count) {
         sentences[i] = windows[i].ids;
         for (int word = 0; word < windows[i].n_words; word++)
-            rows[n_listed++] = n_rows + windows[i].first_piece[word] - windows[i].n_skipped;
+            rows[n_listed++] = n_rows + piece_of(&windows[i], word);
     }
 
     GecPacked input = gec_pack(tape, sentences, n_windows);
@@ -80,11 +86,34 @@ static bool read_batch(const GecBertReader *reader, const Window *windows, int n
     GecDevice *device = gec_tape_device(tape);
     if (!gec_tape_check(tape, err) || !device->ops.wait(device, err))
         return false;
-    for (size_t i = 0; i < (size_t)n_words; i++, *out += width)
-        if (wants_states)
-            memcpy(*out, values + (size_t)rows[i] * width, width * sizeof *values);
-        else
-            softmax(values + i * width, width, *out);
+    size_t at = 0;
+    for (const Window *window = windows; window < windows + n_windows; window++)
+        for (size_t word = 0; word < (size_t)window->n_words; word++, at++)
+            if (wants_states)
+                memcpy(window->out + word * width, values + (size_t)rows[at] * width, width * sizeof *values);
+            else
+                softmax(values + at * width, width, window->out + word * width);
+    return true;
+}
+
+// Gives each window its rows of `values`, and drops those that the memo can fill.
+static bool place_windows(Windows *windows, const GecLabelMemo *memo, float *values, size_t width,
+                          GecError *err)
+{
+    size_t n_unread = 0;
+    for (size_t i = 0; i < windows->count; i++) {
+        Window window = windows->items[i];
+        const float *logits;
+        if (!gec_label_memo_find(memo, window.ids, &logits, err))
+            return false;
+        window.out = values;
+        values += window.n_words * width;
+        for (int word = 0; logits && word < window.n_words; word++)
+            softmax(logits + piece_of(&window, word) * width, (int)width, window.out + word * width);
+        if (!logits)
+            windows->items[n_unread++] = window;
+    }
+    windows->count = n_unread;
     return true;
 }
 
@@ -103,11 +132,14 @@ static float *read_words(const GecBertReader *reader, GecWords sentences, const 
             return NULL;
         *n_words += positions ? 1 : pieces.n_words;
     }
-    float *values = GEC_NEW(arena, float, *n_words *values_per_word(reader, positions), err), *next = values;
-    for (size_t first = 0, end = 0; values && first < windows.count; first = end) {
+    size_t width = values_per_word(reader, positions);
+    float *values = GEC_NEW(arena, float, *n_words *width, err);
+    if (!values || !place_windows(&windows, positions ? NULL : reader->memo, values, width, err))
+        return NULL;
+    for (size_t first = 0, end = 0; first < windows.count; first = end) {
         for (int n_pieces = 0; end < windows.count && n_pieces < BATCH_PIECES; end++)
             n_pieces += windows.items[end].ids.count;
-        if (!read_batch(reader, windows.items + first, (int)(end - first), positions, &next, err))
+        if (!read_batch(reader, windows.items + first, (int)(end - first), positions, err))
             return NULL;
     }
     return values;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/utf8.h"
-#include "bert/bert.h"
+#include "bert/label_memo.h"
 #include "data/vocab/vocab.h"
 
 #define GEC_WRONG_ABOVE 0.5
@@ -12,6 +12,7 @@ typedef struct {
     const GecBert *bert;
     const GecVocab *bert_vocab;
     GecTape *tape;
+    GecLabelMemo *memo; // of sentences that need not be read again; or NULL
 } GecBertReader;
 
 // Each word's probability of being wrong, sentence after sentence. BERT must have a GED head.

@@ -209,7 +209,8 @@ static bool run(const void *parsed, GecTextList operands, GecArena *arena, GecEr
         (device = gec_open_flagged_device(gec_device_choice(options->device, options->int8 || options->exact),
                                           options->threads, err)) &&
         load_detector(operands.items[0], arithmetic, device, &detector, err);
-    job.words = (GecBertReader){detector.bert, detector.bert_vocab, ok ? gec_tape_new(device, err) : NULL};
+    job.words =
+        (GecBertReader){detector.bert, detector.bert_vocab, .tape = ok ? gec_tape_new(device, err) : NULL};
     job.style = detector.style;
     ok = job.words.tape && detect_all(&job, err);
     gec_tape_free(job.words.tape);

@@ -147,8 +147,14 @@ static bool detect(const GecCorrector *corrector, const GecCorrectorInput *input
 bool gec_propose(GecCorrector *corrector, const GecCorrectorInput *inputs, size_t n_inputs, GecArena *arena,
                  GecCandidates **results, GecError *err)
 {
-    return corrector->propose(corrector, inputs, n_inputs, arena, results, err) &&
-           (!corrector->detector.bert || detect(corrector, inputs, n_inputs, results, arena, err));
+    GecLabelMemo *memo = corrector->detector.memo;
+    if (memo)
+        gec_label_memo_restart(memo, arena);
+    bool ok = corrector->propose(corrector, inputs, n_inputs, arena, results, err) &&
+              (!corrector->detector.bert || detect(corrector, inputs, n_inputs, results, arena, err));
+    if (memo)
+        gec_label_memo_restart(memo, NULL);
+    return ok;
 }
 
 GecCandidates **gec_correct(GecCorrector *corrector, const GecRequest *requests, size_t n_requests,

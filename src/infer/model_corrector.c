@@ -11,7 +11,7 @@ static bool open_seq2seq(GecModelCorrector *opened, const GecModel *const *model
     for (int m = n_models - 1; m >= 0; m--) {
         const GecSeq2Seq *network = opened->networks[m] = &models[m]->seq2seq;
         if (network->bert && gec_bert_head(network->bert) == GEC_BERT_GED_HEAD)
-            detector = (GecBertReader){network->bert, network->bert_vocab, opened->tape};
+            detector = (GecBertReader){network->bert, network->bert_vocab, opened->tape, &opened->memo};
     }
     GecTextDecoder decoder = {gec_predictor_new(opened->networks, n_models, err),
                               gec_text_codec(opened->networks, n_models), models[0]->text_style};
@@ -19,8 +19,12 @@ static bool open_seq2seq(GecModelCorrector *opened, const GecModel *const *model
     opened->corrector = &opened->seq2seq.rewriter.base;
     opened->corrector->detector = detector;
     opened->corrector->loses_unknown = gec_vocab_is_lossy(models[0]->seq2seq.vocab);
-    if (!decoder.predictor || !models[0]->spellings)
-        return decoder.predictor;
+    if (!decoder.predictor)
+        return false;
+    opened->memo.bert = detector.bert;
+    decoder.predictor->memo = detector.memo;
+    if (!models[0]->spellings)
+        return true;
     return (opened->arena = gec_arena_new(err)) &&
            (opened->corrector->speller = gec_speller_new(models[0]->spellings, opened->arena, err));
 }

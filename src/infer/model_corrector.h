@@ -16,6 +16,7 @@ struct GecModelCorrector {
 
     const GecSeq2Seq **networks;
     GecTape *tape;              // of the tagger or the detector
+    GecLabelMemo memo;          // of the detector
     GecArena *arena;            // of a speller
     GecModelCorrector *members; // of a combination
     int n_members;

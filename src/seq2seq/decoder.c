@@ -182,7 +182,9 @@ bool gec_decoder_set_batch(GecDecoder *decoder, const GecDecoderBatch *batch, Ge
     }
     decoder->prefixes.positions =
         gec_relative_positions(tape, model->decoder_positions, model->shape.t5.reach, true);
-    return gec_tape_check(work, err) && gec_tape_check(tape, err);
+    return gec_tape_check(work, err) && gec_tape_check(tape, err) &&
+           gec_label_memo_add(batch->memo, decoder->bert, work, bert.states, batch->sources, batch->n_sources,
+                              err);
 }
 
 static bool reserve_slots(GecDecoder *decoder, GecMatrix *slots, int n_slots, GecError *err)

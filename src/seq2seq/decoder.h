@@ -2,6 +2,7 @@
 // arranges into a prefix tree: hypotheses share a slot by listing it, and nothing is ever copied.
 #pragma once
 
+#include "bert/label_memo.h"
 #include "seq2seq/seq2seq.h"
 
 // The most pieces in a source or a hypothesis. fairseq's position offset of 2 does not reduce it.
@@ -19,6 +20,7 @@ typedef struct {
     int n_sources;
     const int32_t *kept; // [n_kept], indices into the last batch
     int n_kept;
+    GecLabelMemo *memo; // is given what BERT makes of the new sources; or NULL
 } GecDecoderBatch;
 
 // Encodes the new sources. The slots stay as they are.

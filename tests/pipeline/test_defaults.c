@@ -1,9 +1,11 @@
 // What a run chooses for its model, and that `correct` then does just that.
 #include <stdlib.h>
 
+#include "backend/device.h"
 #include "base/sanitizer.h"
 #include "gectrain.h"
-#include "infer/model_file.h"
+#include "infer/correct.h"
+#include "infer/ensemble.h"
 #include "support/runs.h"
 
 // Long enough to correct, and short enough to be often wrong.
@@ -200,6 +202,41 @@ static void a_model_with_a_detector_keeps_a_speller(void **state)
     gec_store_close(store);
 }
 
+static void the_detector_takes_its_labels_from_the_correctors_reading(void **state)
+{
+    (void)state;
+    middling();
+    GecError err;
+    GecEnsemble models;
+    GecDevice *device = gec_device_open("cpu", 1, &err);
+    const char *path = scratch_path("middling/model.h5");
+    assert_ok(gec_ensemble_open(&models, &(GecEnsembleSpec){&path, .n_paths = 1}, device, &err));
+
+    // Each has a misspelling, so that the detector is asked about it.
+    const char *const texts[] = {"She go to the marcket .", "They is hapy", "She go to the marcket .",
+                                 "marcket"};
+    GecCorrectorSettings settings = {{&(double){1}, 1}, .batch = 2, .wants_confidence = true};
+    GecCorrectorInput inputs[GEC_COUNT(texts)];
+    for (size_t i = 0; i < GEC_COUNT(texts); i++) {
+        inputs[i] = (GecCorrectorInput){.settings = &settings, .is_tokenized = true};
+        assert_ok(gec_tokens_at_spaces(texts[i], test_arena(), &inputs[i].tokens, &err));
+    }
+    GecBertReader detector = models.corrector->detector;
+    GecCandidates *once[GEC_COUNT(texts)], *twice[GEC_COUNT(texts)];
+    models.corrector->detector.memo = NULL;
+    assert_ok(gec_propose(models.corrector, inputs, GEC_COUNT(texts), test_arena(), twice, &err));
+    models.corrector->detector = detector;
+    models.corrector->detector.tape = NULL; // so it cannot read again
+    assert_ok(gec_propose(models.corrector, inputs, GEC_COUNT(texts), test_arena(), once, &err));
+    for (size_t i = 0; i < GEC_COUNT(texts); i++) {
+        assert_true(once[i]->labels && twice[i]->labels);
+        assert_memory_equal(once[i]->labels, twice[i]->labels,
+                            inputs[i].tokens.count * twice[i]->n_labels * sizeof(float));
+    }
+    gec_ensemble_close(&models);
+    gec_device_close(device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +250,7 @@ int main(void)
         cmocka_unit_test(a_limited_dev_set_is_spread_over_the_file),
         cmocka_unit_test(the_run_chooses_shortcuts_and_exact_takes_none),
         cmocka_unit_test(a_model_with_a_detector_keeps_a_speller),
+        cmocka_unit_test(the_detector_takes_its_labels_from_the_correctors_reading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

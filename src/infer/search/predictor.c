@@ -34,6 +34,7 @@ static bool set_batch(GecPredictor *predictor, const GecDecoderBatch *batch, Gec
         return false;
     GecDecoderBatch own = *batch;
     own.sources = sources;
+    own.memo = predictor->memo;
     for (int m = 0; m < predictor->n_members; m++) {
         for (int s = 0; s < batch->n_sources; s++)
             sources[s] = batch->sources[s * predictor->n_members + m];

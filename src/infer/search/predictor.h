@@ -31,6 +31,7 @@ struct GecPredictor {
     void (*free)(GecPredictor *);
     bool is_right_to_left;
     GecPredictor *reranker; // right to left, over the same sources; or NULL
+    GecLabelMemo *memo;     // for every batch; or NULL
 };
 
 // Averages the probabilities of one model or more. If they have both directions, those from right to left

@@ -107,7 +107,7 @@ static bool score_detection(const GecRun *run, const GecBert *bert, GecArena *ar
         return false;
     for (size_t i = 0; i < sentences.count; i++)
         sentences.items[i] = run->data->dev.items[i].source;
-    GecBertReader reader = {bert, run->origins->bert.vocab, gec_tape_new(run->env->device, err)};
+    GecBertReader reader = {bert, run->origins->bert.vocab, .tape = gec_tape_new(run->env->device, err)};
     const float *chance = reader.tape ? gec_words_detect(&reader, sentences, arena, err) : NULL;
     gec_tape_free(reader.tape);
     if (!chance)

@@ -94,7 +94,7 @@ static bool plot_states(const GecRun *run, GecBert *bert, const GecWordUses *use
                         GecStatePlane *plane, GecError *err)
 {
     GecBertReader reader = {bert, run->origins->bert.vocab,
-                            bert ? gec_tape_new(run->env->device, err) : NULL};
+                            .tape = bert ? gec_tape_new(run->env->device, err) : NULL};
     const float *states = reader.tape ? gec_word_states(&reader, (GecWords){uses->sentences, uses->count},
                                                         uses->positions, arena, err)
                                       : NULL;
