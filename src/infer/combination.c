@@ -209,6 +209,8 @@ GecCombination gec_combination(GecCorrector *const *members, int n_members, GecT
         combination.base.loses_unknown |= members[m]->loses_unknown;
         if (members[m]->detector.bert)
             combination.base.detector = members[m]->detector;
+        if (members[m]->speller)
+            combination.base.speller = members[m]->speller;
     }
     return combination;
 }

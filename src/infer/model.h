@@ -27,7 +27,7 @@ struct GecModel {
 
     GecDecodeSettings decode;
     GecTextStyle text_style;
-    char *spellings;      // a speller's list, for a seq2seq model with a detector; or NULL
+    char *spellings;      // a speller's list, for a seq2seq model; or NULL
     GecEditPolicy policy; // of this model alone
     GecEnsemblePolicy ensemble;
     json_t *training; // how it was made, for people: config and corpora

@@ -1,5 +1,6 @@
 #include "infer/spelling.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/name.h"
@@ -9,6 +10,10 @@
 static const double UNUSED_WORD_SHARE = 0.5;
 
 static const double REPLACED_WORD_CHANCE = 0.9; // that a word is wrong, if the model would not keep it
+
+// The web has so many of "seperate" and "occured" that pretrained models take them for words.
+static const double SLIP_CHANCE = 0.8;
+enum { MIN_SLIP_LETTERS = 5 }; // shorter words are too often abbreviations, or foreign
 
 static bool is_unlisted(const GecSpeller *speller, const char *word)
 {
@@ -61,21 +66,28 @@ bool gec_add_spellings(const GecCorrector *corrector, GecTokens tokens, const Ge
         const char *word = tokens.items[i].text;
         if (!is_unlisted(corrector->speller, word))
             continue;
-        while (next < edits->count && edits->items[next].end_token < i)
+        while (next < edits->count && (edits->items[next].end_token < i || edits->items[next].is_spellers))
             next++;
         next += next + 1 < edits->count && edits->items[next + 1].first_token == i;
         bool is_touched = next < edits->count && edits->items[next].first_token <= i + 1;
         double wrong =
             chance_of_misspelling(corrector, candidates, is_touched ? &edits->items[next] : NULL, i, word);
-        const char *spelt =
-            wrong > GEC_WRONG_ABOVE ? gec_speller_correct(corrector->speller, word, arena, err) : word;
-        if (spelt == word)
-            continue;
-        if (!spelt || (!is_touched && !make_room(edits, next, arena, err)))
+        bool may_be_slip =
+            corrector->lexicon && !is_touched && gec_count_characters(word) >= MIN_SLIP_LETTERS;
+        const char *spelt = wrong > GEC_WRONG_ABOVE || may_be_slip
+                                ? gec_speller_correct(corrector->speller, word, arena, err)
+                                : word;
+        if (!spelt)
             return false;
         bool is_used = gec_speller_count(corrector->speller, spelt) > 0;
+        if (may_be_slip && is_used && gec_is_slip(word, spelt))
+            wrong = fmax(wrong, SLIP_CHANCE);
+        if (spelt == word || wrong <= GEC_WRONG_ABOVE)
+            continue;
         if (is_touched && (!is_used || gec_spelling_distance(word, spelt) > 1))
             continue; // such a word is a guess too
+        if (!is_touched && !make_room(edits, next, arena, err))
+            return false;
         edits->items[next] = (GecEdit){i,
                                        i + 1,
                                        spelt,

@@ -7,7 +7,8 @@
 // Whether a word in lower case is not listed. Names are left to the model.
 bool gec_has_unlisted_word(const GecSpeller *speller, GecTokens tokens);
 
-// Adds an edit for each such word that a detector finds wrong, and that no edit touches. With a dictionary,
-// it also takes the place of an edit that turns just that word into nothing like it.
+// Adds an edit for each such word that a detector finds wrong, and that no edit of the model touches. With a
+// dictionary, a mere slip needs no detector. The speller then also takes the place of an edit that turns just
+// that word into nothing like it.
 bool gec_add_spellings(const GecCorrector *corrector, GecTokens tokens, const GecCandidates *candidates,
                        GecEdits *edits, GecArena *arena, GecError *err);

@@ -44,22 +44,37 @@ static bool is_all_letters(const char *word, size_t length)
     return length;
 }
 
+// The words of a dictionary that neither the corrections nor the `earlier` one have listed.
+static void write_dictionary(FILE *stream, const Job *job, const GecWordFile *dictionary,
+                             const GecWordFile *earlier)
+{
+    const char *line = gec_word_file_text(dictionary);
+    for (size_t length; *line; line += length + strspn(line + length, "\r\n")) {
+        GecName word = gec_name("%.*s", (int)(length = strcspn(line, "\r\n")), line);
+        const GecTallied *seen = gec_tally_find(&job->words, word.text);
+        if ((!seen || seen->count == 1) && is_all_letters(line, length) &&
+            !(earlier && gec_word_file_find(earlier, line, length)))
+            fprintf(stream, "%s\t%d\n", word.text, seen != NULL);
+    }
+}
+
 // A word that the corrections have only once may be an error that was left in.
 static bool write_spellings(FILE *stream, Job *job, GecError *err)
 {
-    (void)err;
     for (size_t i = 0; i < job->words.entries.count; i++) {
         GecTallied word = job->words.entries.items[i];
         if (word.count > 1 && is_all_letters(word.text, strlen(word.text)))
             fprintf(stream, "%s\t%zu\n", word.text, word.count);
     }
-    const char *line = job->lexicon ? gec_lexicon_files(job->lexicon).spellings : "";
-    for (size_t length; *line; line += length + strspn(line + length, "\r\n")) {
-        GecName word = gec_name("%.*s", (int)(length = strcspn(line, "\r\n")), line);
-        const GecTallied *seen = gec_tally_find(&job->words, word.text);
-        if ((!seen || seen->count == 1) && is_all_letters(line, length))
-            fprintf(stream, "%s\t%d\n", word.text, seen != NULL);
-    }
+    if (!job->lexicon)
+        return true;
+    const GecWordFile *british = gec_lexicon_files(job->lexicon).spellings;
+    GecWordFile *american = gec_american_spellings_open(err);
+    if (!american)
+        return false;
+    write_dictionary(stream, job, british, NULL);
+    write_dictionary(stream, job, american, british);
+    gec_word_file_close(american);
     return true;
 }
 

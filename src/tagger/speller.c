@@ -99,6 +99,12 @@ int gec_spelling_distance(const char *word, const char *other)
     return (int)count_edits(&a, &b);
 }
 
+bool gec_is_slip(const char *word, const char *other)
+{
+    Letters a = read_letters(word), b = read_letters(other);
+    return a.kinds == b.kinds && count_edits(&a, &b) == 1;
+}
+
 static const Entry *find_nearest(const GecSpeller *speller, const Letters *word)
 {
     const Entry *best = NULL;

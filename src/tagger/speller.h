@@ -17,3 +17,6 @@ const char *gec_speller_correct(const GecSpeller *speller, const char *word, Gec
 
 // In edits, whatever their case. Swapping two neighbours is one.
 int gec_spelling_distance(const char *word, const char *other);
+
+// Whether one edit parts them, and they use the same letters, as in "wierd", "untill" and "seperate".
+bool gec_is_slip(const char *word, const char *other);

@@ -1,3 +1,4 @@
+#include "infer/combination.h"
 #include "infer/spelling.h"
 #include "score/errant/lexicon.h"
 #include "support/support.h"
@@ -81,12 +82,42 @@ static void with_a_dictionary_a_guess_gives_way_to_the_word_that_is_spelt_alike(
     gec_lexicon_close(lexicon);
 }
 
+static void with_a_dictionary_a_slip_needs_no_detector(void **state)
+{
+    (void)state;
+    GecError err;
+    GecEdits edits;
+    GecLexicon *lexicon = gec_lexicon_open(&err);
+    assert_ok(dictionary = lexicon);
+    const float right[5] = {0};
+    assert_string_equal(spelt("librray libbrary libraly", right, NULL, &edits),
+                        "0:library 1:library 2:library ");
+    // Another letter, two edits, a short word, and a word that no correction has used.
+    assert_string_equal(spelt("lobrary llibbrary tthe queit", right, NULL, &edits), "");
+    dictionary = NULL;
+    assert_string_equal(spelt("librray", right, NULL, &edits), "");
+    gec_lexicon_close(lexicon);
+}
+
+static void a_combination_has_a_members_speller(void **state)
+{
+    (void)state;
+    GecError err;
+    GecCorrector without = {0}, with = {.speller = gec_speller_new("the\t9\n", test_arena(), &err)};
+    assert_ok(with.speller);
+    assert_ptr_equal(
+        gec_combination((GecCorrector *[]){&without, &with, &without}, 3, (GecTextStyle){0}).base.speller,
+        with.speller);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_unlisted_words_that_the_detector_doubts_are_respelt),
         cmocka_unit_test(the_models_own_edits_stand_and_stay_in_order),
         cmocka_unit_test(with_a_dictionary_a_guess_gives_way_to_the_word_that_is_spelt_alike),
+        cmocka_unit_test(with_a_dictionary_a_slip_needs_no_detector),
+        cmocka_unit_test(a_combination_has_a_members_speller),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,7 +199,22 @@ static void a_model_with_a_detector_keeps_a_speller(void **state)
     const char *list = store ? gec_store_get_bytes(store, "spellings", test_arena(), NULL, &err) : NULL;
     assert_ok(list);
     assert_contains(list, "\nmarket\t");
+    assert_contains(list, "\ntheatre\t");
+    assert_contains(list, "\ntheater\t");
+    assert_null(strstr(strstr(list, "\nzebra\t") + 1, "\nzebra\t"));
     gec_store_close(store);
+}
+
+static void a_missing_dictionary_is_named_before_any_training(void **state)
+{
+    (void)state;
+    const char *lists = scratch_path("lists");
+    Outcome outcome =
+        run("mkdir -p %s/dict && ln -s /usr/share/wordnet %s && ln -s /usr/share/dict/british* %s/dict && "
+            "GECTRAIN_WORD_LISTS=%s %s --dry-run",
+            lists, lists, lists, lists, toy_command("undone", "calibration.share=0.1"));
+    assert_int_not_equal(outcome.status, 0);
+    assert_contains(outcome.err, "wamerican-large");
 }
 
 static void the_detector_takes_its_labels_from_the_correctors_reading(void **state)
@@ -250,6 +265,7 @@ int main(void)
         cmocka_unit_test(a_limited_dev_set_is_spread_over_the_file),
         cmocka_unit_test(the_run_chooses_shortcuts_and_exact_takes_none),
         cmocka_unit_test(a_model_with_a_detector_keeps_a_speller),
+        cmocka_unit_test(a_missing_dictionary_is_named_before_any_training),
         cmocka_unit_test(the_detector_takes_its_labels_from_the_correctors_reading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,7 +21,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 MODULE = "libgectrain-cuda.so"
-WORD_LISTS = ("wordnet/index.*", "wordnet/*.exc", "wordnet/cntlist.rev", "dict/british-english-large")
+WORD_LISTS = ("wordnet/index.*", "wordnet/*.exc", "wordnet/cntlist.rev", "dict/*-english-large")
 SECONDS_TO_SAVE = 25  # for a checkpoint, after SIGTERM
 
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "infer/calibration.h"
+#include "pipeline/inputs/files.h"
 #include "pipeline/stages/common/scoring.h"
 #include "pipeline/stages/common/trained_model.h"
 #include "proofread/proofread.h"
@@ -142,11 +143,31 @@ static bool learn_spellings(const GecRun *run, GecModel *model, GecArena *arena,
     return ok;
 }
 
+static bool may_learn_speller(const GecRun *run)
+{
+    const GecConfig *config = run->config;
+    return config->calibration.enabled && !config->tagger.enabled && !config->combine.enabled;
+}
+
+// So that a missing package does not end the run after all its training.
+static bool find_dictionary(GecRun *run, GecError *err)
+{
+    GecTextStyle style;
+    if (!may_learn_speller(run) || !run->config->calibration.speller)
+        return true;
+    if (!gec_run_text_style(run, run->data->train, &style, err))
+        return false;
+    GecWordFile *words = is_english(style) ? gec_american_spellings_open(err) : NULL;
+    bool ok = words || !is_english(style);
+    gec_word_file_close(words);
+    return ok;
+}
+
 // Before the calibration, which must judge the speller's edits too.
 static bool store_speller(const GecStageContext *context, GecError *err)
 {
     const GecRun *run = context->run;
-    if (run->config->tagger.enabled || run->config->combine.enabled)
+    if (!may_learn_speller(run))
         return true;
     const char *path = gec_run_path(run, GEC_MODEL_FILE, "", err);
     GecModel *model = path ? gec_model_file_open(path, run->env->device, err) : NULL;
@@ -193,4 +214,5 @@ const GecStage gec_stage_calibration = {
     .estimate = estimate_calibration,
     GEC_RESULT(GecCalibrationResult, gec_calibration_fields),
     .run = run_calibration,
+    .prepare = find_dictionary,
 };

@@ -37,10 +37,15 @@ static const WordClass classes[N_WORD_CLASSES] = {
 };
 // clang-format on
 
-static bool open_files(GecLexicon *lexicon, GecError *err)
+static const char *find_root(void)
 {
     const char *root = getenv("GECTRAIN_WORD_LISTS");
-    root = root && *root ? root : "/usr/share";
+    return root && *root ? root : "/usr/share";
+}
+
+static bool open_files(GecLexicon *lexicon, GecError *err)
+{
+    const char *root = find_root();
     GecPath path;
     for (size_t i = 0; i < N_WORD_CLASSES; i++)
         if (!gec_path_format(&path, err, "%s/wordnet/index.%s", root, classes[i].name) ||
@@ -185,9 +190,19 @@ bool gec_lexicon_has_spelling(const GecLexicon *lexicon, const char *word)
     return gec_word_file_find(lexicon->spellings, variant, length);
 }
 
+GecWordFile *gec_american_spellings_open(GecError *err)
+{
+    GecPath path;
+    GecWordFile *file = gec_path_format(&path, err, "%s/dict/american-english-large", find_root())
+                            ? gec_word_file_open(path.text, "\r\n", err)
+                            : NULL;
+    if (!file)
+        gec_error_prefix(err, "an English speller needs the word list of the package wamerican-large");
+    return file;
+}
+
 GecLexiconFiles gec_lexicon_files(const GecLexicon *lexicon)
 {
-    return (GecLexiconFiles){gec_word_file_text(lexicon->spellings),
-                             gec_word_file_text(lexicon->lemmas[CLASS_VERB]),
+    return (GecLexiconFiles){lexicon->spellings, gec_word_file_text(lexicon->lemmas[CLASS_VERB]),
                              gec_word_file_text(lexicon->irregulars[CLASS_VERB])};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "score/errant/token.h"
+#include "score/errant/word_file.h"
 
 typedef enum { CLASS_NOUN, CLASS_VERB, CLASS_ADJECTIVE, CLASS_ADVERB, N_WORD_CLASSES } GecWordClass;
 
@@ -25,8 +26,12 @@ bool gec_lexicon_has_spelling(const GecLexicon *lexicon, const char *word);
 
 // Whole files, whose lines start with a word.
 typedef struct {
-    const char *spellings, *verbs;
+    const GecWordFile *spellings; // British, as ERRANT has them
+    const char *verbs;
     const char *irregular_verbs; // as "went go"
 } GecLexiconFiles;
 
 GecLexiconFiles gec_lexicon_files(const GecLexicon *lexicon);
+
+// Only learning a speller needs these, so that it leaves "theater" alone.
+GecWordFile *gec_american_spellings_open(GecError *err);
