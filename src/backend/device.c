@@ -78,12 +78,15 @@ void gec_device_close(GecDevice *device)
         device->ops.close(device);
 }
 
-bool gec_device_use_bf16(GecDevice *device, GecError *err)
+const char *const gec_product_type_names[] = {"fp32", "bf16", "int16"};
+
+bool gec_device_use_product_type(GecDevice *device, GecProductType type, GecError *err)
 {
-    if (device->optional.use_bf16_products)
-        device->optional.use_bf16_products(device, true);
-    else if (device->compute_type != GEC_BF16)
-        return gec_fail(err, "%s cannot multiply in bf16, which needs AVX-512 BF16 or a GPU; use fp32",
-                        device->description);
-    return true;
+    static const char *const needs[] = {
+        [GEC_IN_BF16] = "AVX-512 BF16 or a GPU", [GEC_IN_INT16] = "AVX2 and gectrain's own kernels"};
+    if (device->is_gpu || type == device->product_type ||
+        (device->optional.use_product_type && device->optional.use_product_type(device, type)))
+        return true;
+    return gec_fail(err, "%s cannot multiply in %s, which needs %s; use fp32", device->description,
+                    gec_product_type_names[type], needs[type]);
 }

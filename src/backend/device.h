@@ -11,6 +11,7 @@ void gec_device_close(GecDevice *device);
 // The name to open in place of `name`: only a CPU runs int8 or fp32, so auto must not take a GPU for those.
 const char *gec_device_choice(const char *name, bool needs_cpu);
 
-// Makes a CPU multiply in bf16 with fp32 sums, for training; tensors stay fp32. A GPU does so already.
-// Fails on a processor without AVX-512 BF16.
-bool gec_device_use_bf16(GecDevice *device, GecError *err);
+extern const char *const gec_product_type_names[GEC_N_PRODUCT_TYPES];
+
+// For training. Fails if the device lacks that type. A GPU has no choice, and stays in bf16.
+bool gec_device_use_product_type(GecDevice *device, GecProductType type, GecError *err);

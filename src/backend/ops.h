@@ -12,7 +12,7 @@
 #include "base/random.h"
 
 enum {
-    GEC_OPS_VERSION = 7, // raise it with any change here: modules are checked against it
+    GEC_OPS_VERSION = 8, // raise it with any change here: modules are checked against it
     GEC_MAX_HEAD_WIDTH = 128,
     GEC_MAX_TOP = 160, // of GecTopPieces
     GEC_MAX_PREPACKED_COLS = 1 << 14,
@@ -24,6 +24,10 @@ typedef struct GecDevice GecDevice;
 
 // The packed types are weights in a device's own layout (see GecOptionalOps).
 typedef enum { GEC_F32, GEC_BF16, GEC_PREPACKED_F32, GEC_PREPACKED_INT8 } GecDtype;
+
+// What a `matmul` whose b is not packed rounds a and b to. In int16, each row of a and column of b has its
+// own scale for up to 1,024 steps of depth.
+typedef enum { GEC_IN_FP32, GEC_IN_BF16, GEC_IN_INT16, GEC_N_PRODUCT_TYPES } GecProductType;
 
 // A row-major view. With `data` NULL it stands for an optional argument that is absent.
 typedef struct {
@@ -296,8 +300,8 @@ typedef struct {
 
     // Only devices that share the host's memory have any of the rest.
 
-    // While it is on, a `matmul` whose b is not packed rounds a and b to bf16. Tensors and sums stay f32.
-    void (*use_bf16_products)(GecDevice *, bool is_on);
+    // Tensors stay f32. False, and no change, if the device lacks that type.
+    bool (*use_product_type)(GecDevice *, GecProductType);
     // As `clear`, but the memory costs nothing until it is used.
     void (*discard)(GecDevice *, void *memory, size_t size_bytes);
 
@@ -319,6 +323,7 @@ struct GecDevice {
     GecOps ops;
     GecOptionalOps optional;
     GecDtype compute_type;
+    GecProductType product_type, fastest_product_type;
     bool is_gpu;
     bool gains_by_int8;    // it has int8 products, and they are faster than its others
     char description[160]; // "cpu x2 (AVX2)", "NVIDIA H100 (sm_90)"

@@ -10,10 +10,12 @@
 
 // Measured on learner English. A trained weight costs 6 FLOP a piece, and a frozen one 2.
 static const double PIECES_PER_WORD = 1.15, MARKS_PER_SENTENCE = 1.5;
-static const double SHARE_OF_TRIAL_RATE = 0.75;         // that whole steps reach
-static const double BF16_SPEEDUP = 2, INT8_SPEEDUP = 3; // over fp32, on a CPU
-static const double SWEEP_IN_SEARCHES = 5;              // the λ values share most of their prefixes
-static const double PRUNED_WIDTH = 1.25;                // of a beam
+static const double SHARE_OF_TRIAL_RATE = 0.75; // that whole steps reach
+// Over fp32, on a CPU.
+static const double SPEEDUPS[] = {[GEC_IN_FP32] = 1, [GEC_IN_BF16] = 2, [GEC_IN_INT16] = 1.4},
+                    INT8_SPEEDUP = 3;
+static const double SWEEP_IN_SEARCHES = 5; // the λ values share most of their prefixes
+static const double PRUNED_WIDTH = 1.25;   // of a beam
 static const double SECONDS_TO_ENCODE_A_WORD = 2.5e-6;
 static const double SORTING_BYTES = 2 * sizeof(GecExampleLengths);  // a pair
 static const double WORD_LIST_BYTES = 2.5e7;                        // of the English scorer
@@ -276,7 +278,7 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
 // The plan times the products of training, and a CPU decodes with others.
 static double decoding_slowdown(const GecRun *run)
 {
-    return (run->env->trains_in_bf16 && !run->env->device->is_gpu ? BF16_SPEEDUP : 1) /
+    return (run->env->device->is_gpu ? 1 : SPEEDUPS[run->env->device->product_type]) /
            (gec_run_fastest_decoding(run).int8 ? INT8_SPEEDUP : 1);
 }
 

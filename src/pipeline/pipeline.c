@@ -21,18 +21,30 @@
 #include "pipeline/stage_cache.h"
 #include "pipeline/stage_settings.h"
 
-// The stages depend on the arithmetic that is in use, however the config came by it. A GPU has no choice.
+// A run goes on in the arithmetic that it began in, if the device has that.
+static bool use_product_type(const GecRun *run, GecError *err)
+{
+    GecDevice *device = run->env->device;
+    if (run->config->run.precision != CONFIG_FASTEST)
+        return gec_device_use_product_type(device, (GecProductType)run->config->run.precision, err);
+    const char *earlier = gec_json_text(run->earlier_settings, "run.precision");
+    for (GecProductType type = 0; type < GEC_N_PRODUCT_TYPES; type++)
+        if (strcmp(earlier, gec_product_type_names[type]) == 0 &&
+            gec_device_use_product_type(device, type, &(GecError){0}))
+            return true;
+    return gec_device_use_product_type(device, device->fastest_product_type, err);
+}
+
+// The stages depend on the arithmetic that is in use, however the config came by it. A GPU has no choice, so
+// there it is the key that counts.
 static bool resolve_precision(GecRun *run, GecError *err)
 {
-    GecConfigPrecision wanted = run->config->run.precision;
-    // A run that began in fp32 goes on in it.
-    bool may_choose = wanted == CONFIG_BF16_IF_POSSIBLE && !run->env->device->is_gpu &&
-                      strcmp(gec_json_text(run->earlier_settings, "run.precision"), "fp32") != 0;
-    bool is_bf16 = (wanted == CONFIG_BF16 || may_choose) && gec_device_use_bf16(run->env->device, err);
-    if (wanted == CONFIG_BF16 && !is_bf16)
+    if (!use_product_type(run, err))
         return gec_fail_within(err, "run.precision");
-    run->env->trains_in_bf16 = is_bf16 || run->env->device->is_gpu;
-    json_t *settled = json_pack("{ss so}", "run.precision", is_bf16 ? "bf16" : "fp32", "decode.int8",
+    GecProductType on_gpu = run->config->run.precision == CONFIG_BF16 ? GEC_IN_BF16 : GEC_IN_FP32;
+    const char *precision =
+        gec_product_type_names[run->env->device->is_gpu ? on_gpu : run->env->device->product_type];
+    json_t *settled = json_pack("{ss so}", "run.precision", precision, "decode.int8",
                                 gec_run_tries_int8(run) ? json_string("auto")
                                                         : json_boolean(gec_run_fastest_decoding(run).int8));
     return json_object_update_new(run->settings, settled) == 0 || gec_fail(err, "out of memory");

@@ -10,7 +10,6 @@
 typedef struct {
     GecArena *arena; // lasts as long as the run
     GecDevice *device;
-    bool trains_in_bf16;
     GecRanks *ranks;          // or NULL
     FILE *out;                // for the plan of a dry run, and the paths of the results
     const char *cache_folder; // of the stages that runs have in common; NULL if it shares none

@@ -1,5 +1,6 @@
 #include "pipeline/watch.h"
 
+#include "backend/device.h"
 #include "base/progress.h"
 #include "report/report.h"
 #include "report/tensorboard.h"
@@ -10,7 +11,7 @@ void gec_run_introduce(const GecRun *run, GecResults *results)
     results->name = run->config->name;
     results->version = GEC_VERSION;
     results->device = run->env->device->description;
-    results->precision = run->env->trains_in_bf16 ? "bf16" : "fp32";
+    results->precision = gec_product_type_names[run->env->device->product_type];
     results->corpora = run->data->listings;
 }
 

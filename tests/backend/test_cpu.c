@@ -116,16 +116,16 @@ static GecMatrix rounded_to_bf16(GecMatrix x)
     return rounded;
 }
 
-// Several blocks each way, against f32 products of rounded operands.
-static void large_bf16_products_are_right_on_any_threads(void **state)
+// Several blocks each way. bf16 is compared with f32 products of rounded operands, and int16 with exact ones.
+static void check_large_narrow_products(GecProductType type, double tolerance)
 {
-    (void)state;
     enum { ROWS = 2051, COLS = 523, DEPTH = 1031 };
     GecError err = {0};
     GecDevice *plain = open_cpu(gec_cpu_best_level(), 1), *one = open_cpu(gec_cpu_best_level(), 1),
               *five = open_cpu(gec_cpu_best_level(), 5);
-    bool has_bf16 = gec_device_use_bf16(one, &err) && gec_device_use_bf16(five, &err);
-    for (int form = 0; has_bf16 && form < 4; form++) {
+    bool has_type =
+        gec_device_use_product_type(one, type, &err) && gec_device_use_product_type(five, type, &err);
+    for (int form = 0; has_type && form < 4; form++) {
         GecMatmul op = {
             .transpose_a = form & 1, .transpose_b = form & 2, .accumulate = form == 1, .relu = form == 2};
         op.a = random_matrix(op.transpose_a ? DEPTH : ROWS, op.transpose_a ? ROWS : DEPTH, 1);
@@ -136,28 +136,80 @@ static void large_bf16_products_are_right_on_any_threads(void **state)
         op.out = random_matrix(ROWS, COLS, 4);
         five->ops.matmul(five, &op);
         assert_same_rows(op.out, on_one);
-        op.a = rounded_to_bf16(op.a);
-        op.b = rounded_to_bf16(op.b);
+        if (type == GEC_IN_BF16) {
+            op.a = rounded_to_bf16(op.a);
+            op.b = rounded_to_bf16(op.b);
+        }
         op.out = random_matrix(ROWS, COLS, 4);
         plain->ops.matmul(plain, &op);
         for (int row = 0; row < ROWS; row++)
             for (int col = 0; col < COLS; col++)
-                assert_near(gec_get(on_one, row, col), gec_get(op.out, row, col), 1e-4);
+                assert_near(gec_get(on_one, row, col), gec_get(op.out, row, col), tolerance);
     }
     gec_device_close(plain);
     gec_device_close(one);
     gec_device_close(five);
-    if (!has_bf16)
+    if (!has_type)
         skip();
 }
 
-static void bf16_is_refused_without_its_instructions(void **state)
+static void large_bf16_products_are_right_on_any_threads(void **state)
+{
+    (void)state;
+    check_large_narrow_products(GEC_IN_BF16, 1e-4);
+}
+
+static void large_int16_products_are_right_on_any_threads(void **state)
+{
+    (void)state;
+    check_large_narrow_products(GEC_IN_INT16, 5e-3);
+}
+
+// A row times itself is the largest sum that there can be. Gradients' rows differ as much in size as these.
+static void int16_products_keep_each_rows_size_and_never_overflow(void **state)
+{
+    (void)state;
+    enum { DEPTH = 1024, FLAT = 0, SPIKE, TINY, HUGE_ROW, ZERO, NOT_A_NUMBER, INFINITE, ROWS };
+    if (gec_cpu_best_level() < GEC_CPU_AVX2)
+        skip();
+    GecError err = {0};
+    GecDevice *device = open_cpu(gec_cpu_best_level(), 1);
+    assert_ok(gec_device_use_product_type(device, GEC_IN_INT16, &err));
+    GecMatrix rows = random_matrix(ROWS, DEPTH, 1), columns = random_matrix(DEPTH, ROWS, 1);
+    for (int k = 0; k < DEPTH; k++) {
+        const float values[ROWS] = {
+            [FLAT] = -3,        [SPIKE] = k == 77 ? -5 : 0,        [TINY] = 1e-14f,
+            [HUGE_ROW] = 1e14f, [NOT_A_NUMBER] = k == 5 ? NAN : 1, [INFINITE] = k == 5 ? INFINITY : 1};
+        for (int i = 0; i < ROWS; i++) {
+            gec_put(rows, i, k, values[i]);
+            gec_put(columns, k, i, values[i]);
+        }
+    }
+    GecMatrix exact = random_matrix(ROWS, ROWS, 2), out = random_matrix(ROWS, ROWS, 2);
+    gec_reference_ops.matmul(NULL, &(GecMatmul){rows, columns, .out = exact});
+    for (int form = 0; form < 4; form++) {
+        device->ops.matmul(device,
+                           &(GecMatmul){form & 1 ? columns : rows, form & 2 ? rows : columns, .out = out,
+                                        .transpose_a = form & 1, .transpose_b = form & 2});
+        for (int i = 0; i < ROWS; i++)
+            for (int j = 0; j < ROWS; j++) {
+                float got = gec_get(out, i, j), wanted = gec_get(exact, i, j);
+                assert_true(isfinite(wanted) ? fabsf(got - wanted) <= 1e-3f * fabsf(wanted) : !isfinite(got));
+            }
+    }
+    gec_device_close(device);
+}
+
+static void narrow_products_are_refused_without_their_instructions(void **state)
 {
     (void)state;
     GecError err = {0};
     GecDevice *device = open_cpu(GEC_CPU_PORTABLE, 1);
-    assert_false(gec_device_use_bf16(device, &err));
+    assert_int_equal(device->fastest_product_type, GEC_IN_FP32);
+    assert_false(gec_device_use_product_type(device, GEC_IN_BF16, &err));
     assert_contains(err.message, "needs AVX-512 BF16");
+    assert_false(gec_device_use_product_type(device, GEC_IN_INT16, &err));
+    assert_contains(err.message, "needs AVX2");
     gec_device_close(device);
 }
 
@@ -333,7 +385,9 @@ int main(void)
         cmocka_unit_test(the_thread_count_changes_nothing),
         cmocka_unit_test(large_products_are_right_on_any_threads),
         cmocka_unit_test(large_bf16_products_are_right_on_any_threads),
-        cmocka_unit_test(bf16_is_refused_without_its_instructions),
+        cmocka_unit_test(large_int16_products_are_right_on_any_threads),
+        cmocka_unit_test(int16_products_keep_each_rows_size_and_never_overflow),
+        cmocka_unit_test(narrow_products_are_refused_without_their_instructions),
         cmocka_unit_test(the_meter_counts_products_until_it_is_stopped),
         cmocka_unit_test(a_row_of_a_product_ignores_the_others),
         cmocka_unit_test(a_sentence_of_attention_ignores_the_others),

@@ -146,16 +146,31 @@ static void test_skipped_pairs_and_absent_corpora_are_reported(void **state)
     assert_true(json_is_false(json_at(json_array_get(json_at(results, "corpora"), 1), "used")));
 }
 
-static void test_auto_precision_is_bf16_wherever_that_is_allowed(void **state)
+static void test_auto_precision_is_the_fastest_or_the_one_that_the_run_began_in(void **state)
 {
     (void)state;
+    GecError err;
+    GecDevice *device = gec_device_open("cpu", 1, &err);
+    assert_ok(device);
     const char *settings = TOY_WITHOUT_BERT " sweep.enabled=false run.precision=";
-    bool has_bf16 = toy_run("named", format("%sbf16 --dry-run", settings)).status == 0;
-    const char *in_use = format("%s%s", settings, has_bf16 ? "bf16" : "fp32");
-    json_t *digest = json_at(toy_results("auto", format("%sauto", settings)), "weights_digest");
-    assert_true(json_equal(digest, json_at(toy_results("named", in_use), "weights_digest")));
-    assert_null(strstr(toy_run("auto", in_use).err, "train: done"));
-    assert_int_equal(toy_run("auto", format("%sfp32", settings)).status, has_bf16);
+    json_t *fresh = toy_results("auto", format("%sauto", settings));
+    for (GecProductType type = 0; type < GEC_N_PRODUCT_TYPES; type++) {
+        const char *name = gec_product_type_names[type], *named = format("%s%s", settings, name);
+        if (!gec_device_use_product_type(device, type, &err)) {
+            assert_contains(toy_run(name, named).err, "cannot multiply in");
+            continue;
+        }
+        bool is_fastest = type == device->fastest_product_type;
+        json_t *results = toy_results(name, named);
+        assert_string_equal(json_string_value(json_at(results, "precision")), name);
+        assert_int_equal(json_equal(json_at(fresh, "weights_digest"), json_at(results, "weights_digest")),
+                         is_fastest);
+        Outcome again = toy_run(name, format("%sauto", settings));
+        assert_int_equal(again.status, 0);
+        assert_null(strstr(again.err, "train: done"));
+        assert_int_equal(toy_run("auto", named).status, !is_fastest);
+    }
+    gec_device_close(device);
 }
 
 static void test_int8_scores_are_those_of_the_flag_and_leave_the_weights_whole(void **state)
@@ -253,7 +268,7 @@ int main(void)
         cmocka_unit_test(test_each_tuning_reaches_the_corrector),
         cmocka_unit_test(test_bad_input_fails_before_any_work),
         cmocka_unit_test(test_skipped_pairs_and_absent_corpora_are_reported),
-        cmocka_unit_test(test_auto_precision_is_bf16_wherever_that_is_allowed),
+        cmocka_unit_test(test_auto_precision_is_the_fastest_or_the_one_that_the_run_began_in),
         cmocka_unit_test(test_int8_scores_are_those_of_the_flag_and_leave_the_weights_whole),
         cmocka_unit_test(test_a_stage_can_leave_a_corpus_out),
         cmocka_unit_test(test_a_dev_set_of_pairs_can_be_swept),

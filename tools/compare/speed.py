@@ -47,6 +47,9 @@ def declare_rows(args: argparse.Namespace) -> dict[str, Row]:
     def exact(model: str, title: str) -> Row:
         return Row(measure.against_exact, (args.sentences,), model, title, 1)
 
+    def own(flags: str, other_flags: str) -> Row:
+        return Row(measure.against_flags, (flags, other_flags), "train", "Train base", 1)
+
     def tuning(model: str, title: str, lr: float, is_tagger: bool = False) -> Row:
         """As the configs for a CPU have it."""
         settings = {"model": model, "lr": lr, "updates": args.updates, "tags": is_tagger}
@@ -68,8 +71,9 @@ def declare_rows(args: argparse.Namespace) -> dict[str, Row]:
         "base": pytorch("train --arch base", "base", "Train base", 1.5),
         "fuse": pytorch("train --arch base --fuse", "base", "Train base with BERT-fuse", 1.5),
         "ged": pytorch("ged", "bert", "Fine-tune BERT-base for GED", 2),
-        "openblas": Row(measure.against_library, ("cpu:openblas", "fp32"), "train", "Train base", 1),
-        "onednn": Row(measure.against_library, ("cpu:onednn", measure.PRECISION), "train", "Train base", 1),
+        "openblas": own("--precision fp32", "--device cpu:openblas"),
+        "onednn": own("", "--device cpu:onednn"),
+        "fp32": own("", "--precision fp32"),
         "cold": Row(measure.against_reading, (), "bart", "A cold process with int8 BART", 0.5),
         "sweep": Row(measure.against_49_runs, (args.sweep_sentences,), "bart", "Sweep and score", 10),
         "apd": Row(

@@ -136,8 +136,8 @@ def run_pytorch(best: kernels.TorchKernels, script: str, *words: object) -> Run:
 
 def against_pytorch(rig: Rig, flags: str, trial_shape: str) -> Figures:
     best = pytorch_kernels(rig, trial_shape)
-    words = [*flags.split(), "--precision", PRECISION, "--lengths", rig.lengths]
-    ours, peer = rig.ours("bench", *words), run_pytorch(best, "torch_peer.py", *words)
+    words = [*flags.split(), "--lengths", rig.lengths]
+    ours, peer = rig.ours("bench", *words), run_pytorch(best, "torch_peer.py", *words, "--precision", PRECISION)
     our, their = json.loads(ours.out), json.loads(peer.out)
     key = next(key for key in their if key.endswith("_per_s"))
     return {
@@ -326,25 +326,17 @@ def against_reading(rig: Rig) -> Figures:
     }
 
 
-def against_library(rig: Rig, device: str, precision: str) -> Figures:
-    words = [
-        "train",
-        "--arch",
-        "base",
-        "--precision",
-        precision,
-        "--lengths",
-        rig.lengths,
-        "--threads",
-        rig.threads,
-    ]
+def against_flags(rig: Rig, flags: str, other_flags: str) -> Figures:
+    """Trains base twice with gectrain."""
+    words = ["train", "--arch", "base", "--device", "cpu", "--lengths", rig.lengths, "--threads", rig.threads]
     ours, other = (
-        json.loads(run(rig.gectrain, "bench", *words, "--device", name).out) for name in ("cpu", device)
+        json.loads(run(rig.gectrain, "bench", *words, *more.split()).out)
+        for more in (flags, f"{flags} {other_flags}")
     )
     return {
-        "size": precision,
+        "size": ours["precision"],
         "unit": "pieces/s",
-        "peer": f"`--device {device}`",
+        "peer": f"`{other_flags}`",
         "rate": ours["target_tokens_per_s"],
         "peer_rate": other["target_tokens_per_s"],
         "mb": ours["peak_host_mb"],

@@ -5,8 +5,8 @@
 
 #define DECLARE_CASE(name, Arguments, n_cases) GecTrialCase gec_case_##name;
 GEC_OPS(DECLARE_CASE)
-GecTrialCase gec_case_clear, gec_case_matmul_bf16, gec_case_packed_f32, gec_case_packed_int8,
-    gec_case_matmul_logits, gec_case_tensor_attention;
+GecTrialCase gec_case_clear, gec_case_matmul_bf16, gec_case_matmul_int16, gec_case_packed_f32,
+    gec_case_packed_int8, gec_case_matmul_logits, gec_case_tensor_attention;
 
 #define GEC_TRY_OP(trial, op, ...)                                                                           \
     do {                                                                                                     \

@@ -33,11 +33,19 @@ static bool check_op(GecTrial *actual, GecTrial *expected, const OpCases *op, co
     return true;
 }
 
+static bool has_product_type(GecDevice *device, GecProductType type)
+{
+    GecProductType in_use = device->product_type;
+    return device->optional.use_product_type && device->optional.use_product_type(device, type) &&
+           device->optional.use_product_type(device, in_use);
+}
+
 static bool check_table(GecTrial *actual, GecTrial *expected, const GecCheck *check)
 {
     const GecOptionalOps *has = &actual->device->optional;
     const OpCases optional[] = {
-        {"matmul_bf16", gec_case_matmul_bf16, has->use_bf16_products ? 220 : 0},
+        {"matmul_bf16", gec_case_matmul_bf16, has_product_type(actual->device, GEC_IN_BF16) ? 220 : 0},
+        {"matmul_int16", gec_case_matmul_int16, has_product_type(actual->device, GEC_IN_INT16) ? 220 : 0},
         {"packed_f32", gec_case_packed_f32, has->pack_f32 ? 65 : 0},
         {"packed_int8", gec_case_packed_int8, has->pack_int8 ? 65 : 0},
         {"matmul_logits", gec_case_matmul_logits, actual->device->is_gpu ? 12 : 0},

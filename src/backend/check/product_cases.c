@@ -5,7 +5,7 @@
 #include "backend/reference/reference.h"
 #include "backend/rotation.h"
 
-static GecMatmul make_product(GecTrial *trial)
+static GecMatmul make_product(GecTrial *trial, double unit)
 {
     // Out's rows, out's columns, depth. Their count is odd, so each meets every option.
     static const int sizes[][3] = {{7, 33, 1},   {1, 7, 33},     {33, 1, 7},    {0, 7, 7},
@@ -23,13 +23,13 @@ static GecMatmul make_product(GecTrial *trial)
     op.relu = ending & 2;
     op.accumulate = ending == 4;
     op.out = GEC_MATRIX(trial, "out", n_rows, n_cols, .is_f32 = trial->index / 20 % 2,
-                        .is_output = !op.accumulate);
+                        .is_output = !op.accumulate, .unit = unit);
     return op;
 }
 
 void gec_case_matmul(GecTrial *trial)
 {
-    GecMatmul op = make_product(trial);
+    GecMatmul op = make_product(trial, 1);
     GEC_TRY_OP(trial, matmul, &op);
 }
 
@@ -66,19 +66,33 @@ static GecMatrix dense_copy(GecTrial *trial, GecMatrix x, bool rounds_to_bf16)
     return copy;
 }
 
-void gec_case_matmul_bf16(GecTrial *trial)
+// False if the device lacks that type.
+static bool try_product_in(GecTrial *trial, const GecMatmul *op, GecProductType type)
 {
     GecDevice *device = trial->device;
-    GecMatmul op = make_product(trial);
-    if (device->optional.use_bf16_products) {
-        device->optional.use_bf16_products(device, true);
+    GecProductType in_use = device->product_type;
+    if (!device->optional.use_product_type || !device->optional.use_product_type(device, type))
+        return false;
+    GEC_TRY_OP(trial, matmul, op);
+    return device->optional.use_product_type(device, in_use);
+}
+
+void gec_case_matmul_bf16(GecTrial *trial)
+{
+    GecMatmul op = make_product(trial, 1);
+    if (try_product_in(trial, &op, GEC_IN_BF16))
+        return;
+    op.a = dense_copy(trial, op.a, true);
+    op.b = dense_copy(trial, op.b, true);
+    GEC_TRY_OP(trial, matmul, &op);
+}
+
+// Against the exact product, so the tolerance allows for the rounding.
+void gec_case_matmul_int16(GecTrial *trial)
+{
+    GecMatmul op = make_product(trial, 50);
+    if (!try_product_in(trial, &op, GEC_IN_INT16))
         GEC_TRY_OP(trial, matmul, &op);
-        device->optional.use_bf16_products(device, false);
-    } else {
-        op.a = dense_copy(trial, op.a, true);
-        op.b = dense_copy(trial, op.b, true);
-        GEC_TRY_OP(trial, matmul, &op);
-    }
 }
 
 // Returns memory for the caller to release.

@@ -13,17 +13,15 @@
 #include "backend/cpu/avx512.h"
 #include "backend/cpu/kernels/all.h"
 
-static void use_bf16_products(GecDevice *device, bool is_on)
-{
-    ((GecCpu *)device)->products[GEC_F32] = is_on ? gec_cpu_bf16_matmul : matmul;
-}
-
 void gec_cpu_use_avx512(GecCpu *cpu)
 {
     use_kernels(cpu);
     (gec_cpu_has_vnni() ? gec_cpu_use_vnni_int8 : gec_cpu_use_avx2_int8)(cpu);
-    if (gec_cpu_has_bf16())
-        cpu->device.optional.use_bf16_products = use_bf16_products;
+    cpu->dense_products[GEC_IN_INT16] = gec_cpu_int16_matmul; // for runs that began on another processor
+    if (gec_cpu_has_bf16()) {
+        cpu->dense_products[GEC_IN_BF16] = gec_cpu_bf16_matmul;
+        cpu->device.fastest_product_type = GEC_IN_BF16;
+    }
 }
 
 #ifdef __clang__

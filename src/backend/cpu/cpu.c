@@ -57,6 +57,16 @@ static void matmul(GecDevice *device, const GecMatmul *op)
     ((GecCpu *)device)->products[op->b.dtype](device, op);
 }
 
+static bool use_product_type(GecDevice *device, GecProductType type)
+{
+    GecCpu *cpu = (GecCpu *)device;
+    if (!cpu->dense_products[type])
+        return false;
+    cpu->products[GEC_F32] = cpu->dense_products[type];
+    device->product_type = type;
+    return true;
+}
+
 // Huge pages spare the TLB when a product walks down columns, and map evenly onto the caches.
 static void *allocate(GecDevice *device, size_t size_bytes)
 {
@@ -150,7 +160,8 @@ GecDevice *gec_cpu_open(GecCpuLevel level, GecCpuProducts products, int n_thread
     device->ops.allocate = allocate;
     device->ops.release = release;
     device->ops.matmul = matmul;
-    device->optional = (GecOptionalOps){.discard = discard,
+    device->optional = (GecOptionalOps){.use_product_type = use_product_type,
+                                        .discard = discard,
                                         .unpack_int8 = gec_cpu_unpack_int8,
                                         .read_packed_row = gec_cpu_read_packed_row,
                                         .write_packed_row = gec_cpu_write_packed_row};
@@ -162,6 +173,7 @@ GecDevice *gec_cpu_open(GecCpuLevel level, GecCpuProducts products, int n_thread
         close_device(device);
         return NULL;
     }
+    use_product_type(device, GEC_IN_FP32);
     snprintf(device->description, sizeof device->description, "cpu x%d (%s%s)", cpu->n_threads,
              levels[level].name, LIBRARY_NAMES[products]);
     return device;

@@ -6,6 +6,7 @@
 void gec_cpu_use_portable(GecCpu *cpu);
 void gec_cpu_use_avx2(GecCpu *cpu);
 void gec_cpu_use_avx512(GecCpu *cpu);
+GecProduct gec_cpu_int16_matmul; // needs AVX2
 
 // Processors with AVX-512 may or may not have these.
 bool gec_cpu_has_vnni(void);

@@ -64,7 +64,7 @@ static void multiply_blocks(const void *job, GecWorkPart part)
         block.a = (op->transpose_a ? gec_matrix_cols : gec_matrix_rows)(op->a, row, n_rows);
         block.b = (op->transpose_b ? gec_matrix_rows : gec_matrix_cols)(op->b, col, n_cols);
         block.out = gec_matrix_cols(gec_matrix_rows(op->out, row, n_rows), col, n_cols);
-        if (part.cpu->library_takes_bf16)
+        if (part.cpu->device.product_type == GEC_IN_BF16)
             multiply_in_bf16(library, &block, part.scratch);
         else
             library->multiply(library, &block);
@@ -89,18 +89,15 @@ static void matmul(GecDevice *device, const GecMatmul *op)
         use_threads(library, hosts_threads);
 }
 
-static void use_bf16_products(GecDevice *device, bool is_on)
-{
-    ((GecCpu *)device)->library_takes_bf16 = is_on;
-}
-
 bool gec_cpu_use_library(GecCpu *cpu, GecLibrary library, GecError *err)
 {
     if (!(cpu->library = malloc(sizeof library)))
         return gec_fail(err, "out of memory");
     *cpu->library = library;
-    cpu->products[GEC_F32] = matmul;
+    cpu->dense_products[GEC_IN_FP32] = matmul;
+    cpu->dense_products[GEC_IN_BF16] = library.round_to_bf16 ? matmul : NULL;
+    cpu->dense_products[GEC_IN_INT16] = NULL;
+    cpu->device.fastest_product_type = library.round_to_bf16 ? GEC_IN_BF16 : GEC_IN_FP32;
     cpu->device.optional.pack_f32 = NULL;
-    cpu->device.optional.use_bf16_products = library.round_to_bf16 ? use_bf16_products : NULL;
     return true;
 }

@@ -29,16 +29,16 @@ typedef void GecProduct(GecDevice *, const GecMatmul *);
 
 typedef struct {
     GecDevice device;
-    GecProduct *products[GEC_PREPACKED_INT8 + 1]; // by the type of b
-    int f32_panel_rows, int8_panel_rows;          // see packed.h
-    uint8_t int8_offset;                          // added to each packed weight
+    GecProduct *products[GEC_PREPACKED_INT8 + 1];    // by the type of b
+    GecProduct *dense_products[GEC_N_PRODUCT_TYPES]; // the choices for products[GEC_F32]
+    int f32_panel_rows, int8_panel_rows;             // see packed.h
+    uint8_t int8_offset;                             // added to each packed weight
     int n_threads;
     GecThreads *threads;
     int cache_floats;           // how much of a core's L2 cache a product may fill with one operand
     float *scratch;             // [n_threads, GEC_CPU_SCRATCH_FLOATS]
     float *sums;                // [GEC_CPU_SUMS_FLOATS]: each part's column sums, to be added in order
     struct GecLibrary *library; // if one multiplies
-    bool library_takes_bf16;
     struct GecMeter *meter;
     GecOps unmetered; // while there is a meter
 } GecCpu;

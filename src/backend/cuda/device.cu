@@ -246,6 +246,7 @@ GecDevice *gec_cuda_open(int ops_version, int index, GecError *err)
     gpu->optional.replay = replay;
     gpu->optional.stream = stream_of;
     gpu->compute_type = GEC_BF16;
+    gpu->product_type = gpu->fastest_product_type = GEC_IN_BF16;
     gpu->is_gpu = true;
     gpu->index = index;
     snprintf(gpu->description, sizeof gpu->description, "%.120s (sm_%d%d)", card.name, card.major,

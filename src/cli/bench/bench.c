@@ -13,7 +13,6 @@
 #include "train/trainer.h"
 
 enum { GED_BATCH = 32 };
-enum { FP32, BF16 };
 
 static bool make_bert(GecBench *bench, GecBertHead head, GecError *err)
 {
@@ -156,9 +155,8 @@ static bool print_figures(const GecBench *bench, const char *job, json_t *figure
                            "steps", options->steps, "batch", options->batch, "sentences", options->sentences,
                            "host", bench->models.device->description, "gectrain", GEC_VERSION, "peak_host_mb",
                            (json_int_t)usage.ru_maxrss / 1024));
-    const char *precision = options->int8                                                ? "int8"
-                            : options->precision == BF16 || bench->models.device->is_gpu ? "bf16"
-                                                                                         : "fp32";
+    const char *precision =
+        options->int8 ? "int8" : gec_product_type_names[bench->models.device->product_type];
     figures = gec_json_merged(figures, json_pack("{ss}", "precision", precision));
     if (bench->is_on_cpu)
         figures = gec_json_merged(figures, metered_figures(bench));
@@ -180,8 +178,9 @@ static bool run(const void *flags, GecTextList operands, GecArena *arena, GecErr
     GecBench bench = {.options = *(const GecBenchOptions *)flags, .arena = arena};
     GecBenchOptions *options = &bench.options;
     bool trains = measure == bench_train || measure == bench_ged;
-    if (trains ? options->int8 : options->precision == BF16)
-        return gec_fail_usage(err, "--int8 is for decoding, and --precision bf16 for training");
+    bool is_auto = options->precision == GEC_N_PRODUCT_TYPES;
+    if (trains ? options->int8 : options->precision != GEC_IN_FP32 && !is_auto)
+        return gec_fail_usage(err, "--int8 is for decoding, and --precision for training");
     GecDevice *device = bench.models.device =
         gec_device_open(gec_device_choice(options->device, options->int8), options->threads, err);
     if (!device)
@@ -191,7 +190,8 @@ static bool run(const void *flags, GecTextList operands, GecArena *arena, GecErr
         options->steps = device->is_gpu ? 60 : 3;
     if (!options->sentences)
         options->sentences = device->is_gpu ? 1000 : 128;
-    bool is_ready = (options->precision != BF16 || gec_device_use_bf16(device, err)) &&
+    GecProductType type = is_auto ? device->fastest_product_type : (GecProductType)options->precision;
+    bool is_ready = (!trains || gec_device_use_product_type(device, type, err)) &&
                     gec_lengths_read(options->lengths, arena, &bench.lengths, err);
     json_t *figures = is_ready ? measure(&bench, err) : NULL;
     bool ok = figures && print_figures(&bench, job, figures, err);
@@ -206,8 +206,8 @@ static const GecOption FLAGS[] = {
      .value = "small|base|big"},
     {"--fuse", offsetof(GecBenchOptions, fuse), OPTION_BOOL,
      .help = "Fuse a frozen BERT-base, whose output is not cached"},
-    {"--precision", offsetof(GecBenchOptions, precision), OPTION_CHOICE, "fp32",
-     "Of a CPU's matrix products in training", .value = "fp32|bf16"},
+    {"--precision", offsetof(GecBenchOptions, precision), OPTION_CHOICE, "auto",
+     "Of a CPU's matrix products in training, as run.precision", .value = "fp32|bf16|int16|auto"},
     GEC_INT8_FLAG(GecBenchOptions),
     {"--vocab", offsetof(GecBenchOptions, vocab), OPTION_INT, "8000", "Pieces in the vocabulary",
      .value = "N", .min = 16, .max = GEC_MAX_VOCABULARY},

@@ -9,8 +9,8 @@ static const GecOption RUN[] = {
     {KEY(GecRunSection, device), OPTION_DEVICE, "auto", "Where to compute; auto takes a GPU if there is one"},
     {KEY(GecRunSection, threads), OPTION_INT, "0", "CPU threads; 0 uses every core", .max = 1024},
     {KEY(GecRunSection, precision), OPTION_CHOICE, "auto",
-     "Of the CPU's matrix products in training; bf16 needs AVX-512 BF16, and auto takes it if it is there. "
-     "A GPU always uses bf16", .value = "fp32|bf16|auto"},
+     "Of the CPU's matrix products in training; bf16 needs AVX-512 BF16, int16 needs AVX2, and auto takes "
+     "the fastest. A GPU always uses bf16", .value = "fp32|bf16|int16|auto"},
     {KEY(GecRunSection, share), OPTION_BOOL, "true",
      "Share finished stages with the runs beside run.dir, through a folder .shared"},
     {KEY(GecRunSection, checkpoint_minutes), OPTION_REAL, "10",

@@ -3,7 +3,12 @@
 
 #include "base/option.h"
 
-typedef enum { CONFIG_FP32, CONFIG_BF16, CONFIG_BF16_IF_POSSIBLE } GecConfigPrecision;
+typedef enum {
+    CONFIG_FP32,
+    CONFIG_BF16,
+    CONFIG_INT16,
+    CONFIG_FASTEST
+} GecConfigPrecision; // as GecProductType
 
 typedef struct {
     bool enabled;

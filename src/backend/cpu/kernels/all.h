@@ -14,7 +14,7 @@
 
 static void use_kernels(GecCpu *cpu)
 {
-    cpu->products[GEC_F32] = matmul;
+    cpu->dense_products[GEC_IN_FP32] = matmul;
     cpu->products[GEC_PREPACKED_F32] = packed_matmul;
     cpu->f32_panel_rows = TILE_COLS;
     cpu->device.optional.pack_f32 = pack_f32;

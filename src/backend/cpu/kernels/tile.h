@@ -7,9 +7,17 @@
 
 #include "backend/cpu/kernels/blocks.h"
 
-// A level may give a float of a and a lane of b another meaning.
-#ifndef TILE_STEP
-#define TILE_STEP(word, b, sum) multiply_add(splat(word), b, sum)
+// A level that gives a float of a and a lane of b another meaning defines both of these. Sums of integers
+// start from 0, and are scaled and added at the end.
+#ifndef TILE_SUMS_INTEGERS
+INLINE void step_row(Vec sums[TILE_VECTORS], float word, const Vec *b, int n_vectors)
+{
+    UNROLLED
+    for (int j = 0; j < n_vectors; j++)
+        sums[j] = multiply_add(splat(word), b[j], sums[j]);
+}
+
+#define TILE_SUMS_INTEGERS false
 #endif
 
 enum { LAP_STEPS = 4, LAP_FETCHES = TILE_VECTORS }; // in one turn of the loop over depth
@@ -30,6 +38,9 @@ typedef struct {
     float *out;
     size_t out_stride;
     bool relu;
+    const float *a_scales,
+        *b_scales; // of integers: one for each row of the strip, and each column of the panels
+    int col;       // within the panels
     Lookahead ahead;
 } Tile;
 
@@ -48,11 +59,13 @@ INLINE void step_tile(Vec sums[TILE_ROWS][TILE_VECTORS], const float *a[TILE_ROW
                       int n_rows, int n_vectors)
 {
     UNROLLED
-    for (int i = 0; i < n_rows; i++) {
-        UNROLLED
-        for (int j = 0; j < n_vectors; j++)
-            sums[i][j] = TILE_STEP(a[i][at], b[j], sums[i][j]);
-    }
+    for (int i = 0; i < n_rows; i++)
+        step_row(sums[i], a[i][at], b, n_vectors);
+}
+
+INLINE Vec load_start(const Tile *tile, size_t row, int vector, int n_left)
+{
+    return load(tile->start + row * tile->start_stride + vector * LANES, n_left);
 }
 
 // Rows past the tile's last repeat it, and store the same values again.
@@ -68,7 +81,7 @@ INLINE void multiply_tile_of(Tile *tile, int n_rows, int n_vectors)
         UNROLLED
         for (int j = 0; j < n_vectors; j++)
             sums[i][j] =
-                load(tile->start + row * tile->start_stride + j * LANES, j < n_vectors - 1 ? LANES : n_last);
+                TILE_SUMS_INTEGERS ? (Vec){0} : load_start(tile, row, j, j < n_vectors - 1 ? LANES : n_last);
     }
 
     Lookahead ahead = tile->ahead;
@@ -83,6 +96,16 @@ INLINE void multiply_tile_of(Tile *tile, int n_rows, int n_vectors)
     for (int k = 0; k < tile->depth % LAP_STEPS; k++, b += TILE_VECTORS, at += step)
         step_tile(sums, a, at, b, n_rows, n_vectors);
     tile->ahead = ahead;
+
+    UNROLLED
+    for (int i = 0; i < (TILE_SUMS_INTEGERS ? n_rows : 0); i++) {
+        size_t row = GEC_MIN(i, tile->n_rows - 1);
+        UNROLLED
+        for (int j = 0; j < n_vectors; j++)
+            sums[i][j] = multiply_add(__builtin_convertvector((Ints)sums[i][j], Vec) * tile->a_scales[row],
+                                      load(tile->b_scales + tile->col + j * LANES, LANES),
+                                      load_start(tile, row, j, j < n_vectors - 1 ? LANES : n_last));
+    }
 
     Vec lowest = splat(tile->relu ? 0 : -INFINITY);
     UNROLLED
@@ -162,6 +185,7 @@ INLINE void multiply_strip(const GecMatmul *op, Tile *tile, int row, float *pane
     tile->n_rows = GEC_MIN(TILE_ROWS, op->out.n_rows - row);
     for (int col = 0; col < n_cols; col += TILE_COLS) {
         tile->n_cols = GEC_MIN(TILE_COLS, n_cols - col);
+        tile->col = col;
         tile->panel = packed_column(panels, tile->depth, col);
         tile->out = row_of(op->out, row) + col;
         tile->start = op->accumulate ? tile->out : op->bias.data ? row_of(op->bias, 0) + col : zeros;
