@@ -37,9 +37,8 @@ void gec_cpu_use_avx2(GecCpu *cpu)
     use_kernels(cpu);
     use_int8_kernels(cpu);
     cpu->dense_products[GEC_IN_INT16] = gec_cpu_int16_matmul;
-    // Earlier processors multiply pairs of int16 at half the rate, and on Intel's the gain has not been
-    // measured.
-    if (__builtin_cpu_is("amdfam19h"))
+    // Zen 2 to 4. On other processors the gain has not been measured.
+    if (__builtin_cpu_is("znver2") || __builtin_cpu_is("amdfam19h"))
         cpu->device.fastest_product_type = GEC_IN_INT16;
 }
 
