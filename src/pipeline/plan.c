@@ -64,8 +64,8 @@ static void print_models(FILE *stream, const GecRun *run)
     const GecBertOrigin *bert = &run->origins->bert;
     const GecTransformerShape *shape = &run->origins->shape;
     if (bert->is_remote)
-        fprintf(stream, "  %-9s%s, to be downloaded (estimates assume BERT-base)\n", "bert",
-                config->bert.model);
+        fprintf(stream, "  %-9s%s, to be downloaded (estimates assume %d layers, width %d)\n", "bert",
+                config->bert.model, bert->shape.n_layers, bert->shape.width);
     else if (config->bert.enabled || shape->bert_width)
         fprintf(stream, "  %-9s%s%s: %d layers, width %d\n", "bert", bert->store ? "the one in " : "",
                 bert->store ? config->model.init : config->bert.model, bert->shape.n_layers,

@@ -36,12 +36,14 @@ static void check_plan(const GecConfig *config)
 {
     if (strcmp(config->data.root, "sample") == 0)
         return;
-    const char *plan = run_config(config, format("data.root=%s --dry-run", corpus_path(""))).out;
+    const char *own_pairs = strcmp(config->name, "recipe") == 0 ? "data.train=cowsl2h/train.tsv.gz" : "";
+    const char *plan =
+        run_config(config, format("data.root=%s %s --dry-run", corpus_path(""), own_pairs)).out;
     bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_small");
     const char *name =
         strstr(config->name, "no_pseudo") ? "" : format("%s%s", config->name, is_cpu_fusion ? "_pseudo" : "");
     if (config->tagger.enabled || config->combine.enabled)
-        name = config->tagger.enabled ? "ged" : "fuse_ged";
+        name = *own_pairs ? "" : config->tagger.enabled ? "ged" : "fuse_ged";
     const struct {
         const char *in_name, *in_plan;
     } parts[] = {{"mask", "\n  mlm "},
@@ -63,7 +65,19 @@ static void every_config_plans_on_the_real_corpora(void **state)
     corpus_path("wi+locness/m2/ABC.train.gold.bea19.m2");
     corpus_path("clean-en");
     corpus_path("cged");
+    corpus_path("cowsl2h");
     for_each_config(check_plan);
+}
+
+static void a_large_bert_is_planned_as_large_before_it_is_downloaded(void **state)
+{
+    (void)state;
+    GecError err;
+    const GecConfig *config = gec_config_read("configs/ged_fce_large.ini", NULL, 0, test_arena(), &err);
+    assert_ok(config);
+    const char *overrides =
+        "data.train=sample/train.tsv data.dev=sample/dev.m2 ged.frozen_layers=20 --dry-run";
+    assert_contains(run_config(config, overrides).out, "24 layers");
 }
 
 static void check_paper(const GecConfig *config)
@@ -173,6 +187,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_config_plans_on_the_real_corpora),
+        cmocka_unit_test(a_large_bert_is_planned_as_large_before_it_is_downloaded),
         cmocka_unit_test(the_systems_of_sun_and_wang_keep_all_pairs_and_write_a_submission),
         cmocka_unit_test(every_config_runs_at_toy_size),
     };

@@ -32,6 +32,19 @@ static bool describe_new_bert(GecRun *run, GecError *err)
     return gec_bert_shape_check(&origin->shape, err);
 }
 
+// For a dry run, which downloads nothing.
+static GecBertShape guess_shape(const char *name)
+{
+    GecBertShape shape = gec_bert_base_cased;
+    if (strcasestr(name, "large")) {
+        shape.n_layers = 24;
+        shape.width = 1024;
+        shape.n_heads = 16;
+        shape.ffn_width = 4096;
+    }
+    return shape;
+}
+
 static bool describe_published_bert(GecRun *run, bool may_download, GecError *err)
 {
     GecBertOrigin *origin = &run->origins->bert;
@@ -40,7 +53,7 @@ static bool describe_published_bert(GecRun *run, bool may_download, GecError *er
         return false;
     const char *folder = found.folder.text;
     if (!found.is_local) {
-        *origin = (GecBertOrigin){.shape = gec_bert_base_cased, .is_remote = true};
+        *origin = (GecBertOrigin){.shape = guess_shape(run->config->bert.model), .is_remote = true};
         return gec_pretrained_check_remote(run->config->bert.model, err);
     }
     return (origin->folder = gec_arena_printf(run->env->arena, err, "%s", folder)) &&
