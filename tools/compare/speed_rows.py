@@ -137,7 +137,10 @@ def run_pytorch(best: kernels.TorchKernels, script: str, *words: object) -> Run:
 def against_pytorch(rig: Rig, flags: str, trial_shape: str) -> Figures:
     best = pytorch_kernels(rig, trial_shape)
     words = [*flags.split(), "--lengths", rig.lengths]
-    ours, peer = rig.ours("bench", *words), run_pytorch(best, "torch_peer.py", *words, "--precision", PRECISION)
+    ours, peer = (
+        rig.ours("bench", *words),
+        run_pytorch(best, "torch_peer.py", *words, "--precision", PRECISION),
+    )
     our, their = json.loads(ours.out), json.loads(peer.out)
     key = next(key for key in their if key.endswith("_per_s"))
     return {
