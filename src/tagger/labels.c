@@ -7,7 +7,9 @@
 #include "base/edit_distance.h"
 #include "base/name.h"
 #include "score/pair_edits.h"
+#include "tagger/tagged.h"
 #include "tagger/verb_forms.h"
+#include "text/letter_case.h"
 
 // In characters. Short words are learnt whole, so that "their" has one tag whatever it replaces.
 enum { MIN_STEM = 3, MAX_ENDING = 4, MIN_INFLECTED = 6, MAX_COMPARED = 32 };
@@ -159,6 +161,46 @@ static void label_edit(Job *job, GecWords old, GecWords new, GecWordLabel *label
         label_aligned(job, old, new, labels);
 }
 
+// NULL on failure.
+static GecWordLabel *label_edits(Job *job, const GecPairEdits *found)
+{
+    GecWordLabel *labels = GEC_NEW(job->arena, GecWordLabel, found->source.count + 1, job->err);
+    for (size_t i = 0; labels && !job->has_failed && i < found->edits.count; i++) {
+        const GecTypedEdit *edit = &found->edits.items[i];
+        label_edit(job, gec_words_between(found->source, edit->start, edit->end),
+                   gec_words_between(found->target, edit->corrected_start, edit->corrected_end),
+                   labels + edit->start);
+    }
+    return job->has_failed ? NULL : labels;
+}
+
+// The word that becomes the first when those before it are deleted; or NULL.
+static const char *word_brought_to_front(GecLabelledWords labelled)
+{
+    for (size_t w = 0; !labelled.labels[0].tag && w < labelled.words.count; w++) {
+        const char *tag = labelled.labels[w + 1].tag;
+        if (!tag || strcmp(tag, GEC_TAG_DELETE) != 0)
+            return w ? labelled.words.items[w] : NULL;
+    }
+    return NULL;
+}
+
+// That word gets its capital without a tag. A tagger that learns one puts it inside sentences too.
+static bool leave_out_moved_capital(Job *job, GecPairEdits found, GecLabelledWords *labelled)
+{
+    const char *word = word_brought_to_front(*labelled);
+    if (!word || !found.target.count || !gec_takes_capital(found.source, word))
+        return true;
+    const char **target = GEC_NEW(job->arena, const char *, found.target.count, job->err);
+    if (!target)
+        return false;
+    memcpy(target, found.target.items, found.target.count * sizeof *target);
+    if (!(target[0] = gec_recase(target[0], u_tolower, NULL, job->arena, job->err)))
+        return false;
+    found.target.items = target;
+    return !gec_takes_capital(found.source, target[0]) || (labelled->labels = label_edits(job, &found));
+}
+
 bool gec_label_pair(const GecLabeller *labeller, GecPair pair, GecArena *arena, GecLabelledWords *labelled,
                     GecError *err)
 {
@@ -166,15 +208,7 @@ bool gec_label_pair(const GecLabeller *labeller, GecPair pair, GecArena *arena, 
     if (!gec_pair_edits(labeller->annotator, pair, arena, &found, err))
         return false;
     *labelled = (GecLabelledWords){found.source, NULL};
-    if (!found.is_aligned)
-        return true;
-    Job job = {labeller, arena, err,
-               .has_failed = !(labelled->labels = GEC_NEW(arena, GecWordLabel, found.source.count + 1, err))};
-    for (size_t i = 0; !job.has_failed && i < found.edits.count; i++) {
-        const GecTypedEdit *edit = &found.edits.items[i];
-        label_edit(&job, gec_words_between(found.source, edit->start, edit->end),
-                   gec_words_between(found.target, edit->corrected_start, edit->corrected_end),
-                   labelled->labels + edit->start);
-    }
-    return !job.has_failed;
+    Job job = {labeller, arena, err, .has_failed = false};
+    return !found.is_aligned ||
+           ((labelled->labels = label_edits(&job, &found)) && leave_out_moved_capital(&job, found, labelled));
 }

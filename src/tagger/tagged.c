@@ -90,10 +90,14 @@ static bool is_lower_case(const char *word)
     return is_lower;
 }
 
+bool gec_takes_capital(GecWords source, const char *first_word)
+{
+    return source.count && u_isupper(gec_first_character(source.items[0])) && is_lower_case(first_word);
+}
+
 const char *gec_tagged_text(GecTagged sentence, GecWords source, GecArena *arena, GecError *err)
 {
     const char *text = gec_words_join(sentence.words, arena, err);
-    bool lost_capital = text && source.count && u_isupper(gec_first_character(source.items[0])) &&
-                        sentence.words.count && is_lower_case(sentence.words.items[0]);
+    bool lost_capital = text && sentence.words.count && gec_takes_capital(source, sentence.words.items[0]);
     return lost_capital ? gec_recase(text, u_totitle, NULL, arena, err) : text;
 }

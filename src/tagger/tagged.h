@@ -22,6 +22,9 @@ typedef struct {
 bool gec_tags_apply(const GecTagSet *set, GecTagged sentence, const GecWordTag *tags, GecArena *arena,
                     GecTagged *result, GecError *err);
 
+// Whether gec_tagged_text gives a capital to a sentence that begins with `first_word`.
+bool gec_takes_capital(GecWords source, const char *first_word);
+
 // Its words, joined. It keeps the capital that `source` begins with, since a tagger can drop the first word,
 // or make it lower case, without the other half of that change.
 const char *gec_tagged_text(GecTagged sentence, GecWords source, GecArena *arena, GecError *err);

@@ -87,6 +87,19 @@ static void a_pair_gets_the_most_general_tags(void **state)
     assert_string_equal(tags_of("they house", "their house"), "- $REPLACE_their -");
 }
 
+static void a_capital_that_moves_to_the_next_word_needs_no_tag(void **state)
+{
+    (void)state;
+    assert_string_equal(tags_of("And so we go", "We go"), "- $DELETE $DELETE - -");
+    assert_string_equal(tags_of("You go home", "Go back home"), "- $DELETE $APPEND_back -");
+    assert_string_equal(tags_of("The cat run", "Cats run"), "- $DELETE $TRANSFORM_AGREEMENT_PLURAL -");
+    assert_string_equal(tags_of("The usa won", "USA won"), "- $DELETE $TRANSFORM_CASE_UPPER -");
+    assert_string_equal(tags_of("and we go", "We go"), "- $DELETE $TRANSFORM_CASE_CAPITAL -");
+    assert_string_equal(tags_of("The London is", "London is"), "- $DELETE - -");
+    assert_string_equal(tags_of("I like the english", "I like English"),
+                        "- - - $DELETE $TRANSFORM_CASE_CAPITAL");
+}
+
 static GecTagged apply(GecLabelledWords labelled, GecTagged sentence, float log_prob)
 {
     GecError err;
@@ -210,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_tag_rewrites_its_word),
         cmocka_unit_test(a_pair_gets_the_most_general_tags),
+        cmocka_unit_test(a_capital_that_moves_to_the_next_word_needs_no_tag),
         cmocka_unit_test(passes_of_labels_reach_any_target),
         cmocka_unit_test(a_change_keeps_its_least_probability),
         cmocka_unit_test(tags_are_learnt_by_count),
