@@ -109,6 +109,38 @@ static void a_failed_decode_leaves_the_source(void **state)
     assert_true(line.was_abandoned);
 }
 
+// Nearly always ends a long text after its first word.
+static void short_winded_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
+{
+    if (source.count > 60 && prefix.count == 1) {
+        weights[GEC_ID_END] = 0.999;
+        weights[source.items[1]] = 0.001;
+    } else {
+        fix_rule(stub, source, prefix, weights);
+    }
+}
+
+static void a_long_sentence_that_fails_is_tried_again_in_parts_at_that_lambda(void **state)
+{
+    (void)state;
+    GecError err;
+    Stub *stub = stub_new(short_winded_rule);
+    const char *lines[] = {"She go .", format("So %s", repeat(90, "a ", "go"))};
+    GecTokens tokens[2];
+    for (size_t i = 0; i < GEC_COUNT(lines); i++)
+        assert_ok(gec_tokens_at_spaces(lines[i], test_arena(), &tokens[i], &err));
+    GecSearch search = {PAPER_DECODE, (double[]){1e-4, 1}, 2, .n_best = 1};
+    search.decode.beam = 1;
+    GecDecodedTexts *texts = gec_decode_text(&(GecTextDecoder){&stub->base, .codec = stub->codec}, &search,
+                                             true, tokens, 2, test_arena(), &err);
+    assert_ok(texts);
+    assert_string_equal(texts[1].items->text, "She goes .");
+    assert_false(texts[2].was_abandoned || texts[3].was_abandoned);
+    assert_null(texts[2].items->segments);
+    assert_int_equal(texts[3].items->n_segments, 2);
+    assert_string_equal(texts[3].items->text, format("So %s", repeat(90, "a ", "goes")));
+}
+
 static const char *script; // what the next rule says, whatever the source
 
 static void scripted_rule(Stub *stub, GecIds source, GecIds prefix, double *weights)
@@ -170,7 +202,7 @@ int main(void)
         cmocka_unit_test(a_long_sentence_is_cut_at_punctuation_or_else_in_half),
         cmocka_unit_test(a_failed_decode_leaves_the_source),
         cmocka_unit_test(a_decode_that_loops_or_loses_text_leaves_the_source),
-
+        cmocka_unit_test(a_long_sentence_that_fails_is_tried_again_in_parts_at_that_lambda),
         cmocka_unit_test(hypotheses_become_distinct_texts_with_word_probabilities),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

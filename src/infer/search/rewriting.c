@@ -3,6 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+// Correctors learn from sentences, and lose their place in longer text. A sentence that loses one even so is
+// tried again in short segments.
+enum { MAX_SEGMENT_PIECES = 200, MAX_RETRIED_PIECES = 50 };
+
 bool gec_keep_segment(const GecRewriting *job, const GecSegment *segment, GecDecodedText *decoded,
                       GecError *err)
 {
@@ -53,8 +57,26 @@ static bool join_segments(const GecRewriting *job, const GecSegment *segments, s
            (!job->wants_log_probs || join_log_probs(job, texts, joined, err));
 }
 
-static bool rewrite_all(const GecRewriting *job, const GecTokens *sentences, size_t n_sentences,
-                        GecArena *work, GecDecodedTexts *results, GecError *err)
+// `earlier` has the sentence's texts so far, for each λ.
+static bool add_segments(const GecRewriting *job, GecTokens sentence, const GecDecodedTexts *earlier,
+                         GecArena *work, GecSegments *segments, GecError *err)
+{
+    if (!earlier->count)
+        return gec_split_long(segments, sentence, job->splitter, MAX_SEGMENT_PIECES, work, err);
+    bool was_abandoned = false;
+    for (int l = 0; l < job->n_lambdas; l++)
+        was_abandoned |= earlier[l].was_abandoned;
+    size_t first = segments->count;
+    if (was_abandoned && !gec_split_long(segments, sentence, job->splitter, MAX_RETRIED_PIECES, work, err))
+        return false;
+    if (segments->count == first + 1) // it would fail as before
+        segments->count = first;
+    return true;
+}
+
+// Fills the results that are empty, and replaces the abandoned ones of sentences that can be cut shorter.
+static bool rewrite_pending(const GecRewriting *job, const GecTokens *sentences, size_t n_sentences,
+                            GecArena *work, GecDecodedTexts *results, GecError *err)
 {
     GecSegments segments = {0};
     size_t n_lambdas = job->n_lambdas,
@@ -62,21 +84,24 @@ static bool rewrite_all(const GecRewriting *job, const GecTokens *sentences, siz
     if (!starts)
         return false;
     for (size_t i = 0; i < n_sentences; i++) {
-        if (!gec_split_long(&segments, sentences[i], job->splitter, work, err))
+        if (!add_segments(job, sentences[i], results + i * n_lambdas, work, &segments, err))
             return false;
         starts[i + 1] = segments.count;
         for (size_t p = starts[i]; p < segments.count; p++)
             segments.items[p].sentence = i;
     }
     GecDecodedTexts *texts = GEC_NEW(work, GecDecodedTexts, segments.count * n_lambdas, err);
-    bool ok = texts && job->rewrite(job, segments, work, texts, err);
+    bool ok = texts && (!segments.count || job->rewrite(job, segments, work, texts, err));
     for (size_t i = 0; ok && i < n_sentences; i++)
-        for (size_t l = 0, n_own = starts[i + 1] - starts[i]; ok && l < n_lambdas; l++, results++)
+        for (size_t l = 0, n_own = starts[i + 1] - starts[i]; ok && l < n_lambdas; l++, results++) {
+            if (results->count && !(results->was_abandoned && n_own))
+                continue;
             if (n_own == 1)
                 *results = texts[starts[i] * n_lambdas + l];
             else
                 ok = join_segments(job, segments.items + starts[i], n_own, texts + starts[i] * n_lambdas + l,
                                    results, err);
+        }
     return ok;
 }
 
@@ -85,7 +110,9 @@ GecDecodedTexts *gec_rewrite_sentences(const GecRewriting *job, const GecTokens 
 {
     GecArena *work = gec_arena_new(err);
     GecDecodedTexts *results = GEC_NEW(job->results, GecDecodedTexts, n_sentences * job->n_lambdas, err);
-    bool ok = work && results && rewrite_all(job, sentences, n_sentences, work, results, err);
+    bool ok = work && results;
+    for (int attempt = 0; ok && attempt < 2; attempt++)
+        ok = rewrite_pending(job, sentences, n_sentences, work, results, err);
     gec_arena_free(work);
     return ok ? results : NULL;
 }

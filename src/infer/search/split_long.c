@@ -4,14 +4,13 @@
 
 #include "infer/search/search.h"
 
-enum { MAX_SEGMENT_PIECES = 200 }; // correctors learn from sentences, and lose their place in longer text
-
 static const char *const SENTENCE_ENDS[] = {".", "!", "?", "。", "！", "？", NULL};
 static const char *const CLAUSE_ENDS[] = {",", ";", ":", "，", "；", "：", NULL};
 
 typedef struct {
     GecSegments *segments;
     GecSplitter splitter;
+    int max_pieces;
     GecArena *arena;
     GecWords words;         // of the whole line
     const GecToken *tokens; // likewise
@@ -28,7 +27,7 @@ static bool is_among(const char *word, const char *const *marks)
 static bool fits(const Job *job, GecIds source)
 {
     int n_pieces = source.count - 1;
-    return n_pieces <= MAX_SEGMENT_PIECES &&
+    return n_pieces <= job->max_pieces &&
            (!job->splitter.decode ||
             n_pieces + n_pieces / 16 < gec_length_cap(job->splitter.decode, n_pieces));
 }
@@ -47,7 +46,7 @@ static const char *model_input(const Job *job, GecWords words, GecError *err)
 static bool try_add(const Job *job, GecWords words, bool *was_added, GecError *err)
 {
     *was_added = false;
-    if (words.count > MAX_SEGMENT_PIECES)
+    if (words.count > (size_t)job->max_pieces)
         return true;
     const GecTextCodec *codec = job->splitter.codec;
     const char *text = model_input(job, words, err);
@@ -90,13 +89,13 @@ static bool add_sentence(const Job *job, GecWords words, GecError *err)
            add_sentence(job, gec_words_between(words, cut, words.count), err);
 }
 
-bool gec_split_long(GecSegments *segments, GecTokens line, GecSplitter splitter, GecArena *arena,
-                    GecError *err)
+bool gec_split_long(GecSegments *segments, GecTokens line, GecSplitter splitter, int max_pieces,
+                    GecArena *arena, GecError *err)
 {
     GecWords words;
     if (!gec_tokens_words(line.items, line.count, arena, &words, err))
         return false;
-    Job job = {segments, splitter, arena, words, line.items};
+    Job job = {segments, splitter, max_pieces, arena, words, line.items};
     bool was_added = false;
     if (words.count && !try_add(&job, words, &was_added, err))
         return false;

@@ -21,5 +21,5 @@ typedef struct {
 
 // Appends the line whole if it fits. If not, it appends its sentences, and halves those that are still too
 // long, at punctuation where there is some. A blank line has no segments.
-bool gec_split_long(GecSegments *segments, GecTokens line, GecSplitter splitter, GecArena *arena,
-                    GecError *err);
+bool gec_split_long(GecSegments *segments, GecTokens line, GecSplitter splitter, int max_pieces,
+                    GecArena *arena, GecError *err);
