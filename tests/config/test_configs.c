@@ -42,7 +42,7 @@ static void check_plan(const GecConfig *config)
     bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_small");
     const char *name =
         strstr(config->name, "no_pseudo") ? "" : format("%s%s", config->name, is_cpu_fusion ? "_pseudo" : "");
-    if (config->tagger.enabled || config->combine.enabled)
+    if (config->tagger.enabled || config->combine.enabled || strcmp(name, "best_single") == 0)
         name = *own_pairs ? "" : config->tagger.enabled ? "ged" : "fuse_ged";
     const struct {
         const char *in_name, *in_plan;
