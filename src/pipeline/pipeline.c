@@ -179,18 +179,25 @@ static bool run_as_other_rank(GecRun *run, GecPipelineOptions options, GecError 
     return open_run(run, options, err) && gec_rank_sync_inputs(run, err) && gec_rank_sync_follow(run, err);
 }
 
-static bool run_combined_configs(const GecConfig *config, GecPipelineOptions options, GecArena *arena,
-                                 GecError *err)
+static bool run_config(const GecConfig *config, GecPipelineOptions options, GecArena *arena,
+                       size_t *n_weights, GecError *err);
+
+// Their plans give the combination's size, since a dry run leaves no models to measure.
+static bool run_combined_configs(GecRun *run, GecPipelineOptions options, GecError *err)
 {
+    const GecConfig *config = run->config;
     for (size_t m = 0; config->combine.enabled && m < config->combine.members.count; m++) {
-        const GecConfig *member = gec_combined_config(config, m, arena, err);
-        if (!member || !gec_pipeline_run(member, options, arena, err))
+        const GecConfig *member = gec_combined_config(config, m, run->env->arena, err);
+        size_t n_weights = 0;
+        if (!member || !run_config(member, options, run->env->arena, &n_weights, err))
             return gec_fail_within(err, "combine.members");
+        run->origins->n_finished_weights += n_weights;
     }
     return true;
 }
 
-bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecArena *arena, GecError *err)
+static bool run_config(const GecConfig *config, GecPipelineOptions options, GecArena *arena,
+                       size_t *n_weights, GecError *err)
 {
     bool is_leader = gec_ranks_is_leader(options.ranks);
     if (options.dry_run && !is_leader)
@@ -207,10 +214,17 @@ bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecAr
         fprintf(log, "No GPU, so %s replaces %s.\nSet run.device=cpu to run that one at its own sizes.\n",
                 config->path, config->stands_in_for);
     bool ok = gec_rank_sync_config(&run, err) && gec_check_sections(config, err) &&
-              run_combined_configs(config, options, arena, err) &&
+              run_combined_configs(&run, options, err) &&
               (is_leader ? run_as_rank_0(&run, options, err) : run_as_other_rank(&run, options, err));
+    *n_weights = origins.counts.all + origins.bert.n_weights;
     close_run(&run);
     if (ok && config->stands_in_for)
         fprintf(log, "For lack of a GPU, this is %s.\n", config->path);
     return ok;
+}
+
+bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecArena *arena, GecError *err)
+{
+    size_t n_weights;
+    return run_config(config, options, arena, &n_weights, err);
 }

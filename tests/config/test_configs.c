@@ -54,6 +54,7 @@ static void check_plan(const GecConfig *config)
     for (size_t i = 0; i < GEC_COUNT(parts); i++)
         if (!strstr(name, parts[i].in_name) != !strstr(plan, parts[i].in_plan))
             fail_msg("%s, as to %s:\n%s", config->path, parts[i].in_name, plan);
+    assert_null(strstr(plan, "Estimated time: 0 s"));
     assert_true((!config->run.cpu_alternative || config->run.inherits_alternative) ==
                 !strstr(plan, "is sized for a CPU"));
 }

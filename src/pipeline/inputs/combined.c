@@ -2,7 +2,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "infer/model_file.h"
 #include "pipeline/stage_state.h"
@@ -77,10 +76,8 @@ static bool check_held_out(const GecRun *run, const GecConfig *member, GecError 
 // By its weights alone, since a member's own sweep changes its file.
 static bool add_member(GecRun *run, const GecConfig *member, bool is_dry, GecHasher *hasher, GecError *err)
 {
-    GecRunOrigins *origins = run->origins;
     const char *path = gec_arena_printf(run->env->arena, err, "%s/" GEC_MODEL_FILE, member->run.dir);
-    struct stat status;
-    if (!gec_text_list_add(&origins->combined, path, run->env->arena, err))
+    if (!gec_text_list_add(&run->origins->combined, path, run->env->arena, err))
         return false;
     if (is_dry && !gec_file_exists(path))
         return true;
@@ -90,7 +87,6 @@ static bool add_member(GecRun *run, const GecConfig *member, bool is_dry, GecHas
     gec_model_free(model);
     if (ok)
         gec_hasher_add_text(hasher, digest.hex);
-    origins->n_finished_weights += stat(path, &status) == 0 ? status.st_size / sizeof(float) : 0;
     return ok;
 }
 
