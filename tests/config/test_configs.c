@@ -111,7 +111,7 @@ static const char *shrinking(const GecConfig *config)
                       toy.pairs, toy.gold)},
         {config->bert.enabled, format("bert.model=%s", toy.bert)},
         {config->mlm.enabled, "mlm.max_updates=1"},
-        {config->ged.enabled, "ged.max_updates=1 ged.frozen_layers=0"},
+        {config->ged.enabled, "ged.train= ged.max_updates=1 ged.frozen_layers=0"},
         {init, format("model.init=%s", init && strstr(init, "bert") ? toy.bert : toy.bart)},
         {config->tagger.enabled, "model.frozen_layers=0"},
         {!init && config->train.enabled && !config->tagger.enabled,
