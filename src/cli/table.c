@@ -143,6 +143,7 @@ static bool run_configs(Job *job, GecError *err)
 {
     GecPipelineOptions pipeline = job->options->pipeline;
     pipeline.out = pipeline.dry_run ? stdout : stderr;
+    pipeline.forecast = &(GecForecast){.arena = job->arena};
     bool ok = true;
     for (Entry *entry = job->entries.items; ok && entry < job->entries.items + job->entries.count; entry++) {
         if (!entry->config)
@@ -154,6 +155,8 @@ static bool run_configs(Job *job, GecError *err)
         ok = ok &&
              (pipeline.dry_run || gec_results_read(entry->run.folder, job->arena, &entry->run.results, err));
     }
+    if (ok)
+        gec_forecast_print(pipeline.forecast, pipeline.out);
     return ok;
 }
 

@@ -153,7 +153,9 @@ static bool plan_and_run(GecRun *run, GecPipelineOptions options, GecError *err)
              (*run->env->replacement.text || gec_members_recall(run, err)) &&
              (!(*run->env->replacement.text || run->n_members) ||
               open_all_states(&states, run, options.redo, err));
-    ok = ok && gec_plan_print(run, &states, options.dry_run, err) &&
+    GecForecast own = {.arena = run->env->arena};
+    ok = ok &&
+         gec_plan_print(run, &states, options.dry_run, options.dry_run ? options.forecast : &own, err) &&
          (options.dry_run || (gec_run_stages(run, &states, err) && gec_results_write(run, &states, err)));
     gec_stage_states_close(&states);
     return ok;
@@ -226,5 +228,10 @@ static bool run_config(const GecConfig *config, GecPipelineOptions options, GecA
 bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecArena *arena, GecError *err)
 {
     size_t n_weights;
-    return run_config(config, options, arena, &n_weights, err);
+    GecForecast own = {.arena = arena};
+    options.forecast = options.forecast ? options.forecast : &own;
+    if (!run_config(config, options, arena, &n_weights, err))
+        return false;
+    gec_forecast_print(&own, options.out ? options.out : stdout);
+    return true;
 }

@@ -93,36 +93,37 @@ typedef struct {
 
 typedef GEC_LIST(Step) Steps;
 
-static bool is_reused(const GecRun *run, const GecStageState *state, const Steps *earlier)
+static bool estimate_step(const GecRun *run, GecForecast *forecast, Step *step, GecError *err)
 {
-    for (size_t i = 0; gec_stage_is_cached(run, state->stage) && i < earlier->count; i++) {
-        const GecStageState *other = earlier->items[i].state;
-        if (other->status != STAGE_DONE && strcmp(other->address.hex, state->address.hex) == 0)
-            return true;
-    }
-    return gec_stage_cache_has(run, state);
+    const GecStageState *state = step->state;
+    const char *folder =
+        gec_stage_is_cached(run, state->stage) ? run->env->cache_folder : run->config->run.dir;
+    bool is_new;
+    if (!gec_forecast_add(forecast, folder, state, &is_new, err))
+        return false;
+    if (!(step->is_reused = !is_new || gec_stage_cache_has(run, state)))
+        step->cost = state->stage->estimate(&(GecStageContext){run, .stage = state->stage});
+    if (state->stage->trains)
+        step->cost.flops /= gec_ranks_info(run->env->ranks).n_ranks;
+    return true;
 }
 
-static bool list_steps(const GecRun *run, const GecStageStates *states, const char *member, Steps *steps,
-                       GecError *err)
+static bool list_steps(const GecRun *run, const GecStageStates *states, const char *member,
+                       GecForecast *forecast, Steps *steps, GecError *err)
 {
     for (const GecStageState *state = states->stages; state < states->stages + states->n_stages; state++) {
         if (state->stage->trains_members) {
             for (const GecMember *other = run->members; other < run->members + run->n_members; other++)
-                if (!list_steps(&other->run, &other->states, other->name, steps, err))
+                if (!list_steps(&other->run, &other->states, other->name, forecast, steps, err))
                     return false;
             continue;
         }
-        Step step = {.state = state,
-                     .name = gec_name("%s%s%s", member, *member ? "/" : "", state->stage->name)};
-        if (state->status != STAGE_DONE && !(step.is_reused = is_reused(run, state, steps)))
-            step.cost = state->stage->estimate(&(GecStageContext){run, .stage = state->stage});
-        if (state->stage->trains)
-            step.cost.flops /= gec_ranks_info(run->env->ranks).n_ranks;
-        Step *slot = GEC_PUSH(run->env->arena, steps, err);
-        if (!slot)
+        Step *step = GEC_PUSH(run->env->arena, steps, err);
+        if (!step)
             return false;
-        *slot = step;
+        *step = (Step){state, .name = gec_name("%s%s%s", member, *member ? "/" : "", state->stage->name)};
+        if (state->status != STAGE_DONE && !estimate_step(run, forecast, step, err))
+            return false;
     }
     return true;
 }
@@ -174,6 +175,7 @@ typedef struct {
     const GecRun *run;
     Steps steps;
     GecDeviceRates rates;
+    double seconds;
     const char *alternative;
     const char *misfit; // why it would not run here; or NULL
 } Plan;
@@ -185,7 +187,6 @@ static bool write_plan(FILE *stream, const void *context, GecError *err)
     const GecRun *run = plan->run;
     const GecDevice *device = run->env->device;
     Steps steps = plan->steps;
-    double total_seconds = 0;
     double held_bytes = device->is_gpu ? 0 : (double)gec_memory_used_bytes(); // the program and the corpora
 
     fprintf(stream, "%s -> %s, on %s\n", run->config->path, run->config->run.dir, device->description);
@@ -213,13 +214,10 @@ static bool write_plan(FILE *stream, const void *context, GecError *err)
                 run->data->held_out.count);
     int width = run->n_members ? 15 : 11;
     fprintf(stream, "\n  %-*s%9s%14s%11s\n", width, "stage", "updates", "time", "memory");
-    for (size_t i = 0; i < steps.count; i++) {
-        double seconds = gec_cost_seconds(steps.items[i].cost, plan->rates);
-        total_seconds += seconds;
-        print_step(stream, &steps.items[i], width, seconds, held_bytes);
-    }
+    for (const Step *step = steps.items; step < steps.items + steps.count; step++)
+        print_step(stream, step, width, gec_cost_seconds(step->cost, plan->rates), held_bytes);
     fprintf(stream, "\nEstimated time: %s, from this device's %.0f GFLOP/s.\n",
-            gec_duration(total_seconds).text, 1e-9 * plan->rates.flops_per_s);
+            gec_duration(plan->seconds).text, 1e-9 * plan->rates.flops_per_s);
     print_warmups(stream, steps);
     if (plan->misfit)
         fprintf(stream, "It would not run here: %s.\n", plan->misfit);
@@ -231,12 +229,13 @@ static bool write_plan(FILE *stream, const void *context, GecError *err)
     return true;
 }
 
-bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry, GecError *err)
+bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry, GecForecast *forecast,
+                    GecError *err)
 {
     enum { INDENT = 11 }; // past the labels
     GecDevice *device = run->env->device;
     Plan plan = {run, .alternative = device->is_gpu ? NULL : run->config->run.cpu_alternative};
-    if (!list_steps(run, states, "", &plan.steps, err))
+    if (!list_steps(run, states, "", forecast, &plan.steps, err))
         return false;
     // A config for a GPU may be checked on a machine that could not run it.
     if (!check_memory(run, plan.steps, err) &&
@@ -246,6 +245,11 @@ bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry
     double flops = 0;
     for (size_t i = 0; i < plan.steps.count; i++)
         flops += plan.steps.items[i].cost.flops;
-    return gec_measure_rates(device, flops, &plan.rates, err) &&
-           gec_write_wrapped(is_dry ? run->env->out : stderr, INDENT, write_plan, &plan, err);
+    if (!gec_measure_rates(device, flops, &plan.rates, err))
+        return false;
+    for (size_t i = 0; i < plan.steps.count; i++)
+        plan.seconds += gec_cost_seconds(plan.steps.items[i].cost, plan.rates);
+    forecast->n_plans++;
+    forecast->seconds += plan.seconds;
+    return gec_write_wrapped(is_dry ? run->env->out : stderr, INDENT, write_plan, &plan, err);
 }

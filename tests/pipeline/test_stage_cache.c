@@ -76,6 +76,39 @@ static void a_run_that_reuses_equals_one_that_does_not(void **state)
                         run(losses, scratch_path("pair/taker")).out);
 }
 
+// For each plan of a dry run, whether it would make the stage or reuse it, as "made reused ".
+static const char *planned(const char *words, const char *stage)
+{
+    return run("$GECTRAIN %s --dry-run | awk '$1 == \"%s\" && !/sentences/ "
+               "{ printf \"%%s \", $2 == \"reused\" ? $2 : \"made\" }'",
+               words, stage)
+        .out;
+}
+
+static void plans_of_several_runs_count_a_shared_stage_once(void **state)
+{
+    (void)state;
+    const char *common =
+        "[run]\ndir = %s\n[data]\nroot = sample\ntrain = train.tsv\ndev = dev.m2\n[calibration]\n%s";
+    const char *stages = "[bert]\nmodel = new\n[vocab]\n[ged]\n[train]\n";
+    const char *a = scratch_file("a.ini", format(common, scratch_path("plans/a"), stages));
+    const char *b =
+        scratch_file("b.ini", format(common, scratch_path("plans/b"), format("%slr = 0.01\n", stages)));
+    const char *both = scratch_file(
+        "both.ini", format(common, scratch_path("plans/both"), "[combine]\nmembers = a.ini, b.ini\n"));
+    const char *table = format("table %s %s", a, b);
+
+    assert_string_equal(planned(both, "ged"), "made reused ");
+    assert_string_equal(planned(both, "train"), "made made ");
+    assert_string_equal(planned(table, "ged"), "made reused ");
+    assert_string_equal(planned(format("%s run.share=false", table), "ged"), "made made ");
+    assert_string_equal(planned(format("table %s %s", a, both), "train"), "made reused made ");
+
+    assert_contains(run("$GECTRAIN %s --dry-run", both).out, "\nAll 3 plans together: ");
+    assert_contains(run("$GECTRAIN %s --dry-run", table).out, "\nAll 2 plans together: ");
+    assert_null(strstr(run("$GECTRAIN %s --dry-run", a).out, "together"));
+}
+
 static void a_damaged_stage_is_made_again(void **state)
 {
     (void)state;
@@ -100,6 +133,7 @@ int main(void)
         cmocka_unit_test(a_stage_depends_on_exactly_its_own_settings),
         cmocka_unit_test(back_translation_owes_nothing_to_the_decoding_settings),
         cmocka_unit_test(a_run_that_reuses_equals_one_that_does_not),
+        cmocka_unit_test(plans_of_several_runs_count_a_shared_stage_once),
         cmocka_unit_test(a_damaged_stage_is_made_again),
         cmocka_unit_test(runs_at_the_same_time_do_a_stage_once),
     };
