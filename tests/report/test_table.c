@@ -88,8 +88,8 @@ static void the_readme_repeats_the_kept_results_which_quote_no_corpus(void **sta
     (void)state;
     assert_string_equal(run("grep -l '\"examples\"' docs/results/*.json").out, "");
     assert_contains(table("docs/results/*.json"), "tiny_fuse_ged");
-    const char *const names[] = {"bart_cpu", "best_single", "bert_fuse_ged_cpu", "combined_cpu",
-                                 "t5_cpu",   "tagger_cpu",  "tagger_large"};
+    const char *const names[] = {"bart_cpu",     "best_single", "best_system", "bert_fuse_ged_cpu",
+                                 "combined_cpu", "t5_cpu",      "tagger_cpu",  "tagger_large"};
     for (size_t i = 0; i < GEC_COUNT(names); i++) {
         json_t *results = parse_json(read_file(format("docs/results/%s.json", names[i])));
         double dev = json_number_value(json_at(results, "sweep.settings.balance.f"));
