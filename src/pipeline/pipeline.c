@@ -153,6 +153,7 @@ static bool plan_and_run(GecRun *run, GecPipelineOptions options, GecError *err)
              (*run->env->replacement.text || gec_members_recall(run, err)) &&
              (!(*run->env->replacement.text || run->n_members) ||
               open_all_states(&states, run, options.redo, err));
+    // A real run finds what the runs before it did on the disk, so it starts from an empty forecast.
     GecForecast own = {.arena = run->env->arena};
     ok = ok &&
          gec_plan_print(run, &states, options.dry_run, options.dry_run ? options.forecast : &own, err) &&
@@ -204,10 +205,7 @@ static bool run_config(const GecConfig *config, GecPipelineOptions options, GecA
     bool is_leader = gec_ranks_is_leader(options.ranks);
     if (options.dry_run && !is_leader)
         return true;
-    GecEnvironment env = {.arena = arena,
-                          .dir = config->run.dir,
-                          .ranks = options.ranks,
-                          .out = options.out ? options.out : stdout};
+    GecEnvironment env = {.arena = arena, .dir = config->run.dir, .ranks = options.ranks, .out = options.out};
     GecRunData data = {0};
     GecRunOrigins origins = {0};
     GecRun run = {.config = config, .env = &env, .data = &data, .origins = &origins};
@@ -230,8 +228,9 @@ bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecAr
     size_t n_weights;
     GecForecast own = {.arena = arena};
     options.forecast = options.forecast ? options.forecast : &own;
+    options.out = options.out ? options.out : stdout;
     if (!run_config(config, options, arena, &n_weights, err))
         return false;
-    gec_forecast_print(&own, options.out ? options.out : stdout);
+    gec_forecast_print(&own, options.out);
     return true;
 }

@@ -89,6 +89,7 @@ typedef struct {
     GecName name;
     bool is_reused;
     GecCost cost; // none, if it is done or reused
+    double seconds;
 } Step;
 
 typedef GEC_LIST(Step) Steps;
@@ -148,7 +149,7 @@ static bool check_memory(const GecRun *run, Steps steps, GecError *err)
                size_text(free_bytes).text, largest->cost.lower ? largest->cost.lower : "the corpora's size");
 }
 
-static void print_step(FILE *stream, const Step *step, int width, double seconds, double held_bytes)
+static void print_step(FILE *stream, const Step *step, int width, double held_bytes)
 {
     static const char *const NOTES[] = {[STAGE_NEW] = "",
                                         [STAGE_STARTED] = "  (resumes from its checkpoint)",
@@ -159,7 +160,7 @@ static void print_step(FILE *stream, const Step *step, int width, double seconds
         fprintf(stream, "%23s\n", step->is_reused ? "reused" : "done");
     else
         fprintf(stream, "%9s%14s%11s%s\n", cost.n_updates > 0 ? gec_name("%.0f", cost.n_updates).text : "",
-                gec_duration(seconds).text, size_text(held_bytes + cost.bytes + cost.cache_bytes).text,
+                gec_duration(step->seconds).text, size_text(held_bytes + cost.bytes + cost.cache_bytes).text,
                 NOTES[step->state->status]);
 }
 
@@ -215,7 +216,7 @@ static bool write_plan(FILE *stream, const void *context, GecError *err)
     int width = run->n_members ? 15 : 11;
     fprintf(stream, "\n  %-*s%9s%14s%11s\n", width, "stage", "updates", "time", "memory");
     for (const Step *step = steps.items; step < steps.items + steps.count; step++)
-        print_step(stream, step, width, gec_cost_seconds(step->cost, plan->rates), held_bytes);
+        print_step(stream, step, width, held_bytes);
     fprintf(stream, "\nEstimated time: %s, from this device's %.0f GFLOP/s.\n",
             gec_duration(plan->seconds).text, 1e-9 * plan->rates.flops_per_s);
     print_warmups(stream, steps);
@@ -247,8 +248,10 @@ bool gec_plan_print(const GecRun *run, const GecStageStates *states, bool is_dry
         flops += plan.steps.items[i].cost.flops;
     if (!gec_measure_rates(device, flops, &plan.rates, err))
         return false;
-    for (size_t i = 0; i < plan.steps.count; i++)
-        plan.seconds += gec_cost_seconds(plan.steps.items[i].cost, plan.rates);
+    for (Step *step = plan.steps.items; step < plan.steps.items + plan.steps.count; step++) {
+        step->seconds = gec_cost_seconds(step->cost, plan.rates);
+        plan.seconds += step->seconds;
+    }
     forecast->n_plans++;
     forecast->seconds += plan.seconds;
     return gec_write_wrapped(is_dry ? run->env->out : stderr, INDENT, write_plan, &plan, err);
