@@ -36,7 +36,7 @@ static void check_plan(const GecConfig *config)
 {
     if (strcmp(config->data.root, "sample") == 0)
         return;
-    const char *own_pairs = strcmp(config->name, "recipe") == 0 ? "data.train=cowsl2h/train.tsv.gz" : "";
+    const char *own_pairs = strstr(config->name, "recipe") ? "data.train=cowsl2h/train.tsv.gz" : "";
     const char *plan =
         run_config(config, format("data.root=%s %s --dry-run", corpus_path(""), own_pairs)).out;
     bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_small");
