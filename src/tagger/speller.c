@@ -9,7 +9,7 @@
 #include "text/characters.h"
 #include "text/letter_case.h"
 
-enum { MIN_LETTERS = 3, MAX_LETTERS = 30, MAX_EDITS = 2 };
+enum { MIN_LETTERS = 3, MAX_LETTERS = 30, MAX_EDITS = 2, MIN_LONG_LETTERS = 7 };
 
 // In edits. Writers most often move, double or undouble letters, and seldom miss a word's first.
 static const float SAME_LETTERS_BONUS = 0.6f, OTHER_START_COST = 0.7f, LOG_COUNT_BONUS = 0.15f;
@@ -30,6 +30,7 @@ typedef struct {
 struct GecSpeller {
     GEC_LIST(Entry) entries;
     GecTally counts;
+    bool has_dictionary;
 };
 
 static Letters read_letters(const char *word)
@@ -66,6 +67,7 @@ const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *e
         if (!tallied)
             return NULL;
         tallied->count = strtoul(tab + 1, NULL, 10);
+        speller->has_dictionary |= !tallied->count;
         *entry = (Entry){tallied->text, letters.kinds, letters.count, log1pf((float)tallied->count)};
     }
     return speller;
@@ -105,6 +107,24 @@ bool gec_is_slip(const char *word, const char *other)
     return a.kinds == b.kinds && count_edits(&a, &b) == 1;
 }
 
+static Letters without_accents(Letters letters)
+{
+    for (int i = 0; i < letters.count; i++) {
+        int32_t parts[GEC_MAX_DECOMPOSED_CHARS];
+        if (gec_decompose(letters.items[i], parts) > 1 && u_getCombiningClass(parts[1])) // unlike Hangul's
+            letters.items[i] = parts[0];
+    }
+    return letters;
+}
+
+// Without a dictionary, the word that was meant is often unlisted. The nearest is then another: "boba",
+// "bebé".
+static bool is_surely_meant(const Letters *word, const Letters *other)
+{
+    Letters a = without_accents(*word), b = without_accents(*other);
+    return count_edits(&a, &b) <= (word->count >= MIN_LONG_LETTERS || word->kinds == other->kinds);
+}
+
 static const Entry *find_nearest(const GecSpeller *speller, const Letters *word)
 {
     const Entry *best = NULL;
@@ -122,7 +142,8 @@ static const Entry *find_nearest(const GecSpeller *speller, const Letters *word)
         float cost = (float)distance - LOG_COUNT_BONUS * entry->log_count -
                      (entry->kinds == word->kinds ? SAME_LETTERS_BONUS : 0) +
                      (other.items[0] != word->items[0] ? OTHER_START_COST : 0);
-        if (distance > 0 && distance <= MAX_EDITS && cost < least_cost) {
+        if (distance > 0 && distance <= MAX_EDITS && cost < least_cost &&
+            (speller->has_dictionary || is_surely_meant(word, &other))) {
             least_cost = cost;
             best = entry;
         }

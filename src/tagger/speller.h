@@ -6,13 +6,15 @@
 
 typedef struct GecSpeller GecSpeller;
 
-// `list` has lines of a word, a tab and its count. The speller lasts as `arena` does. Threads may share it.
+// `list` has lines of a word, a tab and its count, which is 0 if only a dictionary has the word. The speller
+// lasts as `arena` does. Threads may share it.
 const GecSpeller *gec_speller_new(const char *list, GecArena *arena, GecError *err);
 
 // Of a word in lower case; negative if it is not listed.
 long gec_speller_count(const GecSpeller *speller, const char *word);
 
-// Gives `word` itself if it has a count, or if no other is within two edits of it.
+// Gives `word` itself if it has a count, or if no other is within two edits of it. Without a dictionary,
+// the other may differ in accents and one edit, and in a short word that edit must keep to its letters.
 const char *gec_speller_correct(const GecSpeller *speller, const char *word, GecArena *arena, GecError *err);
 
 // In edits, whatever their case. Swapping two neighbours is one.

@@ -142,6 +142,18 @@ static const char *after(const char *tag, const char *prefix)
     return strncmp(tag, prefix, strlen(prefix)) == 0 ? tag + strlen(prefix) : NULL;
 }
 
+// `endings` is "old_new". A tagger may give the same tag in every pass, so an ending is not added twice.
+static const char *change_ending(const char *endings, const char *word, GecArena *arena, GecError *err)
+{
+    size_t n_old = strcspn(endings, "_"), length = strlen(word);
+    if (!endings[n_old] || n_old >= length || strncmp(word + length - n_old, endings, n_old) != 0)
+        return word;
+    const char *new = endings + n_old + 1;
+    if (!n_old && strcmp(word + length - GEC_MIN(strlen(new), length), new) == 0)
+        return word;
+    return gec_arena_printf(arena, err, "%.*s%s", (int)(length - n_old), word, new);
+}
+
 static const char *transform(int which, const char *word, GecArena *arena, GecError *err)
 {
     const char *rest = word, *last = word + strlen(word) - 1;
@@ -157,21 +169,12 @@ static const char *transform(int which, const char *word, GecArena *arena, GecEr
         const char *recased = gec_recase(rest, u_toupper, u_tolower, arena, err);
         return recased ? gec_arena_printf(arena, err, "%.*s%s", (int)(rest - word), word, recased) : NULL;
     case PLURAL:
-        return gec_arena_printf(arena, err, "%ss", word);
+        return change_ending("_s", word, arena, err);
     default:
         while (last > word && (*last & 0xC0) == 0x80)
             last--;
         return last > word ? gec_arena_strndup(arena, word, last - word, err) : word;
     }
-}
-
-// `endings` is "old_new".
-static const char *change_ending(const char *endings, const char *word, GecArena *arena, GecError *err)
-{
-    size_t n_old = strcspn(endings, "_"), length = strlen(word);
-    if (!endings[n_old] || n_old >= length || strncmp(word + length - n_old, endings, n_old) != 0)
-        return word;
-    return gec_arena_printf(arena, err, "%.*s%s", (int)(length - n_old), word, endings + n_old + 1);
 }
 
 static const char *change_verb(const GecTagSet *set, const char *forms, const char *word, GecArena *arena,

@@ -4,10 +4,11 @@
 #include "support/support.h"
 #include "tagger/labels.h"
 #include "tagger/learn_tags.h"
+#include "tagger/speller.h"
 #include "tagger/tagged.h"
 
 static const GecTagLists LISTS = {"$KEEP\n$DELETE\n", "go_goes:VB_VBZ\ngo_went:VB_VBD\ngo_goed:VB_VBD\n",
-                                  "receive\t9\nrelieve\t1\nthe\t900\nthen\t50\nLondon\t3\n"};
+                                  "receive\t9\nrelieve\t1\nthe\t900\nthen\t50\nLondon\t3\nrecede\t0\n"};
 
 static GecLabeller labeller(GecLanguage language)
 {
@@ -42,6 +43,9 @@ static void each_tag_rewrites_its_word(void **state)
                                            {"$TRANSFORM_VERB_VB_VBN", "go", "go"},
                                            {"$ENDING_y_ies", "city", "cities"},
                                            {"$ENDING_y_ies", "town", "town"},
+                                           {"$TRANSFORM_AGREEMENT_PLURAL", "cats", "cats"},
+                                           {"$ENDING__ron", "fue", "fueron"},
+                                           {"$ENDING__ron", "fueron", "fueron"},
                                            {"$ENDING_а_ою", "книга", "книгою"},
                                            {"$SPELL", "Recieve", "Receive"},
                                            {"$SPELL", "teh", "the"},
@@ -55,6 +59,22 @@ static void each_tag_rewrites_its_word(void **state)
         assert_string_equal(
             gec_tag_apply(labeller(GEC_LANGUAGE_NEUTRAL).set, CASES[i][0], CASES[i][1], test_arena(), &err),
             CASES[i][2]);
+}
+
+static void without_a_dictionary_a_word_is_not_respelt_as_another(void **state)
+{
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"compania", "compañía"}, {"timepo", "tiempo"}, {"enerjia", "energía"},      {"mas", "más"},
+        {"boba", "boba"},         {"mota", "mota"},     {"continento", "continento"}};
+    const char *list = "compañía\t2\ntiempo\t2\nenergía\t2\nmás\t9\nbebé\t2\nmeta\t2\ncontento\t2\n";
+    GecError err;
+    const GecSpeller *speller = gec_speller_new(list, test_arena(), &err);
+    assert_ok(speller);
+    for (size_t i = 0; i < GEC_COUNT(CASES); i++)
+        assert_string_equal(gec_speller_correct(speller, CASES[i][0], test_arena(), &err), CASES[i][1]);
+    assert_ok(speller = gec_speller_new(format("%sabad\t0\n", list), test_arena(), &err));
+    assert_string_equal(gec_speller_correct(speller, "continento", test_arena(), &err), "contento");
 }
 
 static GecLabelledWords label(GecLabeller with, const char *source, const char *target)
@@ -222,6 +242,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_tag_rewrites_its_word),
+        cmocka_unit_test(without_a_dictionary_a_word_is_not_respelt_as_another),
         cmocka_unit_test(a_pair_gets_the_most_general_tags),
         cmocka_unit_test(a_capital_that_moves_to_the_next_word_needs_no_tag),
         cmocka_unit_test(passes_of_labels_reach_any_target),
