@@ -1,5 +1,6 @@
 #include "pipeline/pipeline.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -223,13 +224,30 @@ static bool run_config(const GecConfig *config, GecPipelineOptions options, GecA
     return ok;
 }
 
+// A fault in the last member would otherwise show only after hours of training the others.
+static bool rehearse_combination(const GecConfig *config, bool redo, GecArena *arena, GecError *err)
+{
+    size_t n_weights;
+    GecForecast forecast = {.arena = arena};
+    GecPipelineOptions options = {.dry_run = true, redo, fopen("/dev/null", "we"), .forecast = &forecast};
+    if (!options.out)
+        return gec_fail(err, "cannot open /dev/null: %s", strerror(errno));
+    bool ok = run_config(config, options, arena, &n_weights, err);
+    fclose(options.out);
+    if (ok)
+        gec_forecast_print(&forecast, stderr);
+    return ok;
+}
+
 bool gec_pipeline_run(const GecConfig *config, GecPipelineOptions options, GecArena *arena, GecError *err)
 {
     size_t n_weights;
     GecForecast own = {.arena = arena};
     options.forecast = options.forecast ? options.forecast : &own;
     options.out = options.out ? options.out : stdout;
-    if (!run_config(config, options, arena, &n_weights, err))
+    bool rehearses = config->combine.enabled && !options.dry_run && !options.ranks;
+    if ((rehearses && !rehearse_combination(config, options.redo, arena, err)) ||
+        !run_config(config, options, arena, &n_weights, err))
         return false;
     gec_forecast_print(&own, options.out);
     return true;

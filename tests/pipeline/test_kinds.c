@@ -181,7 +181,14 @@ static void a_combination_learns_whose_edits_to_take(void **state)
     assert_true(json_number_value(json_at(weights, "member_0_log_odds")) > 0);
     assert_string_equal(output_of(scratch_path("both/model.h5"), "--tokenized --int8", WRONG "\n"),
                         RIGHT "\n");
-    assert_null(strstr(try_run("both", sections, "").err, "done in"));
+    const char *again = try_run("both", sections, "").err;
+    assert_null(strstr(again, "done in"));
+    assert_ptr_equal(strstr(again, "All 3 plans together: "), again);
+
+    config("sound", format("%s%smax_updates = 2\n", TAGGER, TRAIN));
+    config("faulty", format("%s%s[eval]\nerrant = absent.m2\n", TAGGER, TRAIN));
+    assert_contains(try_run("late", "[combine]\nmembers = sound.ini, faulty.ini\n", "").err, "absent.m2");
+    assert_false(gec_is_folder(scratch_path("sound")));
 
     scratch_file("leaky.ini", "include = poor.ini\n[calibration]\nshare = 0.2\n");
     assert_contains(try_run("leak", "[combine]\nmembers = leaky.ini, tagger.ini\n", "--dry-run").err,
