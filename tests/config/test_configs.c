@@ -31,7 +31,20 @@ static Outcome run_config(const GecConfig *config, const char *overrides)
     return outcome;
 }
 
-// A config's name says what it is made of. The small model and its studies also pretrain.
+// Most configs' names say what they are made of. This gives such a name for the others.
+static const char *name_of_parts(const char *name)
+{
+    static const char *const OTHERS[][2] = {
+        {"best_", "fuse_ged"},        {"combined_", "fuse_ged"},
+        {"tagger_", "ged"},           {"bert_fuse_ged_small", "fuse_ged_pseudo"},
+        {"tiny_no_pseudo", ""},       {"tiny_fuse_ged", "fuse_ged_pseudo"},
+        {"tiny_fuse", "fuse_pseudo"}, {"tiny_", "pseudo"}};
+    for (size_t i = 0; i < GEC_COUNT(OTHERS); i++)
+        if (strncmp(name, OTHERS[i][0], strlen(OTHERS[i][0])) == 0)
+            return OTHERS[i][1];
+    return name;
+}
+
 static void check_plan(const GecConfig *config)
 {
     if (strcmp(config->data.root, "sample") == 0)
@@ -39,11 +52,7 @@ static void check_plan(const GecConfig *config)
     const char *own_pairs = strstr(config->name, "recipe") ? "data.train=cowsl2h/train.tsv.gz" : "";
     const char *plan =
         run_config(config, format("data.root=%s %s --dry-run", corpus_path(""), own_pairs)).out;
-    bool is_cpu_fusion = strstr(config->path, "study/") || strstr(config->name, "fuse_ged_small");
-    const char *name =
-        strstr(config->name, "no_pseudo") ? "" : format("%s%s", config->name, is_cpu_fusion ? "_pseudo" : "");
-    if (config->tagger.enabled || config->combine.enabled || strcmp(name, "best_single") == 0)
-        name = *own_pairs ? "" : config->tagger.enabled ? "ged" : "fuse_ged";
+    const char *name = name_of_parts(config->name);
     const struct {
         const char *in_name, *in_plan;
     } parts[] = {{"mask", "\n  mlm "},
