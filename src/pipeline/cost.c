@@ -21,9 +21,10 @@ static const double SORTING_BYTES = 2 * sizeof(GecExampleLengths);  // a pair
 static const double WORD_LIST_BYTES = 2.5e7;                        // of the English scorer
 static const double GPU_SPARE_BYTES = 1.5e8, CPU_SPARE_BYTES = 1e7; // libraries' workspaces
 
-static double count_pieces(double n_words, double n_sentences)
+static double count_pieces(const GecRun *run, double n_words, double n_sentences)
 {
-    return PIECES_PER_WORD * n_words + MARKS_PER_SENTENCE * n_sentences;
+    double counted = run->origins->bert.pieces_per_word;
+    return (counted ? counted : PIECES_PER_WORD) * n_words + MARKS_PER_SENTENCE * n_sentences;
 }
 
 bool gec_drops_unchanged(const GecRun *run, const GecTrainSection *section)
@@ -52,12 +53,12 @@ GecAmount gec_clean_amount(const GecRun *run, size_t n_sentences)
                        (double)n_sentences, NULL};
 }
 
-static double pieces_of(GecPairs pairs)
+static double pieces_of(const GecRun *run, GecPairs pairs)
 {
     double n_words = 0;
     for (size_t i = 0; i < pairs.count; i++)
         n_words += pairs.items[i].n_words;
-    return count_pieces(n_words, (double)pairs.count);
+    return count_pieces(run, n_words, (double)pairs.count);
 }
 
 static double encoding_seconds(const GecTrainingSet *pairs)
@@ -65,11 +66,11 @@ static double encoding_seconds(const GecTrainingSet *pairs)
     return pairs ? SECONDS_TO_ENCODE_A_WORD * (double)pairs->totals.n_words / pairs->storage.n_threads : 0;
 }
 
-static double longest_of(GecPairs pairs, int max_pieces)
+static double longest_of(const GecRun *run, GecPairs pairs, int max_pieces)
 {
     double longest = 0;
     for (size_t i = 0; i < pairs.count; i++)
-        longest = fmax(longest, count_pieces(pairs.items[i].n_words, 1));
+        longest = fmax(longest, count_pieces(run, pairs.items[i].n_words, 1));
     return fmin(longest, max_pieces);
 }
 
@@ -108,7 +109,7 @@ static GecCost encoder_cost(const GecRun *run, const GecTuningSection *section, 
     int n_trained_layers = shape->n_layers - section->frozen_layers;
     double n_trained = section->frozen_layers ? bert_layers_weights(run, n_trained_layers)
                                               : (double)run->origins->bert.n_weights;
-    double n_pieces = count_pieces(amount.n_words, amount.n_sentences), held = pairs && !pairs->is_large;
+    double n_pieces = count_pieces(run, amount.n_words, amount.n_sentences), held = pairs && !pairs->is_large;
     double n_batches = ceil(amount.n_sentences / section->batch);
     double updates_per_epoch = ceil(n_batches / section->update_freq);
     double n_updates = fmin(section->max_updates, section->epochs * updates_per_epoch);
@@ -121,7 +122,7 @@ static GecCost encoder_cost(const GecRun *run, const GecTuningSection *section, 
     double largest_batch = 1.8 * batch_pieces;
     return (GecCost){
         .flops = n_epochs * n_pieces * (forward + backward) +
-                 (ceil(n_epochs) + n_dev_readings) * pieces_of(run->data->dev) * forward,
+                 (ceil(n_epochs) + n_dev_readings) * pieces_of(run, run->data->dev) * forward,
         .weight_updates = n_updates * n_trained,
         .host_seconds = encoding_seconds(pairs),
         .bytes = (run->env->device->is_gpu ? 0 : sizeof(size_t) * amount.n_sentences) +
@@ -185,9 +186,9 @@ static const char *keys_to_lower(const GecRun *run, const char *stage)
 // Greedy search on the dev sample, which has its own activations, logits and scorer.
 static double validation_bytes(const GecRun *run, const GecTransformerShape *shape, double n_sentences)
 {
-    double mean_pieces = pieces_of(run->data->dev) / (double)run->data->dev.count;
+    double mean_pieces = pieces_of(run, run->data->dev) / (double)run->data->dev.count;
     double batch_pieces = fmax(fmin(n_sentences, run->config->decode.batch) * mean_pieces,
-                               longest_of(run->data->dev, GEC_MAX_SEQUENCE));
+                               longest_of(run, run->data->dev, GEC_MAX_SEQUENCE));
     double per_piece = shape->ffn_width + shape->width * (4.0 + 6 * shape->n_decoder_layers);
     return (run->env->device->is_gpu ? 0 : WORD_LIST_BYTES) +
            4 * (batch_pieces * per_piece + fmin(batch_pieces, 256) * shape->vocab_size);
@@ -196,7 +197,8 @@ static double validation_bytes(const GecRun *run, const GecTransformerShape *sha
 static GecCost tagger_cost(const GecRun *run, const char *stage, const GecTrainSection *section,
                            GecAmount amount)
 {
-    double sentence_pieces = count_pieces(amount.n_words, amount.n_sentences) / fmax(amount.n_sentences, 1);
+    double sentence_pieces =
+        count_pieces(run, amount.n_words, amount.n_sentences) / fmax(amount.n_sentences, 1);
     GecTuningSection alike = {.epochs = section->epochs,
                               .max_updates = section->max_updates,
                               .batch = (int)fmax(1, section->max_tokens / fmax(sentence_pieces, 1)),
@@ -220,11 +222,12 @@ GecCost gec_corrector_cost(const GecRun *run, const char *stage, const GecTrainS
     const GecBertShape *bert = own.bert_width ? &run->origins->bert.shape : &(GecBertShape){0};
     CorrectorWeights n = corrector_weights(run, shape->bert_width);
     double value_bytes = gec_dtype_bytes(run->env->device->compute_type);
-    double n_pieces = count_pieces(amount.n_words, amount.n_sentences),
-           n_dev_pieces = pieces_of(run->data->dev);
+    double n_pieces = count_pieces(run, amount.n_words, amount.n_sentences),
+           n_dev_pieces = pieces_of(run, run->data->dev);
     const GecTrainingSet *pairs = amount.pairs ? amount.pairs : run->data->train;
     // A pair over the batches' budget is a batch alone.
-    double longest_pieces = fmin(count_pieces((double)pairs->totals.most_words, 1), config->data.max_pieces);
+    double longest_pieces =
+        fmin(count_pieces(run, (double)pairs->totals.most_words, 1), config->data.max_pieces);
     double batch_pieces = fmax(fmin(section->max_tokens, n_pieces), longest_pieces);
     double updates_per_epoch = fmax(1, ceil(n_pieces / (0.85 * section->max_tokens) / section->update_freq));
     double n_updates = fmin(section->max_updates, section->epochs * updates_per_epoch);
@@ -288,7 +291,7 @@ static GecCost rough_cost(const GecRun *run, double n_used_weights, double n_wei
 {
     const double READINGS = 2.5;
     return (GecCost){.flops = decoding_slowdown(run) * 2 * n_used_weights *
-                              count_pieces(text.n_words, text.n_sentences) * READINGS *
+                              count_pieces(run, text.n_words, text.n_sentences) * READINGS *
                               (1 + log(n_lambdas) / 4),
                      .bytes = other_bytes(run, n_lambdas * text.n_words, n_lambdas * text.n_sentences, 0) +
                               2 * weight_bytes(run, n_weights, 0),
@@ -311,7 +314,7 @@ static GecCost search_cost(const GecRun *run, const GecM2 *gold, int n_lambdas)
     CorrectorWeights n = corrector_weights(run, shape->bert_width);
     double n_pieces = 0, longest = 0;
     for (size_t i = 0; i < gold->blocks.count; i++) {
-        double length = count_pieces((double)gold->blocks.items[i].source.count, 1);
+        double length = count_pieces(run, (double)gold->blocks.items[i].source.count, 1);
         n_pieces += length;
         longest = fmax(longest, length);
     }

@@ -1,4 +1,5 @@
 // Runs that make a tagger, a T5, a combination and a distilled model.
+#include "base/files.h"
 #include "support/pretrained.h"
 #include "support/runs.h"
 
@@ -75,6 +76,20 @@ static void a_tagger_learns_and_serves_every_command(void **state)
     assert_contains(run("$GECTRAIN correct %1$s %1$s </dev/null", model).err,
                     "only seq2seq models can decode together");
     assert_contains(run("$GECTRAIN correct %s --prefix x </dev/null", model).err, "are for seq2seq models");
+}
+
+static void a_taggers_plan_counts_the_pieces_of_its_own_vocabulary(void **state)
+{
+    (void)state;
+    const char *sections = format("%s%s", TAGGER, TRAIN), *by_letters = "bert.vocab_size=100 train.epochs=1";
+    double planned = strtod(
+        try_run("letters", sections,
+                format("%s --dry-run | awk '$1 == \"train\" && !/sentences/ { print $2 }'", by_letters))
+            .out,
+        NULL);
+    double made = json_number_value(json_at(results_of("letters", sections, by_letters), "train.updates"));
+    assert_true(made > 0);
+    assert_near(planned / made, 1, 0.2);
 }
 
 static void what_is_swept_is_what_a_tagger_corrects(void **state)
@@ -219,6 +234,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tagger_learns_and_serves_every_command),
+        cmocka_unit_test(a_taggers_plan_counts_the_pieces_of_its_own_vocabulary),
         cmocka_unit_test(what_is_swept_is_what_a_tagger_corrects),
         cmocka_unit_test(a_tagger_takes_a_line_of_any_length),
         cmocka_unit_test(a_tagger_goes_on_from_a_model_or_from_pairs),

@@ -98,6 +98,25 @@ static bool count_weights(GecBertOrigin *origin, GecDevice *device, GecError *er
     return ok;
 }
 
+// XLM-R cuts other languages finer than English, and a tagger's time grows with its pieces.
+static bool count_pieces_per_word(GecRun *run, GecError *err)
+{
+    enum { MAX_SAMPLED = 200, N_MARKS = 2 };
+    GecBertOrigin *origin = &run->origins->bert;
+    GecPairs dev = run->data->dev;
+    double n_pieces = 0, n_words = 0;
+    for (size_t i = 0; i < dev.count; i += 1 + dev.count / MAX_SAMPLED) {
+        GecWordPieces pieces;
+        if (!gec_vocab_encode_words(origin->vocab, dev.items[i].source, gec_bert_max_pieces(&origin->shape),
+                                    run->env->arena, &pieces, err))
+            return false;
+        n_pieces += pieces.ids.count - N_MARKS;
+        n_words += pieces.n_words;
+    }
+    origin->pieces_per_word = n_words ? n_pieces / n_words : 0;
+    return true;
+}
+
 static bool describe_bert(GecRun *run, bool may_download, GecError *err)
 {
     GecBertOrigin *origin = &run->origins->bert;
@@ -121,7 +140,8 @@ static bool describe_bert(GecRun *run, bool may_download, GecError *err)
     }
     run->origins->shape.bert_width = origin->shape.width;
     return (ok && count_weights(origin, run->env->device, err) &&
-            (origin->is_remote || set_bert_digest(run, err))) ||
+            (origin->is_remote || (set_bert_digest(run, err) &&
+                                   (!run->config->tagger.enabled || count_pieces_per_word(run, err))))) ||
            gec_fail_within(err, "bert.model");
 }
 

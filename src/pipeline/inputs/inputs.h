@@ -42,6 +42,7 @@ typedef struct {
     bool has_other_labels; // the store's GED head than ged.labels asks for
     bool is_remote;        // in a dry run: not downloaded yet, so the shape is a guess
     size_t n_weights, n_layer_weights;
+    double pieces_per_word; // on dev, if it is a tagger's encoder and has been downloaded; or else 0
 } GecBertOrigin;
 
 typedef struct {
